@@ -2,11 +2,12 @@
 
 mod memory;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -39,6 +40,15 @@ struct Shared {
     gauge: Gauge,
     memory_check: Throttle,
     progress_report: Throttle,
+    files: Mutex<Files>,
+}
+
+/// The files that a run has declared. `None` is a standard stream.
+#[derive(Default)]
+pub(crate) struct Files {
+    pub inputs: BTreeSet<Option<PathBuf>>,
+    /// Each with what it is for.
+    pub outputs: BTreeSet<(Option<PathBuf>, &'static str)>,
 }
 
 /// How far a long job has come.
@@ -59,6 +69,7 @@ impl Budget {
             gauge: Gauge::new(),
             memory_check: Throttle::new(Duration::from_millis(5)),
             progress_report: Throttle::new(Duration::from_millis(100)),
+            files: Mutex::default(),
         };
         Self {
             started: Instant::now(),
@@ -125,6 +136,10 @@ impl Budget {
     /// Whether a checkpoint was asked for and no engine has claimed it.
     pub(crate) fn has_idle_checkpoint(&self) -> bool {
         self.checkpoint.as_deref().is_some_and(|(_, holder)| holder.get().is_none())
+    }
+
+    pub(crate) fn files(&self) -> MutexGuard<'_, Files> {
+        self.shared.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn is_timed(&self) -> bool {

@@ -81,7 +81,7 @@ pub(super) struct OutputFlags {
 }
 
 impl OutputFlags {
-    /// For a command with formats of its own, which like CSV cannot say that they are incomplete.
+    /// For a command with formats of its own. Like CSV, they add nothing to a stopped answer.
     pub fn to(file: Option<PathBuf>) -> Self {
         Self { file, format: Some(Format::Csv), ..Self::default() }
     }

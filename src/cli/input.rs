@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::budget::Budget;
+use crate::store::declare_input;
 
 pub(super) struct Input {
     chunks: Receiver<io::Result<Vec<u8>>>,
@@ -21,7 +22,11 @@ impl Input {
     /// A blocked read cannot be cancelled portably, so a thread of its own does the reading.
     pub fn open(budget: Budget) -> Self {
         let (sender, chunks) = mpsc::sync_channel(Self::CHUNKS_AHEAD);
+        let declared = declare_input(None, &budget);
         std::thread::spawn(move || {
+            if let Err(error) = declared {
+                return drop(sender.send(Err(io::Error::other(error))));
+            }
             let mut buffer = vec![0; Self::CHUNK];
             loop {
                 let chunk = match io::stdin().read(&mut buffer) {

@@ -4,56 +4,78 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::progress::ProgressLine;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::store::{Draft, declare_output, is_standard_output, place_of};
 
 pub(super) struct Output {
     writer: BufWriter<Box<dyn Write>>,
     /// For messages.
     name: String,
-    /// The file being written, and the place that it will take.
-    draft: Option<(NamedTempFile, PathBuf)>,
+    pending: Option<Pending>,
     /// The progress line, if the answer shares a terminal with it.
     terminal: Option<ProgressLine>,
     has_text: bool,
     is_closed: bool,
 }
 
+/// A file that is being written, and has yet to take its place.
+struct Pending {
+    draft: Draft,
+    path: PathBuf,
+    purpose: &'static str,
+    budget: Budget,
+}
+
 impl Output {
     const BUFFER: usize = 1 << 16;
 
-    pub fn open(path: Option<&Path>, progress: &ProgressLine) -> Result<Self> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+    /// The output of a command. If it is a file, an incomplete answer has a place beside it.
+    pub fn of_answer(
+        path: Option<&Path>,
+        budget: &Budget,
+        progress: &ProgressLine,
+    ) -> Result<Self> {
+        let output = Self::open(path, "the answer", budget, progress)?;
+        if let Some(Pending { path, .. }) = &output.pending {
+            declare_output(Some(&partial(path)), INCOMPLETE, budget)?;
+        }
+        Ok(output)
+    }
+
+    /// Refuses a file that the run of `budget` reads, or writes for another `purpose`.
+    pub fn open(
+        path: Option<&Path>,
+        purpose: &'static str,
+        budget: &Budget,
+        progress: &ProgressLine,
+    ) -> Result<Self> {
+        // Replacing the file behind `/dev/stdout` would lose what `>>` was to add to.
+        let Some(path) = path.filter(|path| *path != Path::new("-") && !is_standard_output(path))
+        else {
+            declare_output(None, purpose, budget)?;
             let terminal = io::stdout().is_terminal().then(|| progress.clone());
-            return Ok(Self { terminal, ..Self::to(io::stdout(), "the answer".to_owned()) });
+            return Ok(Self { terminal, ..Self::to(io::stdout(), purpose.to_owned()) });
         };
+        declare_output(Some(path), purpose, budget)?;
         let name = format!("`{}`", path.display());
         let failed = |error| cannot_write(&name, &error);
-        let existing = fs::metadata(path).ok();
         // A device or a pipe cannot be replaced.
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self::to(File::create(path).map_err(failed)?, name));
         }
-        // Write through a link, not over it.
-        let place = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder =
-            place.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new()
-            .prefix(".grundy-")
-            .make_in(folder, |path| File::create_new(path));
-        let draft = draft.map_err(|error| failed(error.kind().into()))?;
-        if let Some(metadata) = existing {
-            draft.as_file().set_permissions(metadata.permissions()).map_err(failed)?;
-        }
-        let file = draft.as_file().try_clone().map_err(failed)?;
-        Ok(Self { draft: Some((draft, place)), ..Self::to(file, name) })
+        let place = place_of(path);
+        Draft::remove_abandoned(&place);
+        let draft = Draft::beside(&place).map_err(failed)?;
+        let file = draft.file.try_clone().map_err(failed)?;
+        let pending = Pending { draft, path: path.to_owned(), purpose, budget: budget.clone() };
+        Ok(Self { pending: Some(pending), ..Self::to(file, name) })
     }
 
     pub fn to(writer: impl Write + 'static, name: String) -> Self {
         let writer = BufWriter::with_capacity(Self::BUFFER, Box::new(writer) as Box<dyn Write>);
-        Self { writer, name, draft: None, terminal: None, has_text: false, is_closed: false }
+        Self { writer, name, pending: None, terminal: None, has_text: false, is_closed: false }
     }
 
     pub fn has_text(&self) -> bool {
@@ -67,22 +89,27 @@ impl Output {
 
     /// Puts the file in its place.
     pub fn commit(&mut self) -> Result<()> {
+        // Taken first, so that a failed write leaves nothing behind.
+        let pending = self.pending.take();
         self.flush()?;
-        let Some((draft, place)) = self.draft.take() else { return Ok(()) };
-        let saved = draft.as_file().sync_all().and_then(|()| Ok(draft.persist(place)?));
-        saved.map(drop).map_err(|error| cannot_write(&self.name, &error))
+        let Some(Pending { draft, path, purpose, budget }) = pending else { return Ok(()) };
+        // A batch goes on past a line that was refused for reading this file.
+        declare_output(Some(&path), purpose, &budget)?;
+        draft.commit(&place_of(&path)).map_err(|error| cannot_write(&self.name, &error))
     }
 
-    /// Makes the file go beside its place, under a name that says it is not whole, and gives that.
-    pub fn mark_partial(&mut self) -> Option<PathBuf> {
-        let (_, place) = self.draft.as_mut()?;
-        place.as_mut_os_string().push(".partial");
-        Some(place.clone())
+    /// Puts the file beside its place, under a name that says it is not whole, and gives that.
+    pub fn commit_as_partial(&mut self) -> Result<Option<PathBuf>> {
+        let path = self.pending.as_mut().map(|pending| {
+            (pending.path, pending.purpose) = (partial(&pending.path), INCOMPLETE);
+            pending.path.clone()
+        });
+        self.commit().map(|()| path)
     }
 
     /// Leaves the file's place as it was.
     pub fn abandon(&mut self) -> Result<()> {
-        if self.draft.take().is_some() { Ok(()) } else { self.commit() }
+        if self.pending.take().is_some() { Ok(()) } else { self.commit() }
     }
 
     fn checked<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
@@ -91,6 +118,20 @@ impl Output {
             io::Error::other(cannot_write(&self.name, &error))
         })
     }
+}
+
+const INCOMPLETE: &str = "an incomplete answer";
+
+fn partial(path: &Path) -> PathBuf {
+    path.with_added_extension("partial")
+}
+
+/// Makes a write past the file-size limit fail like any other. By default it kills the process.
+#[allow(unsafe_code)]
+pub(super) fn survive_file_size_limit() {
+    // SAFETY: ignoring a signal installs no handler, so no code of ours runs on it.
+    #[cfg(unix)]
+    let _ = unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
 fn cannot_write(name: &str, cause: &io::Error) -> Error {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Status;
 use super::flags::Flags;
 use super::input::Input;
-use super::output::Output;
+use super::output::{Output, survive_file_size_limit};
 use super::progress::ProgressLine;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, printable};
@@ -64,8 +64,8 @@ impl Session {
         }
         cancel_on_ctrl_c(budget.clone());
         warn_of_idle_checkpoint(&budget, &progress);
-        flags.output.file.iter().try_for_each(|file| spare_checkpoint(file, &budget))?;
-        let output = Output::open(flags.output.file.as_deref(), &progress)?;
+        survive_file_size_limit();
+        let output = Output::of_answer(flags.output.file.as_deref(), &budget, &progress)?;
         Ok(Self::new(flags, flags.solver(budget), output, progress))
     }
 
@@ -82,7 +82,8 @@ impl Session {
         command: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let (file, progress) = (flags.output.file.as_deref(), ProgressLine::new());
-        let output = file.map_or(Ok(output), |file| Output::open(Some(file), &progress))?;
+        let output = file
+            .map_or(Ok(output), |file| Output::of_answer(Some(file), &solver.budget, &progress))?;
         let lent = std::mem::take(solver);
         let mut session = Self { is_embedded: true, ..Self::new(flags, lent, output, progress) };
         let result = command(&mut session);
@@ -99,6 +100,8 @@ impl Session {
 
     fn save(&mut self, result: &Result<()>) -> Result<()> {
         match result {
+            // A sweep or a batch goes on past an answer that reaches a limit.
+            Ok(()) if self.status >= Status::LimitReached => self.save_what_is_known(),
             Ok(()) => self.output.commit(),
             Err(error) if error.is_stop() => self.save_what_is_known(),
             Err(_) => self.output.abandon(),
@@ -121,13 +124,10 @@ impl Session {
             }
             Document::new(&mut self.output).end(false)?;
         }
-        // The other formats have no way to say that they are incomplete.
-        if !matches!(self.format, Format::Json | Format::Text)
-            && let Some(path) = self.output.mark_partial()
-        {
+        if let Some(path) = self.output.commit_as_partial()? {
             self.note(&format!("what is known so far is in `{}`", path.display()));
         }
-        self.output.commit()
+        Ok(())
     }
 
     /// Reads a target, where `-` is a graph on standard input.
@@ -147,10 +147,9 @@ impl Session {
         Ok(target)
     }
 
-    /// A second file of the answer, which appears once it is committed.
+    /// The file of a proof, which appears once it is committed.
     pub fn open_output(&self, path: &Path) -> Result<Output> {
-        spare_checkpoint(path, &self.solver.budget)?;
-        Output::open(Some(path), &self.progress)
+        Output::open(Some(path), "the proof", &self.solver.budget, &self.progress)
     }
 
     pub fn pass_on_notes(&mut self) {
@@ -185,17 +184,6 @@ fn report(error: &Error) -> Status {
         !cfg!(windows) && io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let _ = writeln!(io::stderr(), "{}", error.report(is_coloured));
     Status::from(&error)
-}
-
-/// Fails if writing an answer to `path` would destroy the checkpoint.
-fn spare_checkpoint(path: &Path, budget: &Budget) -> Result<()> {
-    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    if budget.checkpoint().is_some_and(|checkpoint| place(checkpoint) == place(path)) {
-        let message =
-            format!("`{}` is named for both the checkpoint and the answer", path.display());
-        return Err(Error::input(message).help("give each a file of its own"));
-    }
-    Ok(())
 }
 
 /// Whoever starts a long run should learn within seconds that it is not being saved.

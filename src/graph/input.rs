@@ -66,7 +66,7 @@ pub(crate) fn open<'a>(
     let name = source.name();
     let (mut reader, mut plain_file) = match source {
         Source::File(path) => {
-            (buffered(open_file(path)?), Some(path).filter(|path| path.is_file()))
+            (buffered(open_file(path, budget)?), Some(path).filter(|path| path.is_file()))
         }
         Source::Stream { reader, .. } => (buffered(reader), None),
     };

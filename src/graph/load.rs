@@ -7,6 +7,7 @@ use std::path::Path;
 use super::parallel;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::store::declare_input;
 
 /// How much is read between polls of the budget.
 pub(super) const BLOCK: usize = 4 << 20;
@@ -23,7 +24,8 @@ pub(super) fn load(name: &str, reader: &mut dyn Read, budget: &Budget) -> Result
     }
 }
 
-pub(super) fn open_file(path: &Path) -> Result<File> {
+pub(super) fn open_file(path: &Path, budget: &Budget) -> Result<File> {
+    declare_input(Some(path), budget)?;
     let failed = |error| suggest_neighbour(unreadable(&path.display().to_string(), error), path);
     File::open(path).map_err(failed)
 }
@@ -32,7 +34,7 @@ pub(super) fn open_file(path: &Path) -> Result<File> {
 pub(crate) fn load_file(path: &Path, budget: &Budget) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let failed = |error: io::Error| unreadable(&name, error);
-    let mut file = open_file(path)?;
+    let mut file = open_file(path, budget)?;
     let about = file.metadata().map_err(failed)?;
     let length = usize::try_from(about.len()).unwrap_or(usize::MAX);
     if !about.is_file() || length < BLOCK {

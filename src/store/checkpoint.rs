@@ -12,7 +12,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::draft::Draft;
+use super::{Draft, place_of};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 
@@ -59,8 +59,7 @@ impl Checkpoint {
             .help("solve each in a run of its own, with a checkpoint of its own"));
         }
         let checkpoint = Self {
-            // Write through a link, not over it.
-            place: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
+            place: place_of(path),
             name: format!("the checkpoint `{}`", path.display()),
             contents,
             subject: subject.to_owned(),

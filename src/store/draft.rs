@@ -1,12 +1,12 @@
 //! A file that takes the place of another whole, or not at all.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Written beside its place as `.NAME.PROCESS.draft`, and removed unless it is committed.
-pub(super) struct Draft {
+/// Written beside its place as `.NAME.NUMBER.draft`, and removed unless it is committed.
+pub(crate) struct Draft {
     pub file: File,
     path: PathBuf,
 }
@@ -15,19 +15,20 @@ const SUFFIX: &str = ".draft";
 
 impl Draft {
     pub fn beside(place: &Path) -> io::Result<Self> {
-        let mut name = prefix(place);
-        name.push(format!("{}{SUFFIX}", std::process::id()));
-        let path = place.with_file_name(name);
+        // Threads of one process may write to one place.
+        static BEGUN: AtomicU64 = AtomicU64::new(0);
+        let (process, count) = (std::process::id(), BEGUN.fetch_add(1, Relaxed));
+        let path = place.with_file_name(format!("{}{process}{count:06}{SUFFIX}", prefix(place)));
         let draft = Self { file: File::create_new(&path)?, path };
         // The lock only keeps `remove_abandoned` away, so a file system without locks will do.
         let _ = draft.file.try_lock();
+        if let Ok(metadata) = fs::metadata(place) {
+            draft.file.set_permissions(metadata.permissions())?;
+        }
         Ok(draft)
     }
 
     pub fn commit(self, place: &Path) -> io::Result<()> {
-        if let Ok(metadata) = fs::metadata(place) {
-            self.file.set_permissions(metadata.permissions())?;
-        }
         self.file.sync_all()?;
         fs::rename(&self.path, place)
     }
@@ -39,7 +40,7 @@ impl Draft {
         let prefix = prefix(place);
         for entry in entries.flatten() {
             let name = entry.file_name();
-            let process = (name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes()))
+            let process = (name.as_encoded_bytes().strip_prefix(prefix.as_bytes()))
                 .and_then(|rest| rest.strip_suffix(SUFFIX.as_bytes()));
             if process.is_some_and(|digits| digits.iter().all(u8::is_ascii_digit))
                 && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
@@ -50,8 +51,11 @@ impl Draft {
     }
 }
 
-fn prefix(place: &Path) -> OsString {
-    [".".as_ref(), place.file_name().unwrap_or_default(), ".".as_ref()].into_iter().collect()
+fn prefix(place: &Path) -> String {
+    /// The place's name may be as long as names can be.
+    const MOST_LETTERS: usize = 50;
+    let name = place.file_name().unwrap_or_default().to_string_lossy();
+    format!(".{}.", String::from_iter(name.chars().take(MOST_LETTERS)))
 }
 
 impl Drop for Draft {

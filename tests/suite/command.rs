@@ -58,6 +58,19 @@ impl Folder {
         self.feed(line, "")
     }
 
+    /// Runs a command line after a command of the shell, such as `ulimit`.
+    #[cfg(unix)]
+    pub fn run_under(&self, setting: &str, line: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("{setting} && exec \"$@\""),
+            "sh",
+            env!("CARGO_BIN_EXE_grundy"),
+        ]);
+        shell.args(shlex::split(line).unwrap()).current_dir(self.0.path()).output().unwrap().into()
+    }
+
     pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         let mut child = self.command(line).spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());

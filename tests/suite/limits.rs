@@ -47,30 +47,6 @@ fn a_solver_is_sound_after_a_stop() {
 }
 
 #[test]
-fn a_file_is_whole_or_untouched() {
-    let folder = Folder::new().with("out.csv", "precious");
-    folder.run("table 'nim(5 - n)' n=0..9 -o out.csv").ending(2);
-    assert_eq!(
-        (folder.names(), folder.read("out.csv")),
-        (vec!["out.csv".to_owned()], "precious".to_owned())
-    );
-
-    folder.run("table 'nim(n)' n=0..10**15 --time 0.2 -o out.csv").ending(3);
-    assert_eq!(folder.names(), ["out.csv", "out.csv.partial"]);
-    assert_eq!(folder.read("out.csv"), "precious");
-    assert!(folder.read("out.csv.partial").starts_with("n,outcome,value\n"));
-
-    folder.run("table 'nim(n)' n=0..1 -o out.csv").text();
-    assert_eq!(folder.read("out.csv"), "n,outcome,value\n0,P,0\n1,N,1\n");
-
-    folder.run("table 'nim(n)' n=0..10**15 --time 0.2 -o out.json").ending(3);
-    assert_eq!(
-        serde_json::from_str::<Value>(&folder.read("out.json")).unwrap()["complete"],
-        json!(false)
-    );
-}
-
-#[test]
 fn a_closed_pipe_is_no_error() {
     for flags in ["", "--format csv", "--each n --json"] {
         let folder = Folder::new();

@@ -16,6 +16,7 @@ mod kernel;
 mod laws;
 mod limits;
 mod misere;
+mod outputs;
 mod play;
 mod proofs;
 mod rules;

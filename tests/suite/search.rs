@@ -146,7 +146,7 @@ fn no_answer_is_written_over_the_checkpoint() {
     for flag in ["-o ./run", "--proof run"] {
         let run = folder.run(&format!("solve 'cram(3, 5)' --checkpoint run {flag}"));
         run.ending(2);
-        assert!(run.stderr.contains("both the checkpoint and the answer"), "{run:?}");
+        assert!(run.stderr.contains("both the checkpoint and the"), "{run:?}");
     }
 }
 
