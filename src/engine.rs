@@ -1,6 +1,7 @@
 //! What every engine answers, whatever its method.
 
 use std::any::Any;
+use std::cmp::Reverse;
 
 use crate::budget::Budget;
 use crate::error::Result;
@@ -9,6 +10,9 @@ use crate::value::{Length, Nimber, Outcome, Value};
 
 /// Receives options, each a sum of parts.
 pub(crate) type Visit<'a, S> = &'a mut dyn FnMut(&[S]) -> Walk;
+
+/// Receives options with their ranks.
+pub(crate) type VisitRanked<'a, S> = &'a mut dyn FnMut(&[S], ProgressRank) -> Walk;
 
 /// Solves single positions of one game in one convention, and remembers what it found.
 ///
@@ -50,9 +54,21 @@ pub(crate) trait Engine<S>: Send {
         false
     }
 
-    /// How much a winning move does to end the game. Asked only of a move out of an endless state.
-    fn headway(&self, _from: &S, _to: &[S]) -> Headway {
-        Headway::Irreversible
+    /// Visits the options of `state` whose value is `target`, each with what it does to end the game.
+    fn ranked_options(
+        &mut self,
+        state: &S,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, S>,
+    ) -> Walk {
+        let rank = ProgressRank::IRREVERSIBLE;
+        self.options_worth(state, target, budget, &mut |pieces| visit(pieces, rank))
+    }
+
+    /// The [level](ProgressRank) of `state`. Asked only once its outcome is known.
+    fn level(&mut self, _state: &S, _budget: &Budget) -> Result<u32> {
+        Ok(0)
     }
 
     /// How long play lasts from `state`, if the engine keeps the whole graph and so can tell.
@@ -81,12 +97,45 @@ pub(crate) struct Recall {
 
 /// Ranks the winning moves of a sum with cycles. Always taking the least ends a won game.
 ///
-/// Only finitely many moves are irreversible. Between them, whatever the loser plays, the winner
-/// has a reply that leaves a smaller total of counters than before.
+/// The labelling gives each state that can reach a cycle a counter. Whatever the loser plays, the
+/// winner has a reply that is irreversible or leaves a smaller total of counters than before.
+///
+/// A cycle may split off pieces each time round, so no move in those pieces is progress for good.
+/// The *level* of a state is the most such cycles that one line of play from it can pass through.
+/// Totals are kept for each level and compared from the highest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Headway {
-    /// Play can never come back to the position moved from.
-    Irreversible,
-    /// The change in the total of the counters that the labelling gave out.
-    Counters(i64),
+pub(crate) enum ProgressRank {
+    /// The move lowers the total of its level. With no `change`, it leaves its strong component.
+    Forward {
+        level: Reverse<u32>,
+        change: Option<i64>,
+    },
+    Backward {
+        level: u32,
+        change: i64,
+    },
+    /// The move wins, but another is known to make progress.
+    Unranked,
+}
+
+impl ProgressRank {
+    /// The rank of every move of a game without cycles.
+    pub const IRREVERSIBLE: Self = Self::irreversible(0);
+
+    pub const fn irreversible(level: u32) -> Self {
+        Self::Forward { level: Reverse(level), change: None }
+    }
+
+    /// A move that stays among the same cycles, between states with these counters.
+    pub fn reversible(level: u32, before: u32, after: u32) -> Self {
+        match i64::from(after) - i64::from(before) {
+            change @ 0.. => Self::Backward { level, change },
+            change => Self::Forward { level: Reverse(level), change: Some(change) },
+        }
+    }
+
+    /// Whether a cycle had a say in this rank.
+    pub fn involves_cycle(self) -> bool {
+        self != Self::IRREVERSIBLE && self != Self::Unranked
+    }
 }

@@ -9,7 +9,7 @@ use super::Values;
 use super::atlas::{Atlas, Extent, MoveTable};
 use super::plain::{Obstacle, stored};
 use crate::budget::Budget;
-use crate::engine::Headway;
+use crate::engine::ProgressRank;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::graph::{Digraph, Vertex};
@@ -25,6 +25,7 @@ pub(super) struct Cycles<S> {
 struct Label {
     value: Value,
     counter: u32,
+    level: u32,
     /// Shared by the states that can all reach each other.
     component: u64,
 }
@@ -45,13 +46,17 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
         self.labels.get(state).map(|label| &label.value)
     }
 
-    pub fn headway(&self, from: &S, to: &[S]) -> Headway {
-        let within = self.labels.get(from).and_then(|from| {
-            let mut pieces = to.iter().filter_map(|piece| self.labels.get(piece));
-            let to = pieces.find(|to| to.component == from.component)?;
-            Some(i64::from(to.counter) - i64::from(from.counter))
-        });
-        within.map_or(Headway::Irreversible, Headway::Counters)
+    pub fn level(&self, state: &S) -> u32 {
+        self.labels.get(state).map_or(0, |label| label.level)
+    }
+
+    pub fn rank(&self, from: &S, to: &[S]) -> ProgressRank {
+        let Some(from) = self.labels.get(from) else { return ProgressRank::IRREVERSIBLE };
+        let mut pieces = to.iter().filter_map(|piece| self.labels.get(piece));
+        match pieces.find(|to| to.component == from.component) {
+            Some(to) => ProgressRank::reversible(from.level, from.counter, to.counter),
+            None => ProgressRank::irreversible(from.level),
+        }
     }
 
     /// Labels all that `start` reaches. States from which play always ends go into `ending`.
@@ -74,7 +79,8 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
         let components = dependencies.strong_components(budget)?;
         budget.claim::<Value>(states.len())?;
         let mut region = Region { moves: &atlas.moves, play, values: vec![0.into(); states.len()] };
-        let mut endless = vec![false; states.len()];
+        // The level of each state that can reach a cycle.
+        let mut levels = vec![None; states.len()];
         let mut pulse = budget.pulse();
         for members in components.iter() {
             pulse.beat()?;
@@ -84,31 +90,38 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
                 region.values[first as usize] = u64::from(value).into();
                 continue;
             }
-            if let Some(value) = self.value(state) {
-                region.values[first as usize] = value.clone();
-                endless[first as usize] = true;
+            if let Some(label) = self.labels.get(state) {
+                region.values[first as usize] = label.value.clone();
+                levels[first as usize] = Some(label.level);
                 continue;
             }
             let successors = dependencies.successors(first);
             let is_cycle = members.len() > 1 || successors.contains(&first);
+            let is_member = |part| components.index_of(part) == components.index_of(first);
+            let mut level = members
+                .iter()
+                .flat_map(|&member| dependencies.successors(member))
+                .filter_map(|&part| levels[part as usize])
+                .max();
             let labels = if is_cycle {
-                let is_member = |part| components.index_of(part) == components.index_of(first);
-                region.label_cycle(members, is_member, budget)?
+                let sheds = region.sheds_pieces(members, is_member);
+                level = Some(level.unwrap_or(0) + u32::from(sheds));
+                region.label_cycle(members, is_member, sheds, budget)?
             } else {
                 vec![(region.label_single(first), 0)]
             };
-            let is_endless = is_cycle || successors.iter().any(|&part| endless[part as usize]);
             // A component is stored whole or not at all: later searches stop at labelled states.
             self.labels.reserve(members.len(), budget)?;
             self.components += 1;
             for (&member, (value, counter)) in members.iter().zip(labels) {
                 let state = states[member as usize].clone();
                 region.values[member as usize] = value.clone();
-                endless[member as usize] = is_endless;
-                match value.finite().filter(|_| !is_endless) {
+                levels[member as usize] = level;
+                match value.finite().filter(|_| level.is_none()) {
                     Some(value) => ending.insert(state, stored(value)?, budget)?,
                     None => {
-                        let label = Label { value, counter, component: self.components };
+                        let (level, component) = (level.unwrap_or(0), self.components);
+                        let label = Label { value, counter, level, component };
                         self.labels.insert(state, label, budget)?;
                     }
                 }
@@ -138,16 +151,43 @@ impl Region<'_> {
         if options.is_empty() { self.play.end_value().into() } else { Value::of_options(&options) }
     }
 
+    /// Whether some move stays in a strong component and splits off other pieces.
+    fn sheds_pieces(&self, members: &[Vertex], is_member: impl Fn(Vertex) -> bool) -> bool {
+        let mut options = members.iter().flat_map(|&member| self.moves.options(member));
+        options.any(|parts| parts.len() > 1 && parts.iter().any(|&part| is_member(part)))
+    }
+
     /// The value and counter of each member of a strong component.
     fn label_cycle(
         &self,
         members: &[Vertex],
+        is_member: impl Fn(Vertex) -> bool + Copy,
+        sheds: bool,
+        budget: &Budget,
+    ) -> Result<Vec<(Value, u32)>> {
+        let alone = members.iter().map(|&member| (Some(member), 0.into()));
+        let mut labels = self.label_nodes(alone, is_member, budget)?;
+        if sheds {
+            // A counter must hold whatever has been shed. That of the member beside a Nim heap of
+            // its own value does, since every P-position with the member in it reduces to that.
+            let heap = |value: &Value| value.finite().unwrap_or_default().into();
+            let lost = members.iter().zip(&labels).map(|(&it, (value, _))| (Some(it), heap(value)));
+            let lost = self.label_nodes(lost, is_member, budget)?;
+            labels.iter_mut().zip(lost).for_each(|(label, (_, counter))| label.1 = counter);
+        }
+        Ok(labels)
+    }
+
+    /// The value and counter of each of some distinct nodes.
+    fn label_nodes(
+        &self,
+        starts: impl ExactSizeIterator<Item = Node>,
         is_member: impl Fn(Vertex) -> bool,
         budget: &Budget,
     ) -> Result<Vec<(Value, u32)>> {
-        let mut nodes = Numbering::<Node>::default();
-        for &member in members {
-            nodes.number(&(Some(member), 0.into()), budget)?;
+        let (count, mut nodes) = (starts.len() as Vertex, Numbering::<Node>::default());
+        for start in starts {
+            nodes.number(&start, budget)?;
         }
         let (mut arcs, mut from, mut pulse) = (Vec::new(), 0, budget.pulse());
         while let Some((state, beside)) = nodes.states().get(from as usize).cloned() {
@@ -183,7 +223,7 @@ impl Region<'_> {
         let graph = Digraph::from_arcs(nodes.states().len(), arcs, budget)?;
         let values = Values::of(&graph, Play::Normal, budget)?;
         let label = |node| (values.value(&graph, node), values.counter(node));
-        Ok((0..members.len() as Vertex).map(label).collect())
+        Ok((0..count).map(label).collect())
     }
 }
 

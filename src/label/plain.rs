@@ -3,7 +3,7 @@
 use super::cycles::Cycles;
 use super::descent::{Descent, OPEN};
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway, Visit};
+use crate::engine::{Engine, ProgressRank, Visit, VisitRanked};
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Walk};
 use crate::memo::Memo;
@@ -72,6 +72,11 @@ impl<G: Game, S: Shortcut<G::State>> Plain<G, S> {
         &mut self.game
     }
 
+    /// What a move from a labelled state does to end the game.
+    pub fn rank(&self, from: &G::State, to: &[G::State]) -> ProgressRank {
+        self.cycles.rank(from, to)
+    }
+
     fn known(&self, state: &G::State) -> Option<Value> {
         match self.ending.get(state) {
             Some(&value) => Some(u64::from(value).into()),
@@ -129,11 +134,25 @@ impl<G: Game, S: Shortcut<G::State>> Engine<G::State> for Plain<G, S> {
         budget: &Budget,
         visit: Visit<'_, G::State>,
     ) -> Walk {
+        self.ranked_options(state, target, budget, &mut |parts, _| visit(parts))
+    }
+
+    fn ranked_options(
+        &mut self,
+        state: &G::State,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, G::State>,
+    ) -> Walk {
         self.value(state, budget)?;
         game::walk(&self.game, state, budget, |parts| {
             let values = parts.iter().map(|part| self.known(part));
             let value = values.collect::<Option<Vec<_>>>().map(|values| self.play.add(values));
-            if value == Some(target.into()) { visit(parts) } else { Ok(()) }
+            if value == Some(target.into()) {
+                visit(parts, self.rank(state, parts))
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -141,8 +160,8 @@ impl<G: Game, S: Shortcut<G::State>> Engine<G::State> for Plain<G, S> {
         self.cycles.value(state).is_some()
     }
 
-    fn headway(&self, from: &G::State, to: &[G::State]) -> Headway {
-        self.cycles.headway(from, to)
+    fn level(&mut self, state: &G::State, _: &Budget) -> Result<u32> {
+        Ok(self.cycles.level(state))
     }
 
     fn splits(&mut self, state: &G::State, budget: &Budget) -> Result<bool> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Remoteness, Values};
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway, Visit};
+use crate::engine::{Engine, ProgressRank, Visit, VisitRanked};
 use crate::error::Result;
 use crate::game::Walk;
 use crate::graph::{Graph, Vertex};
@@ -42,31 +42,36 @@ impl Engine<Vertex> for WholeGraph {
 
     fn options_worth(
         &mut self,
-        &vertex: &Vertex,
+        vertex: &Vertex,
         target: Nimber,
         budget: &Budget,
         visit: Visit<'_, Vertex>,
     ) -> Walk {
+        self.ranked_options(vertex, target, budget, &mut |parts, _| visit(parts))
+    }
+
+    fn ranked_options(
+        &mut self,
+        &vertex: &Vertex,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, Vertex>,
+    ) -> Walk {
         let graph = self.graph.clone();
         let values = self.values(budget)?;
+        let before = values.finite(vertex).map_or(0, |_| values.counter(vertex));
+        let rank = |next| match values.counter(next) {
+            0 => ProgressRank::IRREVERSIBLE,
+            after => ProgressRank::reversible(0, before, after),
+        };
         let options = graph.digraph().successors(vertex).iter();
         options
             .filter(|&&next| values.finite(next) == Some(target))
-            .try_for_each(|&next| visit(&[next]))
+            .try_for_each(|&next| visit(&[next], rank(next)))
     }
 
     fn is_endless(&self, &vertex: &Vertex) -> bool {
         self.values.as_ref().is_some_and(|values| values.is_endless(vertex))
-    }
-
-    fn headway(&self, &from: &Vertex, to: &[Vertex]) -> Headway {
-        match &self.values {
-            Some(values) if values.is_endless(to[0]) => {
-                let before = values.finite(from).map_or(0, |_| values.counter(from));
-                Headway::Counters(i64::from(values.counter(to[0])) - i64::from(before))
-            }
-            _ => Headway::Irreversible,
-        }
     }
 
     fn remoteness(&mut self, &vertex: &Vertex, budget: &Budget) -> Result<Option<Length>> {

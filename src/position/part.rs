@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::reducer;
 use super::ruleset::{Heaps, Ruleset, Temper};
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway, Recall, Visit};
+use crate::engine::{Engine, Recall, Visit, VisitRanked};
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Options, Walk};
 use crate::graph::Vertex;
@@ -284,9 +284,19 @@ impl<R: Ruleset> Engine<Part> for Erased<R> {
         self.engine.is_endless(Self::state(part))
     }
 
-    fn headway(&self, from: &Part, to: &[Part]) -> Headway {
-        let to = states(&*self.rules, to).expect("a game can name its own options");
-        self.engine.headway(Self::state(from), &to)
+    fn ranked_options(
+        &mut self,
+        part: &Part,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, Part>,
+    ) -> Walk {
+        let mut visit = |states: &[R::State], rank| visit(&pieces(&self.rules, states), rank);
+        self.engine.ranked_options(Self::state(part), target, budget, &mut visit)
+    }
+
+    fn level(&mut self, part: &Part, budget: &Budget) -> Result<u32> {
+        self.engine.level(Self::state(part), budget)
     }
 
     fn remoteness(&mut self, part: &Part, budget: &Budget) -> Result<Option<Length>> {

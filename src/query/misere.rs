@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::plan::{Planner, VisitMove};
 use crate::budget::Budget;
 use crate::catalogue::HeapGame;
-use crate::engine::{Headway, Visit};
+use crate::engine::{ProgressRank, Visit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{self, Halt, Walk};
 use crate::heap::HeapRules;
@@ -99,8 +99,8 @@ impl Planner {
             let wins = |left: NimSum| others.with(left).value(Play::Misere) == Nimber::ZERO;
             // Nim can have very many such options, each very long, so those are judged as they come.
             let mut open = Vec::new();
-            let mut sift = |index, pieces: &[Part], headway| match nim_sum(pieces) {
-                Some(left) if wins(left) => visit(index, pieces, headway),
+            let mut sift = |index, pieces: &[Part], rank| match nim_sum(pieces) {
+                Some(left) if wins(left) => visit(index, pieces, rank),
                 Some(_) => Ok(()),
                 None => {
                     open.push(Pieces::from(pieces));
@@ -113,7 +113,7 @@ impl Planner {
             }
             for pieces in open {
                 if self.tame_sum(&pieces, budget)?.is_some_and(wins) {
-                    visit(index, &pieces, Headway::Irreversible)?;
+                    visit(index, &pieces, ProgressRank::IRREVERSIBLE)?;
                 }
             }
         }
@@ -203,7 +203,7 @@ impl Planner {
             let (rest, mut may_win) = (all.without(&summands[index]), false);
             let mut visit_win = |pieces: &[Part]| {
                 may_win = true;
-                visit(index, pieces, Headway::Irreversible)
+                visit(index, pieces, ProgressRank::IRREVERSIBLE)
             };
             let Some(options) =
                 self.likely_options(part, &summands[index], &all, effort, &mut visit_win)?
@@ -223,7 +223,7 @@ impl Planner {
         }
         for (index, pieces) in slow {
             if self.wins(&pieces, &all.without(&summands[index]), effort)? {
-                visit(index, &pieces, Headway::Irreversible)?;
+                visit(index, &pieces, ProgressRank::IRREVERSIBLE)?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use hashbrown::HashTable;
 
 use super::misere::Misere;
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway};
+use crate::engine::{Engine, ProgressRank};
 use crate::error::Result;
 use crate::game::{Halt, Walk};
 use crate::misere::{Bag, Depth, Effort, NimSum, Sums};
@@ -29,8 +29,8 @@ impl Verdict {
     }
 }
 
-/// Receives a move: the index of the part moved in, the pieces that it leaves, and its headway.
-pub(super) type VisitMove<'a> = &'a mut dyn FnMut(usize, &[Part], Headway) -> Walk;
+/// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
+pub(super) type VisitMove<'a> = &'a mut dyn FnMut(usize, &[Part], ProgressRank) -> Walk;
 
 enum Plan {
     /// One part, which its own engine solves.
@@ -227,17 +227,8 @@ impl Planner {
         budget: &Budget,
         visit: VisitMove<'_>,
     ) -> Walk {
-        let engine = self.engine(part, play);
-        if !engine.is_endless(part) {
-            let mut visit = |pieces: &[Part]| visit(index, pieces, Headway::Irreversible);
-            return engine.options_worth(part, target, budget, &mut visit);
-        }
-        let mut options = Vec::new();
-        engine.options_worth(part, target, budget, &mut |pieces| {
-            options.push(pieces.to_vec());
-            Ok(())
-        })?;
-        options.iter().try_for_each(|pieces| visit(index, pieces, engine.headway(part, pieces)))
+        let mut visit = |pieces: &[Part], rank| visit(index, pieces, rank);
+        self.engine(part, play).ranked_options(part, target, budget, &mut visit)
     }
 
     fn multiplied_moves(
@@ -253,7 +244,7 @@ impl Planner {
             part.options(budget, &mut |pieces| {
                 let after = sums.state(&AnyGame, position.after(index, pieces).parts(), budget)?;
                 if sums.engine.value(&after, budget)?.outcome() == Outcome::P {
-                    visit(index, pieces, sums.engine.headway(&before, &[after]))?;
+                    visit(index, pieces, sums.engine.rank(&before, &[after]))?;
                 }
                 Ok::<_, Halt>(())
             })

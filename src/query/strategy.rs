@@ -7,7 +7,7 @@ use super::answer::Findings;
 use super::moves::{Move, MoveList};
 use super::plan::Planner;
 use crate::budget::Budget;
-use crate::engine::Headway;
+use crate::engine::ProgressRank;
 use crate::error::{ErrorKind, Result};
 use crate::game::{self, Halt, Walk};
 use crate::graph::Vertex;
@@ -59,7 +59,7 @@ impl Planner {
         Ok(())
     }
 
-    /// Lists winning moves, and gives the one with the most headway.
+    /// Lists winning moves, and gives the one of least rank.
     fn list_winning_moves(
         &mut self,
         position: &Arc<Position>,
@@ -67,25 +67,32 @@ impl Planner {
         list: &mut MoveList,
         budget: &Budget,
     ) -> Result<Option<Move>> {
-        let (mut best, mut is_cut) = (None::<(Headway, Move)>, false);
-        game::completed(self.winning_moves(
-            position,
-            play,
-            budget,
-            &mut |index, pieces, headway| {
-                let found = Move::new(position, index, pieces);
-                list.can_go_round |= headway != Headway::Irreversible;
-                is_cut |= list.offer(&found).is_err();
-                if best.as_ref().is_none_or(|(least, _)| headway < *least) {
-                    best = Some((headway, found));
-                }
-                // Past the limit, look on only for a move that makes more headway.
-                let is_unbeatable = matches!(best, Some((Headway::Irreversible, _)));
-                if is_cut && is_unbeatable { Err(Halt::ENOUGH) } else { Ok(budget.poll()?) }
-            },
-        ))?;
+        let unbeatable = ProgressRank::irreversible(self.highest_level(position, play, budget)?);
+        let (mut best, mut is_cut) = (None::<(ProgressRank, Move)>, false);
+        game::completed(self.winning_moves(position, play, budget, &mut |index, pieces, rank| {
+            let found = Move::new(position, index, pieces);
+            list.can_go_round |= rank.involves_cycle();
+            is_cut |= list.offer(&found).is_err();
+            if best.as_ref().is_none_or(|(least, _)| rank < *least) {
+                best = Some((rank, found));
+            }
+            // Past the limit, look on only for a move that ranks better.
+            let is_unbeatable = best.as_ref().is_some_and(|(least, _)| *least <= unbeatable);
+            if is_cut && is_unbeatable { Err(Halt::ENOUGH) } else { Ok(budget.poll()?) }
+        }))?;
         list.is_complete = !is_cut;
         Ok(best.map(|(_, best)| best))
+    }
+
+    /// The highest level among the parts of a normal sum. In any other position, all moves share one.
+    fn highest_level(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<u32> {
+        let mut highest = 0;
+        if play == Play::Normal && position.parts().len() > 1 {
+            for part in position.parts().iter().filter(|part| part.nim_heaps().is_none()) {
+                highest = highest.max(self.engine(part, play).level(part, budget)?);
+            }
+        }
+        Ok(highest)
     }
 
     fn timing(

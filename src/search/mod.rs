@@ -20,6 +20,7 @@ mod regions;
 mod table;
 
 // Games of which only the moves are known.
+mod explored;
 mod race;
 mod unlisted;
 

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::explored::Explored;
 use super::facts::Question;
 use super::unlisted::{Setback, Unlisted};
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway, Recall, Visit};
+use crate::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{self, Game, Walk};
 use crate::value::{Length, Nimber, Outcome, Value};
@@ -136,6 +137,46 @@ impl<G: Game> Race<G> {
         self.search.as_ref().filter(|_| self.is_search_ahead)
     }
 
+    /// Visits the options of `state` that the search finds worth `target`. Those that its table
+    /// knows already come first, with rank `known`, so that one move costs no new search.
+    fn searched_options(
+        &mut self,
+        state: &G::State,
+        target: Nimber,
+        known: ProgressRank,
+        budget: &Budget,
+        visit: VisitRanked<'_, G::State>,
+    ) -> Walk {
+        let Some(search) = self.leading_search() else {
+            return self.listing.ranked_options(state, target, budget, visit);
+        };
+        let mut open = Vec::new();
+        game::walk(&self.game, state, budget, |parts| {
+            match parts.iter().map(|part| search.recall(part).value).sum::<Option<Nimber>>() {
+                Some(value) if value == target => visit(parts, known)?,
+                Some(_) => {}
+                None => open.push(parts.to_vec()),
+            }
+            Ok(())
+        })?;
+        for parts in &open {
+            if self.are_worth(parts, target, budget)? {
+                visit(parts, ProgressRank::Unranked)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The labelling of what the leading search has explored, if that has a cycle in reach of `state`.
+    fn explored_cycles(
+        &self,
+        state: &G::State,
+        budget: &Budget,
+    ) -> Result<Option<impl Engine<G::State> + use<G>>> {
+        let Some(search) = self.leading_search() else { return Ok(None) };
+        Explored::label_if_cyclic(self.game.clone(), search.expanded(budget)?, state, budget)
+    }
+
     fn are_worth(&mut self, parts: &[G::State], target: Nimber, budget: &Budget) -> Result<bool> {
         Ok(self.answer(parts, target.0.try_into().ok(), budget)? == Some(target.into()))
     }
@@ -215,30 +256,34 @@ impl<G: Game> Engine<G::State> for Race<G> {
         budget: &Budget,
         visit: Visit<'_, G::State>,
     ) -> Walk {
-        let Some(search) = self.leading_search() else {
-            return self.listing.options_worth(state, target, budget, visit);
-        };
-        // Options that the table already knows come first, so that one move costs no new search.
-        let mut open = Vec::new();
-        game::walk(&self.game, state, budget, |parts| {
-            match parts.iter().map(|part| search.recall(part).value).sum::<Option<Nimber>>() {
-                Some(value) if value == target => visit(parts)?,
-                Some(_) => {}
-                None => open.push(parts.to_vec()),
-            }
-            Ok(())
-        })?;
-        open.iter().try_for_each(|parts| {
-            if self.are_worth(parts, target, budget)? { visit(parts) } else { Ok(()) }
-        })
+        let mut visit = |parts: &[G::State], _| visit(parts);
+        self.searched_options(state, target, ProgressRank::Unranked, budget, &mut visit)
+    }
+
+    fn ranked_options(
+        &mut self,
+        state: &G::State,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, G::State>,
+    ) -> Walk {
+        let mut known = ProgressRank::IRREVERSIBLE;
+        if let Some(mut labelling) = self.explored_cycles(state, budget)? {
+            labelling.ranked_options(state, target, budget, visit)?;
+            known = ProgressRank::Unranked;
+        }
+        self.searched_options(state, target, known, budget, visit)
     }
 
     fn is_endless(&self, state: &G::State) -> bool {
         self.leading_search().is_none() && self.listing.is_endless(state)
     }
 
-    fn headway(&self, from: &G::State, to: &[G::State]) -> Headway {
-        self.listing.headway(from, to)
+    fn level(&mut self, state: &G::State, budget: &Budget) -> Result<u32> {
+        match self.explored_cycles(state, budget)? {
+            Some(mut labelling) => labelling.level(state, budget),
+            None => self.listing.level(state, budget),
+        }
     }
 
     fn remoteness(&mut self, state: &G::State, budget: &Budget) -> Result<Option<Length>> {

@@ -16,6 +16,7 @@ use crate::budget::Budget;
 use crate::engine::Recall;
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Halt};
+use crate::memo::Memo;
 use crate::value::Nimber;
 
 /// A game with longer lines or more options than these has few positions for its size, or is out
@@ -85,6 +86,16 @@ impl<G: Game> Unlisted<G> {
             value: entry.and_then(|entry| entry.facts.value()).map(|value| Nimber(value.into())),
             size: entry.map_or(0, |entry| entry.size),
         }
+    }
+
+    /// The states whose options the search has looked at, and learnt something from.
+    pub fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {
+        let (mut states, mut pulse) = (Memo::default(), budget.pulse());
+        for entry in self.table.iter().filter(|entry| entry.facts != Facts::default()) {
+            pulse.beat()?;
+            states.insert(entry.state.clone(), (), budget)?;
+        }
+        Ok(states)
     }
 
     fn entry(&self, state: &G::State, hash: u64) -> Option<&Entry<G::State>> {

@@ -12,7 +12,7 @@ pub struct Brute {
 }
 
 /// The order of the parts makes no difference to the play.
-fn key(position: &Position) -> Vec<String> {
+pub fn key(position: &Position) -> Vec<String> {
     let mut parts: Vec<_> = position.to_string().split(" + ").map(str::to_owned).collect();
     parts.sort();
     parts

@@ -1,12 +1,13 @@
 //! Random games and sums against brute force on the multiplied-out graph.
 
+use std::collections::HashMap;
 use std::fmt;
 
-use grundy::{ErrorKind, Game, Options, Play, Position, Solver, Value, Walk};
+use grundy::{ErrorKind, Game, Options, Outcome, Play, Position, Solver, Value, Walk};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::brute::Brute;
+use crate::brute::{Brute, key};
 use crate::testing::seeded;
 
 /// For each state its options, each a sum of states.
@@ -31,6 +32,43 @@ fn listed_game() -> impl Strategy<Value = Listed> {
     let low = vec(vec(0..3usize, 1), 0..3);
     let high = vec(prop_oneof![3 => vec(0..6usize, 1), 1 => vec(0..3usize, 0..3)], 0..4);
     (vec(low, 3), vec(high, 3)).prop_map(|(low, high)| Listed([low, high].concat()))
+}
+
+/// Three tiers of two states. A move may stay in its tier and shed pieces of the lower ones.
+fn shedding_game() -> impl Strategy<Value = Listed> {
+    let tier = |first: usize| {
+        let shed = vec(0..first.max(1), 0..=first.min(2));
+        let option = (prop::option::weighted(0.6, first..first + 2), shed)
+            .prop_map(|(kept, shed)| kept.into_iter().chain(shed).collect());
+        vec(vec(option, 1..4), 2)
+    };
+    (tier(0), tier(2), tier(4)).prop_map(|(low, middle, high)| Listed([low, middle, high].concat()))
+}
+
+/// Plays every defence against `best_move`. `ended` tells of each position met whether play is past it.
+fn assert_best_move_ends(
+    position: &Position,
+    solver: &mut Solver,
+    ended: &mut HashMap<Vec<String>, bool>,
+) {
+    match ended.insert(key(position), false) {
+        Some(has_ended) => assert!(has_ended, "best_move goes round at {position}"),
+        None => {
+            assert!(key(position).len() < 60, "best_move sheds for ever at {position}");
+            let answer = solver.solve(position).unwrap();
+            let moves = match answer.outcome() {
+                Outcome::N => vec![answer.best_move().unwrap().clone()],
+                _ => solver.moves(position).unwrap(),
+            };
+            for played in moves {
+                // Large cases are cut short, but no line of play is.
+                if ended.len() < 300 || answer.outcome() == Outcome::N {
+                    assert_best_move_ends(&played.result(), solver, ended);
+                }
+            }
+        }
+    }
+    ended.insert(key(position), true);
 }
 
 fn tokens(most: usize) -> impl Strategy<Value = Position> {
@@ -95,6 +133,17 @@ proptest! {
     }
 
     #[test]
+    fn best_move_ends_games_whose_cycles_shed_pieces(game in shedding_game()) {
+        let (mut solver, part) = (Solver::new(), |state| Position::new(game.clone(), state));
+        for (a, b) in (2..6).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+            let position = part(b) + part(a);
+            if solver.outcome(&position).unwrap() != Outcome::D {
+                assert_best_move_ends(&position, &mut solver, &mut HashMap::new());
+            }
+        }
+    }
+
+    #[test]
     fn loopy_games_of_different_kinds(game in listed_game(), token in tokens(1)) {
         check(&(Position::new(game, 5) + token), false)?;
     }
@@ -122,6 +171,15 @@ fn a_cycle_that_sheds_a_piece_each_time_round_is_still_solved() {
     // Beside such a heap every move loses: two of them cancel, and then the opponent ends the game.
     let answer = grundy::solve(&Position::new(shedding, 2)).unwrap();
     assert_eq!(answer.value(), Some(&Value::from(1)));
+}
+
+#[test]
+fn the_best_move_does_not_undo_what_a_cycle_can_shed_again() {
+    // State 1 is a Nim heap of 1. State 2 can become one, or stay and shed one.
+    let game = Listed(vec![vec![], vec![vec![]], vec![vec![1], vec![1, 2]]]);
+    let part = |state| Position::new(game.clone(), state);
+    let answer = grundy::solve(&(part(1) + part(2))).unwrap();
+    assert_eq!(answer.best_move().unwrap().result(), part(1) + part(1));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::State;
 use crate::budget::Budget;
-use crate::engine::{Engine, Headway, Visit};
+use crate::engine::{Engine, Visit, VisitRanked};
 use crate::error::Result;
 use crate::game::{self, Walk};
 use crate::label::{Plain, Shortcut};
@@ -73,12 +73,22 @@ impl Engine<State> for RuleEngine {
         budget: &Budget,
         visit: Visit<'_, State>,
     ) -> Walk {
+        self.ranked_options(state, target, budget, &mut |parts, _| visit(parts))
+    }
+
+    fn ranked_options(
+        &mut self,
+        state: &State,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, State>,
+    ) -> Walk {
         self.value(state, budget)?;
         let Self { module, play, search } = self;
         game::walk(module, state, budget, |parts| {
             let values = parts.iter().map(|part| ask(search, |it| it.value(part, budget)));
             let value = play.add(values.collect::<Result<Vec<_>>>()?);
-            if value == target.into() { visit(parts) } else { Ok(()) }
+            if value == target.into() { visit(parts, search.rank(state, parts)) } else { Ok(()) }
         })
     }
 
@@ -86,8 +96,8 @@ impl Engine<State> for RuleEngine {
         self.search.is_endless(state)
     }
 
-    fn headway(&self, from: &State, to: &[State]) -> Headway {
-        self.search.headway(from, to)
+    fn level(&mut self, state: &State, budget: &Budget) -> Result<u32> {
+        self.search.level(state, budget)
     }
 
     fn splits(&mut self, state: &State, budget: &Budget) -> Result<bool> {
