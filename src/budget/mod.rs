@@ -1,6 +1,8 @@
 //! Time, memory, cancelling and progress. Every long loop polls one [`Budget`].
 
 mod memory;
+mod system;
+mod timer;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,6 +14,8 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
 use memory::Gauge;
+pub(crate) use system::conserve_address_space;
+pub(crate) use timer::Timer;
 
 /// How much a job may use, and the handle that stops it.
 ///
@@ -243,8 +247,9 @@ impl Budget {
     }
 
     /// A cheap way to poll from a tight loop.
+    #[inline]
     pub(crate) fn pulse(&self) -> Pulse<'_> {
-        Pulse { budget: self, beats: 0, counted: None }
+        Pulse { budget: self, beats: 0, timer: Timer::start(), counted: None }
     }
 
     /// A pulse that also reports each beat as one of `total` things done.
@@ -269,25 +274,28 @@ impl fmt::Debug for Budget {
     }
 }
 
-/// Polls a budget once in many steps.
+/// Polls a budget once in many steps, or sooner if they are slow.
 pub(crate) struct Pulse<'a> {
     budget: &'a Budget,
     beats: u64,
+    timer: Timer,
     counted: Option<(&'static str, Option<u64>)>,
 }
 
 impl Pulse<'_> {
     const BEATS_PER_POLL: u64 = 1 << 10;
 
-    /// Counts one short step.
+    /// Counts one step.
     #[inline]
     pub fn beat(&mut self) -> Result<()> {
         self.beats += 1;
-        if self.beats.is_multiple_of(Self::BEATS_PER_POLL) { self.poll() } else { Ok(()) }
+        let is_due = self.beats.is_multiple_of(Self::BEATS_PER_POLL) || self.timer.has_run_out();
+        if is_due { self.poll() } else { Ok(()) }
     }
 
     #[cold]
-    fn poll(&self) -> Result<()> {
+    fn poll(&mut self) -> Result<()> {
+        self.timer.restart();
         match self.counted {
             Some((unit, total)) => self.budget.report(unit, self.beats, total),
             None => self.budget.poll(),
@@ -333,6 +341,17 @@ mod tests {
         let small = Budget::new().with_memory(1 << 30);
         assert_eq!(stop(small.claim::<u64>(1 << 30)), Some(ErrorKind::Memory));
         assert_eq!(stop(Budget::new().claim::<u64>(usize::MAX)), Some(ErrorKind::Memory));
+    }
+
+    #[test]
+    fn slow_steps_are_stopped_after_few() {
+        let budget = Budget::new().with_time(Duration::ZERO);
+        let mut pulse = budget.pulse();
+        let slow_step = |_| {
+            std::thread::sleep(Duration::from_millis(20));
+            pulse.beat()
+        };
+        assert_eq!(stop((1..Pulse::BEATS_PER_POLL).try_for_each(slow_step)), Some(ErrorKind::Time));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::flags::Flags;
 use super::input::Input;
 use super::output::{Output, survive_file_size_limit};
 use super::progress::ProgressLine;
-use crate::budget::Budget;
+use crate::budget::{Budget, conserve_address_space};
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::query::{Solver, Target};
 use crate::render::Format;
@@ -56,6 +56,7 @@ impl Session {
             return Err(Error::input("only the rows of `grundy table` have this format")
                 .help("give `--format text`, `json` or `csv`"));
         }
+        conserve_address_space();
         let progress = ProgressLine::new();
         let mut budget = flags.resources.budget();
         if io::stderr().is_terminal() {

@@ -227,9 +227,12 @@ impl Sequence {
         }
         let misere = if self.play == Play::Misere { "misère " } else { "" };
         let subject = format!("{misere}{}", self.rules);
-        let Some(checkpoint) = Checkpoint::of(budget, CONTENTS, &subject)? else { return Ok(()) };
-        self.values =
-            checkpoint.load(|_, payload| Values::read(payload, budget))?.unwrap_or_default();
+        let Some(mut checkpoint) = Checkpoint::of(budget, CONTENTS, &subject)? else {
+            return Ok(());
+        };
+        self.values = checkpoint
+            .load(budget, |_, payload| Values::read(payload, budget))?
+            .unwrap_or_default();
         self.saved = Some((checkpoint, self.values.len()));
         self.try_theorem();
         Ok(())

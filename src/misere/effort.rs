@@ -1,6 +1,6 @@
 //! Work counted in steps, so that methods which may never end can take turns.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Timer};
 use crate::error::{Error, Result};
 
 /// A budget with a count of steps, each of some tens of nanoseconds. Unlike a clock, it gives up at
@@ -10,13 +10,20 @@ pub(crate) struct Effort<'a> {
     spent: u64,
     limit: u64,
     next_poll: u64,
+    timer: Timer,
 }
 
 impl<'a> Effort<'a> {
     const STEPS_PER_POLL: u64 = 1 << 12;
 
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, spent: 0, limit: u64::MAX, next_poll: Self::STEPS_PER_POLL }
+        Self {
+            budget,
+            spent: 0,
+            limit: u64::MAX,
+            next_poll: Self::STEPS_PER_POLL,
+            timer: Timer::start(),
+        }
     }
 
     pub fn spent(&self) -> u64 {
@@ -26,7 +33,7 @@ impl<'a> Effort<'a> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.spent += steps as u64;
-        if self.spent < self.next_poll { Ok(()) } else { self.poll() }
+        if self.spent < self.next_poll && !self.timer.has_run_out() { Ok(()) } else { self.poll() }
     }
 
     #[cold]
@@ -35,6 +42,7 @@ impl<'a> Effort<'a> {
             return Err(Error::too_large("the steps allowed are spent"));
         }
         self.next_poll = self.limit.min(self.spent + Self::STEPS_PER_POLL);
+        self.timer.restart();
         self.budget.report("steps", self.spent, None)
     }
 

@@ -1,11 +1,12 @@
 //! As much of a game graph as one picture holds: all of it, or the part nearest the start.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::{Labelling, Solver, Target, Verdict};
+use super::{Labelling, Move, Solver, Target, Verdict};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::graph::{Digraph, Graph, Vertex};
@@ -29,8 +30,9 @@ enum Vertices {
     OfGraph(Vec<Vertex>),
 }
 
-/// A position as the pieces left of each part typed. Parts keep their places, and pieces do not.
-type Places = Vec<Vec<Part>>;
+/// A position as the pieces left of each part of the start that has changed, by its number. Parts
+/// keep their places, and pieces do not.
+type Changes = BTreeMap<usize, Vec<Part>>;
 
 impl Excerpt {
     /// With more options than this, the start is shown with some of them alone.
@@ -100,7 +102,9 @@ impl Excerpt {
     fn verdicts(&self, target: &Target, solver: &mut Solver) -> Result<Vec<Verdict>> {
         match &self.vertices {
             Vertices::Positions(positions) => {
-                positions.iter().map(|position| solver.verdict_within_reach(position)).collect()
+                let verdict =
+                    |it| solver.budget.poll().and_then(|()| solver.verdict_within_reach(it));
+                positions.iter().map(verdict).collect()
             }
             Vertices::OfGraph(vertices) => {
                 let labelling = Labelling::without_remoteness(target, solver)?;
@@ -132,17 +136,25 @@ impl Excerpt {
     }
 
     fn of_position(position: &Position, extent: Extent, solver: &Solver) -> Result<Self> {
-        let whole = |places: &Places| Position::from_parts(&places.concat());
-        let start: Places = position.parts().iter().map(|part| vec![part.clone()]).collect();
-        let reach = Reach::from(start, extent, |places, limit| {
-            solver.budget.poll()?;
-            let moves = solver.legal_moves(&whole(places), limit)?.moves;
-            Ok(moves.iter().map(|it| after(places, it.component(), it.to().parts())).collect())
+        let (start, budget) = (position.parts(), &solver.budget);
+        let whole = |changes: &Changes| {
+            budget.poll()?;
+            budget.claim::<Part>(2 * start.len())?;
+            Ok(Position::from_parts(&Vec::from_iter(places(start, changes).flatten().cloned())))
+        };
+        let reach = Reach::from(Changes::new(), extent, |changes, limit| {
+            let moves = solver.legal_moves(&whole(changes)?, limit)?.moves;
+            let mut pulse = budget.pulse();
+            let result = |it: &Move| {
+                pulse.beat().map(|()| after(start, changes, it.component(), it.to().parts()))
+            };
+            moves.iter().map(result).collect()
         })?;
-        let positions: Vec<_> = reach.states.iter().map(whole).collect();
+        let positions: Vec<_> = reach.states.iter().map(whole).collect::<Result<_>>()?;
+        let name = |position: &Position| budget.poll().map(|()| position.to_string());
         Ok(Self {
-            digraph: reach.digraph(&solver.budget)?,
-            names: positions.iter().map(Position::to_string).collect(),
+            digraph: reach.digraph(budget)?,
+            names: positions.iter().map(name).collect::<Result<_>>()?,
             start: Some(0),
             is_cut: reach.is_cut,
             vertices: Vertices::Positions(positions),
@@ -150,20 +162,32 @@ impl Excerpt {
     }
 }
 
+/// The pieces in each place.
+fn places<'a>(start: &'a [Part], changes: &'a Changes) -> impl Iterator<Item = &'a [Part]> {
+    let pieces =
+        |(place, part)| changes.get(&place).map_or(std::slice::from_ref(part), |it| &it[..]);
+    start.iter().enumerate().map(pieces)
+}
+
 /// The position after piece number `index`, counted over all places, has moved to `pieces`.
-fn after(places: &Places, mut index: usize, pieces: &[Part]) -> Places {
-    let mut places = places.clone();
-    for place in &mut places {
-        if index < place.len() {
-            place.splice(index..=index, pieces.iter().cloned());
-            if place.len() > 1 {
-                place.sort_by_cached_key(|piece| (piece.to_string().len(), piece.to_string()));
+fn after(start: &[Part], changes: &Changes, mut index: usize, pieces: &[Part]) -> Changes {
+    let mut changed = changes.clone();
+    for (place, before) in places(start, changes).enumerate() {
+        if index < before.len() {
+            let mut left = [&before[..index], pieces, &before[index + 1..]].concat();
+            if left.len() > 1 {
+                left.sort_by_cached_key(|piece| (piece.to_string().len(), piece.to_string()));
+            }
+            if left == start[place..=place] {
+                changed.remove(&place);
+            } else {
+                changed.insert(place, left);
             }
             break;
         }
-        index -= place.len();
+        index -= before.len();
     }
-    places
+    changed
 }
 
 /// What a breadth-first walk has met.

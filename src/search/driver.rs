@@ -1,7 +1,7 @@
 //! Runs the pruned search in stretches. Between two of them the table can grow or be saved, and
 //! the next starts from the top again, which costs little since the table has what was learnt.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,10 +11,10 @@ use super::facts::{Facts, Question};
 use super::regions::Regions;
 use super::space::{Piece, Space, Sums};
 use super::table::{Entry, SharedTable, Table, hash};
-use super::worker::{Asked, Ground, Step, Worker};
-use crate::budget::Budget;
+use super::worker::{Asked, Ground, Step, Stop, Worker};
+use crate::budget::{Budget, Pulse};
 use crate::engine::Recall;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::{Checkpoint, Contents, Payload, read_u64, write_u64};
 use crate::value::Nimber;
 
@@ -54,6 +54,8 @@ pub(super) trait Search: Send {
 struct Common<'a, const N: usize, const M: usize> {
     space: &'a dyn Space<N, M>,
     table: SharedTable<'a, N, M>,
+    pulse: Pulse<'a>,
+    failure: &'a OnceLock<Error>,
 }
 
 impl<const N: usize, const M: usize> Ground for Common<'_, N, M> {
@@ -62,8 +64,13 @@ impl<const N: usize, const M: usize> Ground for Common<'_, N, M> {
     const ALWAYS_ENDS: bool = true;
 
     fn options(&mut self, line: &[Asked<Self::Key>], sums: &mut Sums<Self::Key>) -> Step<()> {
-        self.space.options(line[line.len() - 1].0.key, sums);
-        Ok(())
+        let part = line[line.len() - 1].0.key;
+        let listed =
+            self.pulse.beat().and_then(|()| self.space.options(part, sums, &mut self.pulse));
+        listed.map_err(|error| {
+            self.failure.get_or_init(|| error);
+            Stop::Recalled
+        })
     }
 
     fn look_up(&self, pieces: &mut [Piece<Self::Key>]) {
@@ -187,9 +194,9 @@ impl<const N: usize, const M: usize> Driver<N, M> {
         let work = || {
             let mut position = Sums::default();
             self.space.enter(vertices, &mut position);
-            if let Ok(found) =
-                Worker::new(Common { space: &*self.space, table }, &crew, position).answer(question)
-            {
+            let common =
+                Common { space: &*self.space, table, pulse: budget.pulse(), failure: &failure };
+            if let Ok(found) = Worker::new(common, &crew, position).answer(question) {
                 answer.get_or_init(|| found);
             }
             crew.recall();
@@ -207,38 +214,56 @@ impl<const N: usize, const M: usize> Driver<N, M> {
     fn save(&mut self) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
         self.saved_nodes = self.nodes;
-        checkpoint.save(|out| {
+        let table = self.table.share();
+        checkpoint.save_with_inherited(|inherited, out| {
             write_u64(out, (N * M) as u64)?;
-            self.table.share().entries(0, 1).try_for_each(|Entry { key, head }| {
+            let mut write = |Entry { key, head }: Entry<N, M>| {
                 std::iter::once(head.into())
                     .chain(key.words())
                     .try_for_each(|word| write_u64(out, word))
-            })
+            };
+            // What the table has no room for must stay in the file. It goes first, since in a
+            // small table the entries that are loaded last are the likeliest to stay.
+            for entry in inherited.map(entries).transpose()?.into_iter().flatten() {
+                let entry = entry?;
+                let known = table.get(&entry.key, hash(&entry.key));
+                if known.and(Facts::from_bits(entry.head)) != known {
+                    write(entry)?;
+                }
+            }
+            table.entries(0, 1).try_for_each(write)
         })
     }
 
     fn load(&mut self, payload: &mut Payload, budget: &Budget) -> io::Result<()> {
-        if read_u64(payload)? != (N * M) as u64 {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
-        let mut entry = vec![0; N * M + 1];
-        let count = payload.limit() as usize / size_of_val(&entry[..]);
+        let entries = entries(payload)?;
         // Entries come in the order of their homes, so a table that is too small would lose them.
-        while self.room() < count {
+        while self.room() < entries.len() {
             self.grow(budget);
         }
-        let mut pulse = budget.counting("entries", Some(count as u64));
-        for _ in 0..count {
+        let mut pulse = budget.counting("entries", Some(entries.len() as u64));
+        for entry in entries {
             pulse.beat().map_err(io::Error::other)?;
-            entry
-                .iter_mut()
-                .try_for_each(|word| read_u64(payload.by_ref()).map(|read| *word = read))?;
-            let entry =
-                Entry { key: Layers::from_words(|index| entry[1 + index]), head: entry[0] as u32 };
+            let entry = entry?;
             self.table.filled += usize::from(self.table.share().add(entry, hash(&entry.key)));
         }
         Ok(())
     }
+}
+
+/// The entries of a checkpoint.
+fn entries<const N: usize, const M: usize>(
+    payload: &mut Payload,
+) -> io::Result<impl ExactSizeIterator<Item = io::Result<Entry<N, M>>>> {
+    if read_u64(payload)? != (N * M) as u64 {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut words = vec![0; N * M + 1];
+    let count = payload.limit() as usize / size_of_val(&words[..]);
+    Ok((0..count).map(move |_| {
+        words.iter_mut().try_for_each(|word| read_u64(payload).map(|read| *word = read))?;
+        Ok(Entry { key: Layers::from_words(|index| words[1 + index]), head: words[0] as u32 })
+    }))
 }
 
 /// Runs `work` on up to `threads` threads. It must get done even if the system refuses some.
@@ -301,8 +326,8 @@ impl<const N: usize, const M: usize> Search for Driver<N, M> {
     }
 
     fn resume(&mut self, subject: &str, budget: &Budget) -> Result<()> {
-        if let Some(checkpoint) = Checkpoint::of(budget, CONTENTS, subject)? {
-            checkpoint.load(|_, payload| self.load(payload, budget))?;
+        if let Some(mut checkpoint) = Checkpoint::of(budget, CONTENTS, subject)? {
+            checkpoint.inherit(budget, |_, payload| self.load(payload, budget))?;
             self.checkpoint = Some(checkpoint);
         }
         Ok(())

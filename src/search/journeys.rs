@@ -2,6 +2,8 @@
 
 use super::bits::{Bits, Layers};
 use super::space::{Space, Sums};
+use crate::budget::Pulse;
+use crate::error::Result;
 use crate::graph::Digraph;
 use crate::value::Play;
 
@@ -40,8 +42,14 @@ impl<const N: usize> Space<N, 2> for Journeys<N> {
         self.add(vertices[0], Bits::of(vertices[1..].iter().copied()), sums);
     }
 
-    fn options(&self, Layers([unvisited, token]): Layers<N, 2>, sums: &mut Sums<Layers<N, 2>>) {
+    fn options(
+        &self,
+        Layers([unvisited, token]): Layers<N, 2>,
+        sums: &mut Sums<Layers<N, 2>>,
+        _: &mut Pulse,
+    ) -> Result<()> {
         let steps = self.successors[token.first()] & unvisited;
         steps.for_each(|next| self.add(next, unvisited - Bits::one(next), sums));
+        Ok(())
     }
 }

@@ -3,12 +3,15 @@
 //! What each move leaves is first listed whole. The list is then simplified, split and keyed `L`
 //! entries at a time, and whatever splits off joins its end.
 
+use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::bits::{Bits, Layers};
 use super::geometry::Geometry;
 use super::lanes::{Lanes, widest};
 use super::space::{Piece, Space, Sums};
+use crate::budget::Pulse;
+use crate::error::Result;
 
 /// A game whose moves delete vertices of a graph.
 pub(super) trait Deletion<const N: usize, const M: usize>: Send + Sync {
@@ -100,15 +103,21 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
 
     /// Replaces each piece of `sums` by the keys of its components.
     #[inline(always)]
-    fn split<const N: usize, const M: usize, const WIDTH: usize>(
+    fn split<const N: usize, const M: usize, const WIDTH: usize, E>(
         &self,
         sums: &mut Sums<Layers<N, M>>,
-    ) where
+        mut beat: impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E>
+    where
         D: Deletion<N, M>,
         G: Geometry<N>,
     {
         let (mut read, mut written) = (0, 0);
         while read < sums.pieces.len() {
+            // Only on a large graph can one part take long.
+            if N > 3 {
+                beat()?;
+            }
             let count = WIDTH.min(sums.pieces.len() - read);
             let mut batch = Layers::<N, M, WIDTH>::EMPTY;
             for lane in 0..WIDTH {
@@ -128,6 +137,7 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
             read += count;
         }
         sums.pieces.truncate(written);
+        Ok(())
     }
 
     #[inline(always)]
@@ -178,10 +188,16 @@ where
         let mut whole = Layers::EMPTY;
         whole.0[0] = Bits::of(vertices.iter().copied());
         sums.add(0, [(whole, 0)]);
-        self.split::<N, M, 1>(sums);
+        let Ok(()) = self.split::<N, M, 1, Infallible>(sums, || Ok(()));
     }
 
-    fn options(&self, key: Layers<N, M>, sums: &mut Sums<Layers<N, M>>) {
+    fn options(
+        &self,
+        key: Layers<N, M>,
+        sums: &mut Sums<Layers<N, M>>,
+        pulse: &mut Pulse,
+    ) -> Result<()> {
+        let mut result = Ok(());
         widest::<L>(
             #[inline(always)]
             || {
@@ -191,9 +207,10 @@ where
                     #[inline(always)]
                     |left| sums.add(0, [(left, 0)]),
                 );
-                self.split::<N, M, L>(sums);
+                result = self.split::<N, M, L, _>(sums, || pulse.beat());
             },
         );
+        result
     }
 
     fn is_paired(&self, part: Layers<N, M>) -> bool {

@@ -30,7 +30,7 @@ pub(super) trait Regions: Send + Sync {
     /// Visits the position on these vertices, as one sum.
     fn start(&self, vertices: &[usize], visit: Visit<'_, Region>) -> Walk;
 
-    fn moves(&self, region: &Region, visit: Visit<'_, Region>) -> Walk;
+    fn moves(&self, region: &Region, options: &mut dyn Options<Region>) -> Walk;
 }
 
 impl<const N: usize, const M: usize> Regions for Box<dyn Space<N, M>> {
@@ -40,13 +40,17 @@ impl<const N: usize, const M: usize> Regions for Box<dyn Space<N, M>> {
         each_sum(sums, visit)
     }
 
-    fn moves(&self, Region(words): &Region, visit: Visit<'_, Region>) -> Walk {
+    fn moves(&self, Region(words): &Region, options: &mut dyn Options<Region>) -> Walk {
         if words.is_empty() {
-            return visit(&[]);
+            return options.sum(&[]);
         }
         let mut sums = Sums::default();
-        self.options(Layers::from_words(|index| words[index]), &mut sums);
-        each_sum(sums, visit)
+        self.options(
+            Layers::from_words(|index| words[index]),
+            &mut sums,
+            &mut options.budget().pulse(),
+        )?;
+        each_sum(sums, &mut |regions| options.sum(regions))
     }
 }
 
@@ -70,7 +74,7 @@ impl Game for Box<dyn Regions> {
     type State = Region;
 
     fn options(&self, region: &Region, options: &mut impl Options<Region>) -> Walk {
-        self.moves(region, &mut |regions| options.sum(regions))
+        self.moves(region, options)
     }
 }
 

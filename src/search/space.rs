@@ -2,14 +2,21 @@
 
 use super::bits::Layers;
 use super::facts::Facts;
+use crate::budget::Pulse;
+use crate::error::Result;
 
 /// A game on bit sets, whose parts are each in a canonical form.
 pub(super) trait Space<const N: usize, const M: usize>: Send + Sync {
     /// Adds the position on these vertices to `sums`, which is empty, as one sum.
     fn enter(&self, vertices: &[usize], sums: &mut Sums<Layers<N, M>>);
 
-    /// Adds each option of a part to `sums`, which is empty.
-    fn options(&self, part: Layers<N, M>, sums: &mut Sums<Layers<N, M>>);
+    /// Adds each option of a part to `sums`, which is empty. If they are many, `pulse` beats.
+    fn options(
+        &self,
+        part: Layers<N, M>,
+        sums: &mut Sums<Layers<N, M>>,
+        pulse: &mut Pulse,
+    ) -> Result<()>;
 
     /// Whether a part is worth 0 because the second player can copy each move.
     fn is_paired(&self, _part: Layers<N, M>) -> bool {

@@ -8,7 +8,8 @@
 //! `kind` names owns the payload and its `version`. The checksum is a number, over all before it.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,7 @@ use crate::error::{Error, Result, abridged};
 const MAGIC: &[u8] = b"grundy checkpoint\n";
 const LAYOUT: u64 = 1;
 const BUFFER: usize = 1 << 16;
+const CHECKED_PER_POLL: usize = 4 << 20;
 
 /// What an engine keeps in its checkpoints.
 #[derive(Clone, Copy)]
@@ -40,6 +42,10 @@ pub(crate) struct Checkpoint {
     contents: Contents,
     subject: String,
     due: Instant,
+    /// The length of the file when this run last loaded or saved it.
+    length: u64,
+    /// The file as the run found it, which stays readable once it is replaced, and its payload.
+    inherited: Option<(File, Range<u64>)>,
 }
 
 impl Checkpoint {
@@ -64,6 +70,8 @@ impl Checkpoint {
             contents,
             subject: subject.to_owned(),
             due: Instant::now() + Self::SHORTEST_INTERVAL,
+            length: 0,
+            inherited: None,
         };
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Err(checkpoint.refusal("is not a file"));
@@ -78,18 +86,38 @@ impl Checkpoint {
     ///
     /// An [`Error`] wrapped by `io::Error::other` comes out as it is.
     pub fn load<T>(
-        &self,
+        &mut self,
+        budget: &Budget,
         read: impl FnOnce(u64, &mut Payload) -> io::Result<T>,
     ) -> Result<Option<T>> {
         let loaded = File::open(&self.place).and_then(|file| {
+            self.length = file.metadata()?.len();
             // As `touch` and `mktemp` leave it.
-            if file.metadata()?.len() == 0 {
+            if self.length == 0 {
                 return Ok(None);
             }
-            let (version, mut payload) = self.open(file)?;
+            let (version, mut payload) = self.open(file, budget)?;
             let state = read(version, &mut payload)?;
             if payload.limit() == 0 { Ok(Some(state)) } else { Err(damage()) }
         });
+        self.explained(loaded)
+    }
+
+    /// Loads for an engine that may forget, and keeps the payload for [`Self::save_with_inherited`].
+    pub fn inherit(
+        &mut self,
+        budget: &Budget,
+        read: impl FnOnce(u64, &mut Payload) -> io::Result<()>,
+    ) -> Result<()> {
+        self.inherited = self.load(budget, |version, payload| {
+            let start = payload.get_mut().stream_position()?;
+            let kept = (payload.get_ref().get_ref().try_clone()?, start..start + payload.limit());
+            read(version, payload).map(|()| kept)
+        })?;
+        Ok(())
+    }
+
+    fn explained<T>(&self, loaded: io::Result<Option<T>>) -> Result<Option<T>> {
         loaded.or_else(|error| match error.downcast::<Error>() {
             Ok(error) => Err(error),
             Err(error) => match error.kind() {
@@ -102,7 +130,7 @@ impl Checkpoint {
         })
     }
 
-    fn open(&self, file: File) -> io::Result<(u64, Payload)> {
+    fn open(&self, file: File, budget: &Budget) -> io::Result<(u64, Payload)> {
         let refuse = |reason: &str| Err(io::Error::other(self.refusal(reason)));
         let checked = file.metadata()?.len().saturating_sub(8);
         let mut reader = BufReader::with_capacity(BUFFER, file);
@@ -110,7 +138,13 @@ impl Checkpoint {
             return refuse("is some other kind of file");
         }
         let mut sink = Summed { inner: io::sink(), hasher: crc32fast::Hasher::new() };
-        io::copy(&mut reader.by_ref().take(checked), &mut sink)?;
+        for start in (0..checked).step_by(CHECKED_PER_POLL) {
+            if start > 0 {
+                budget.report("bytes", start, Some(checked)).map_err(io::Error::other)?;
+            }
+            let length = (checked - start).min(CHECKED_PER_POLL as u64);
+            io::copy(&mut reader.by_ref().take(length), &mut sink)?;
+        }
         if read_u64(&mut reader)? != u64::from(sink.hasher.finalize()) {
             return Err(damage());
         }
@@ -139,14 +173,51 @@ impl Checkpoint {
 
     /// Replaces the file with one whose payload `write` writes. On failure the old one stays.
     pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.save_with_inherited(|_, out| write(out))
+    }
+
+    /// The same, and `write` is given the payload that was [inherited](Self::inherit).
+    pub fn save_with_inherited(
+        &mut self,
+        write: impl FnOnce(Option<&mut Payload>, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let started = Instant::now();
-        self.replace(write).map_err(|error| self.cannot_save(&error))?;
+        let drafted = self.draft(|out| write(self.inherited_payload()?.as_mut(), out));
+        let (draft, length) = drafted.map_err(|error| self.cannot_save(&error))?;
+        if self.saved_by_others()?.is_none_or(|theirs| theirs <= length) {
+            draft.commit(&self.place).map_err(|error| self.cannot_save(&error))?;
+            self.length = length;
+        }
         let interval = Self::SHORTEST_INTERVAL.max(started.elapsed() * Self::WORK_PER_SAVE);
         self.due = Instant::now() + interval;
         Ok(())
     }
 
-    fn replace(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    fn inherited_payload(&self) -> io::Result<Option<Payload>> {
+        let Some((file, bytes)) = &self.inherited else { return Ok(None) };
+        let mut reader = BufReader::with_capacity(BUFFER, file.try_clone()?);
+        reader.seek(SeekFrom::Start(bytes.start))?;
+        Ok(Some(reader.take(bytes.end - bytes.start)))
+    }
+
+    /// The length of the file, if another run of the same game has saved in it meanwhile. Anything
+    /// else that was put there is refused.
+    fn saved_by_others(&self) -> Result<Option<u64>> {
+        self.explained(File::open(&self.place).and_then(|file| {
+            let length = file.metadata()?.len();
+            if length == self.length || length == 0 {
+                return Ok(None);
+            }
+            // The run's own budget may be spent.
+            self.open(file, &Budget::new()).map(|_| Some(length))
+        }))
+    }
+
+    /// A whole new file, and its length.
+    fn draft(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<(Draft, u64)> {
         let draft = Draft::beside(&self.place)?;
         let summed = Summed { inner: &draft.file, hasher: crc32fast::Hasher::new() };
         let mut out = BufWriter::with_capacity(BUFFER, summed);
@@ -158,7 +229,8 @@ impl Checkpoint {
         write(&mut out)?;
         let Summed { mut inner, hasher } = out.into_inner()?;
         write_u64(&mut inner, hasher.finalize().into())?;
-        draft.commit(&self.place)
+        let length = inner.stream_position()?;
+        Ok((draft, length))
     }
 
     fn refusal(&self, reason: &str) -> Error {
@@ -230,8 +302,8 @@ mod tests {
         Checkpoint::of(&budget, contents, subject).unwrap().unwrap()
     }
 
-    fn number(checkpoint: &Checkpoint) -> Result<Option<u64>> {
-        checkpoint.load(|_, payload| read_u64(payload))
+    fn number(checkpoint: &mut Checkpoint) -> Result<Option<u64>> {
+        checkpoint.load(&Budget::new(), |_, payload| read_u64(payload))
     }
 
     fn saved(number: u64) -> (tempfile::TempDir, PathBuf) {
@@ -244,20 +316,20 @@ mod tests {
     #[test]
     fn what_is_saved_is_loaded() {
         let (folder, path) = saved(7);
-        assert_eq!(number(&at(&path, NUMBER, "nim")).unwrap(), Some(7));
-        assert_eq!(number(&at(&folder.path().join("new"), NUMBER, "nim")).unwrap(), None);
+        assert_eq!(number(&mut at(&path, NUMBER, "nim")).unwrap(), Some(7));
+        assert_eq!(number(&mut at(&folder.path().join("new"), NUMBER, "nim")).unwrap(), None);
     }
 
     #[test]
     fn any_changed_byte_and_any_cut_is_refused() {
         let (_folder, path) = saved(7);
-        let (whole, checkpoint) = (fs::read(&path).unwrap(), at(&path, NUMBER, "nim"));
+        let (whole, mut checkpoint) = (fs::read(&path).unwrap(), at(&path, NUMBER, "nim"));
         for index in 1..whole.len() {
             let mut changed = whole.clone();
             changed[index] ^= 1;
             for bytes in [&changed, &whole[..index]] {
                 fs::write(&path, bytes).unwrap();
-                let error = number(&checkpoint).unwrap_err();
+                let error = number(&mut checkpoint).unwrap_err();
                 let message = error.message();
                 assert!(
                     message.ends_with("damaged") || message.ends_with("kind of file"),
@@ -270,12 +342,27 @@ mod tests {
     #[test]
     fn another_game_or_a_newer_version_is_refused() {
         let (_folder, path) = saved(7);
-        let refusal = |contents, subject| number(&at(&path, contents, subject)).unwrap_err();
+        let refusal = |contents, subject| number(&mut at(&path, contents, subject)).unwrap_err();
         assert!(refusal(NUMBER, "chomp").message().contains("a number of nim, not chomp"));
         assert!(
             refusal(Contents { kind: "a table", ..NUMBER }, "nim").message().contains("another")
         );
         assert!(refusal(Contents { version: 0, ..NUMBER }, "nim").message().contains("newer"));
+    }
+
+    #[test]
+    fn what_another_run_saved_meanwhile_is_replaced_only_by_more() {
+        let (_folder, path) = saved(7);
+        let mut ours = at(&path, NUMBER, "nim");
+        number(&mut ours).unwrap();
+        at(&path, NUMBER, "nim").save(|out| out.write_all(&[1; 24])).unwrap();
+        let theirs = fs::read(&path).unwrap();
+        ours.save(|out| out.write_all(&[2; 16])).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), theirs);
+        ours.save(|out| out.write_all(&[2; 32])).unwrap();
+        assert!(fs::read(&path).unwrap().len() > theirs.len());
+        let refusal = at(&path, NUMBER, "chomp").save(|out| out.write_all(&[3; 99])).unwrap_err();
+        assert!(refusal.message().contains("another game"));
     }
 
     #[test]
@@ -297,7 +384,7 @@ mod tests {
             Err(io::ErrorKind::StorageFull.into())
         });
         assert!(full.unwrap_err().message().starts_with("cannot save"));
-        assert_eq!(number(&checkpoint).unwrap(), Some(7));
+        assert_eq!(number(&mut checkpoint).unwrap(), Some(7));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

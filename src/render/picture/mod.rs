@@ -116,11 +116,12 @@ impl Picture<'_> {
             return Err(Error::input("there is nothing to draw: the graph has no vertex"));
         }
         let may_be_grid = excerpt.is_whole() && self.medium != Medium::Dot;
-        let squares = may_be_grid.then(|| Squares::of(&excerpt)).flatten();
+        let squares = if may_be_grid { Squares::of(&excerpt, &solver.budget)? } else { None };
         let fits = vertices <= Self::WHOLE.states && arcs <= Self::WHOLE.options;
         if squares.is_some() || fits && excerpt.is_whole() {
             return Ok((excerpt, squares));
         }
+        drop(excerpt);
         Ok((Excerpt::of(target, Self::NEIGHBOURHOOD, solver)?, None))
     }
 

@@ -38,11 +38,15 @@ pub(super) fn shortened(names: &[String]) -> Vec<String> {
 }
 
 fn calls(name: &str) -> Option<Vec<Call<'_>>> {
-    let parts = if name == "0" { Vec::new() } else { split(name, " + ") };
+    /// With more parts or arguments than this, no label is short enough to be shown.
+    const MOST: usize = 200;
+    let few = |pieces: &Vec<&str>| pieces.len() <= MOST;
+    let parts = if name == "0" { Vec::new() } else { Some(split(name, " + ")).filter(few)? };
     let call = |part| {
         let (game, rest) = str::split_once(part, '(')?;
         let is_name = !game.is_empty() && game.chars().all(|c| c.is_alphanumeric() || c == '_');
-        is_name.then_some(Call { game, arguments: split(rest.strip_suffix(')')?, ", ") })
+        let arguments = Some(split(rest.strip_suffix(')')?, ", ")).filter(few)?;
+        is_name.then_some(Call { game, arguments })
     };
     parts.into_iter().map(call).collect()
 }

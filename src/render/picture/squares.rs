@@ -1,12 +1,14 @@
 //! A game whose positions differ in two numbers, drawn as its grid.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::legend::{self, Sign};
 use super::marks::{self, Node, value_text};
 use super::palette::MUTED;
 use super::scene::{Anchor, Pen, Scene, point};
 use super::{Subject, font, names};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::graph::Vertex;
 use crate::query::Excerpt;
 
@@ -24,17 +26,39 @@ impl Squares {
     const LONGEST_SIDE: u64 = 50;
 
     /// The grid, if the names spell one that the vertices mostly fill.
-    pub fn of(excerpt: &Excerpt) -> Option<Self> {
-        let read: Vec<_> =
-            excerpt.names.iter().map(|it| names::numbers(it)).collect::<Option<_>>()?;
-        let (texts, first) = read.first()?;
-        if read.len() < Self::FEWEST || read.iter().any(|(other, _)| other != texts) {
-            return None;
+    pub fn of(excerpt: &Excerpt, budget: &Budget) -> Result<Option<Self>> {
+        let first = excerpt.names.first().and_then(|it| names::numbers(it));
+        let Some((texts, first)) = first.filter(|_| excerpt.names.len() >= Self::FEWEST) else {
+            return Ok(None);
+        };
+        // Names can be long, so only the numbers that differ from the first name's are kept.
+        let (mut changes, mut axes) = (Vec::new(), BTreeSet::new());
+        for name in &excerpt.names {
+            budget.poll()?;
+            let Some((_, numbers)) = names::numbers(name).filter(|it| it.0 == texts) else {
+                return Ok(None);
+            };
+            let changed = numbers.into_iter().enumerate().filter(|&(at, it)| it != first[at]);
+            let changed = BTreeMap::from_iter(changed);
+            axes.extend(changed.keys().copied());
+            if axes.len() > 2 {
+                return Ok(None);
+            }
+            changes.push(changed);
         }
-        let varies =
-            |&index: &usize| read.iter().any(|(_, numbers)| numbers[index] != first[index]);
-        let axes: [usize; 2] = Vec::from_iter((0..first.len()).filter(varies)).try_into().ok()?;
-        let places: Vec<_> = read.iter().map(|(_, numbers)| axes.map(|at| numbers[at])).collect();
+        let Ok(axes) = <[usize; 2]>::try_from(Vec::from_iter(axes)) else { return Ok(None) };
+        let place =
+            |changed: &BTreeMap<_, _>| axes.map(|at| *changed.get(&at).unwrap_or(&first[at]));
+        Ok(Self::filled(excerpt, changes.iter().map(place).collect(), axes, (&texts, &first)))
+    }
+
+    /// `axes` are the two that vary among the numbers of the `first` name, which `texts` surround.
+    fn filled(
+        excerpt: &Excerpt,
+        places: Vec<[u64; 2]>,
+        axes: [usize; 2],
+        (texts, first): (&[&str], &[u64]),
+    ) -> Option<Self> {
         let along = |axis: usize| places.iter().map(move |place| place[axis]);
         let least = [along(0).min()?, along(1).min()?];
         let most = [along(0).max()?, along(1).max()?];
