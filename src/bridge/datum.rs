@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::graph;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::graph::{self, Snapshot};
 use crate::position::{Position, Term};
 
 /// An immutable value of the rule language.
@@ -58,6 +60,21 @@ impl From<&Datum> for Term {
 pub struct Graph(pub(super) Arc<graph::Graph>);
 
 impl Graph {
+    /// The graph that a part of a built-in game is played on, if there is one.
+    pub fn of_part(part: &Position) -> Option<Self> {
+        let [part] = part.parts() else { return None };
+        part.graph().map(Self)
+    }
+
+    pub fn from_snapshot(notation: String, snapshot: &Snapshot) -> Result<Self> {
+        let graph = graph::Graph::from_snapshot(snapshot, &Budget::new())?;
+        Ok(Self(Arc::new(graph.with_notation(notation))))
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.0.snapshot()
+    }
+
     /// The expression that makes it.
     pub fn notation(&self) -> &str {
         self.0.notation()

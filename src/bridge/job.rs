@@ -1,5 +1,6 @@
 //! One question from the other side, set up by the flags of the command line.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::callee::Guests;
@@ -14,6 +15,7 @@ use crate::query::{
 };
 use crate::render::{answer, explanation};
 use crate::rules::Scope;
+use crate::store;
 use crate::value::{Length, Outcome, Play, Value};
 
 /// What earlier jobs have learnt.
@@ -70,6 +72,11 @@ impl Job {
 
     pub fn take_notes(&mut self) -> Vec<String> {
         self.solver.take_notes()
+    }
+
+    /// Keeps this job from writing over a file that Python has read for it.
+    pub fn declare_input(&self, path: &Path) -> Result<()> {
+        store::declare_input(Some(path), &self.solver.budget)
     }
 
     /// Runs a command, and gives what it wrote even if it was stopped.

@@ -10,7 +10,7 @@ use super::{Call, Entry, Signature};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::game::{Game, Options, Walk};
-use crate::graph::Vertex;
+use crate::graph::{Graph, Vertex};
 use crate::position::{Position, Ruleset, Term};
 use crate::search::{OnVertices, Pruned, Terrain};
 use crate::value::Play;
@@ -89,6 +89,10 @@ impl OnVertices for Geography {
 }
 
 impl Ruleset for Geography {
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
+
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Journey>> {
         Box::new(Pruned::new(self, play))
     }

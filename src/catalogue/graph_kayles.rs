@@ -12,7 +12,7 @@ use super::{Call, Entry, Signature};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::game::{Game, Options, Walk};
-use crate::graph::{Permutation, automorphisms};
+use crate::graph::{Graph, Permutation, automorphisms};
 use crate::label::Plain;
 use crate::misere::Reduce;
 use crate::position::{Position, Ruleset, Temper, Term};
@@ -187,6 +187,10 @@ impl OnVertices for Kayles {
 
 impl Ruleset for Kayles {
     const ALWAYS_ENDS: bool = true;
+
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
 
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
         match play {

@@ -12,6 +12,7 @@ use crate::budget::Budget;
 use crate::engine::{Engine, Visit};
 use crate::error::{Error, Result};
 use crate::game::{Game, Options, Walk};
+use crate::graph::Graph;
 use crate::label::Plain;
 use crate::position::{Position, Ruleset, Term};
 use crate::search::{Figure, Fusion};
@@ -162,6 +163,10 @@ impl Game for Hackenbush {
 }
 
 impl Ruleset for Hackenbush {
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
+
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
         match play {
             Play::Normal => Box::new(Principles(self)),

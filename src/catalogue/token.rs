@@ -89,6 +89,10 @@ impl Game for Token {
 }
 
 impl Ruleset for Token {
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.graph.clone())
+    }
+
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Vertex>> {
         Box::new(WholeGraph::new(self.graph.clone(), play))
     }

@@ -15,6 +15,7 @@ mod named;
 mod names;
 pub(crate) mod parallel;
 mod rows;
+mod snapshot;
 mod stream;
 pub(crate) mod text;
 
@@ -25,6 +26,7 @@ pub(crate) use formats::{Attribute, Export, Format, in_quotes};
 pub(crate) use input::{Contents, ReadOptions, Reading, Source, open, read, read_text};
 pub(crate) use load::load_file;
 pub(crate) use named::Graph;
+pub(crate) use snapshot::Snapshot;
 pub(crate) use stream::Stream;
 
 #[cfg(test)]

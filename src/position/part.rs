@@ -14,6 +14,7 @@ use crate::budget::Budget;
 use crate::engine::{Engine, Recall, Visit, VisitRanked};
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Options, Walk};
+use crate::graph::Graph;
 use crate::graph::Vertex;
 use crate::label::{Atlas, Extent, MoveTable};
 use crate::misere::Reduce;
@@ -79,6 +80,7 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     fn always_ends(&self) -> bool;
     fn is_paired(&self) -> bool;
     fn bulk(&self) -> usize;
+    fn graph(&self) -> Option<Arc<Graph>>;
     fn board(&self) -> Option<String>;
     fn likely_start(&self) -> Option<String>;
 }
@@ -212,6 +214,10 @@ impl<R: Ruleset> AnyPart for Typed<R> {
 
     fn bulk(&self) -> usize {
         self.rules.bulk(&self.state)
+    }
+
+    fn graph(&self) -> Option<Arc<Graph>> {
+        self.rules.graph()
     }
 
     fn board(&self) -> Option<String> {

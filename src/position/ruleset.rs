@@ -10,6 +10,7 @@ use super::Part;
 use super::reducer::UpToSymmetry;
 use crate::engine::Engine;
 use crate::game::{Game, Options, Walk};
+use crate::graph::Graph;
 use crate::label::Plain;
 use crate::misere::{Reduce, Reducer};
 use crate::search::Race;
@@ -88,6 +89,11 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
     /// About how many times dearer than usual it is to make one option of `state`.
     fn bulk(&self, _state: &Self::State) -> usize {
         1
+    }
+
+    /// The graph that the game is played on.
+    fn graph(&self) -> Option<Arc<Graph>> {
+        None
     }
 
     /// The position as lines of text for a terminal.
