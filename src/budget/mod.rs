@@ -150,6 +150,11 @@ impl Budget {
         self.time.is_some()
     }
 
+    /// How much of the time limit is left, if there is one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.time.map(|limit| limit.saturating_sub(self.started.elapsed()))
+    }
+
     /// The budget of one job in a sweep: the clock starts again, on one thread, with no progress.
     pub(crate) fn for_one_of_many(&self) -> Self {
         Self { threads: Some(NonZero::<usize>::MIN), watcher: None, ..self.restarted() }

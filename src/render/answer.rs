@@ -116,7 +116,8 @@ fn winning_moves_text(
     Ok(())
 }
 
-/// The answer on one line, for a batch. Where one thing is asked for, the line is that alone.
+/// The answer on one line, for a batch. Where one thing is asked for, the line is that alone,
+/// but for the mark of an observed answer.
 pub(crate) fn line(findings: &Findings, need: Need, out: &mut dyn Write) -> io::Result<()> {
     let Some(outcome) = findings.outcome else { return Ok(()) };
     let value = findings.value.as_ref().map(|value| words::value_cell(value.as_ref()));
@@ -133,8 +134,10 @@ pub(crate) fn line(findings: &Findings, need: Need, out: &mut dyn Write) -> io::
             value.map_or(Ok(()), |value| write!(out, ", value {value}"))?;
             let best = best.filter(|_| outcome != Outcome::P);
             best.map_or(Ok(()), |best| write!(out, "; {}", words::action(best)))?;
-            write!(out, "{}", if findings.is_observed() { " (observed)" } else { "" })?;
         }
+    }
+    if findings.is_observed() {
+        write!(out, " (observed)")?;
     }
     traits::cells(&findings.traits).try_for_each(|cell| write!(out, "\t{cell}"))?;
     writeln!(out)

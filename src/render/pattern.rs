@@ -28,6 +28,8 @@ struct StatementJson<'a> {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     theorem: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +61,7 @@ fn kind(law: &Law) -> &'static str {
 }
 
 impl<'a> From<&'a Statement> for StatementJson<'a> {
-    fn from(Statement { pattern, claim, theorem }: &'a Statement) -> Self {
+    fn from(Statement { pattern, claim, theorem, doubt }: &'a Statement) -> Self {
         let details = match &pattern.law {
             Law::Formula(_) => None,
             Law::Period(periodic) => Some(Details::Period {
@@ -80,6 +82,7 @@ impl<'a> From<&'a Statement> for StatementJson<'a> {
             claim,
             status: if theorem.is_some() { "proved" } else { "observed" },
             theorem: *theorem,
+            doubt: doubt.as_ref().map(ToString::to_string),
         }
     }
 }
@@ -102,8 +105,8 @@ pub(crate) fn json(
 }
 
 /// The columns after those of the swept variables.
-pub(crate) const CSV_HEADER: [&str; 8] =
-    ["kind", "of", "period", "preperiod", "saltus", "status", "last", "claim"];
+pub(crate) const CSV_HEADER: [&str; 9] =
+    ["kind", "of", "period", "preperiod", "saltus", "status", "last", "claim", "doubt"];
 
 /// A row for each law, or in a sweep for the main one. With no law, the kind is "none".
 pub(crate) fn csv(found: &Patterns, at: Setting<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -115,7 +118,7 @@ pub(crate) fn csv(found: &Patterns, at: Setting<'_>, out: &mut dyn Write) -> io:
         rows.push(StatementJson { kind: "none", ..StatementJson::default() });
     }
     let mut sheet = Sheet::new(out);
-    for StatementJson { kind, of, details, claim, status, .. } in rows {
+    for StatementJson { kind, of, details, claim, status, doubt, .. } in rows {
         let period = match details {
             Some(Details::Period { period, preperiod, saltus, .. }) => {
                 [period.to_string(), preperiod.to_string(), saltus.to_string()]
@@ -123,7 +126,8 @@ pub(crate) fn csv(found: &Patterns, at: Setting<'_>, out: &mut dyn Write) -> io:
             _ => Default::default(),
         };
         let last = cell(found.extent.last().filter(|_| status != "proved"));
-        let cells = [kind, of, &period[0], &period[1], &period[2], status, &last, claim];
+        let doubt = doubt.unwrap_or_default();
+        let cells = [kind, of, &period[0], &period[1], &period[2], status, &last, claim, &doubt];
         sheet.row(at.iter().map(|(_, value)| term_cell(value)).chain(cells.map(str::to_owned)))?;
     }
     sheet.end()
@@ -145,12 +149,13 @@ pub(crate) fn line(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let said = match main_law(found) {
-        Some(statement @ Statement { pattern, claim, .. }) => {
+        Some(statement @ Statement { pattern, claim, doubt, .. }) => {
             let law = match (&pattern.law, pattern.of) {
                 (Law::Period(periodic), Quantity::Value) => period(periodic, &found.extent),
                 _ => claim.clone(),
             };
-            format!("{law}, {}", status(statement, &found.extent))
+            let doubt = doubt.as_ref().map(|doubt| format!("; {doubt}")).unwrap_or_default();
+            format!("{law}, {}{doubt}", status(statement, &found.extent))
         }
         None => format!("no pattern found {}", found.extent),
     };
@@ -172,7 +177,7 @@ pub(crate) fn text(
         writeln!(out, "\nNo pattern found in the values {extent}.")?;
     }
     for (index, statement) in found.statements.iter().enumerate() {
-        let Statement { pattern, claim, .. } = statement;
+        let Statement { pattern, claim, doubt, .. } = statement;
         writeln!(out, "\n{}, {}:", heading(statement, extent), status(statement, extent))?;
         writeln!(out, "  {}", printable(claim))?;
         match &pattern.law {
@@ -184,6 +189,9 @@ pub(crate) fn text(
                 fold(periodic, pattern.of, &extent.names[0], out)?
             }
             _ => {}
+        }
+        if let Some(doubt) = doubt {
+            writeln!(out, "  Do not trust it further out: {}.", printable(&doubt.to_string()))?;
         }
     }
     if found.statements.is_empty() {

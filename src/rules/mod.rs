@@ -27,6 +27,7 @@ use crate::position::{Position, Term};
 use crate::value::{Outcome, Play, Value};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::call_of;
+pub(crate) use machine::constants_of;
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Items, Range};
 pub(crate) use scope::Scope;

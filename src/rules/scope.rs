@@ -50,6 +50,11 @@ impl Scope {
         !matches!(self.find(name), Ok(None))
     }
 
+    /// Whether one of the files loaded gives `name` a meaning.
+    pub fn defines(&self, name: &str) -> bool {
+        self.files.iter().any(|file| file.export(name).is_some())
+    }
+
     /// Checks `text` as an expression in `variables`.
     pub fn compile(&self, text: &str, variables: &[String], role: Role) -> Result<Expression> {
         let source = Arc::new(Source { file: None, text: text.into() });

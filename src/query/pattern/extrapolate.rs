@@ -4,49 +4,81 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::notation::Template;
-use super::{PatternSearch, Patterns, Request, Statement};
-use crate::error::{Error, Result};
-use crate::game::{self, Halt, Walk};
+use super::audit::{Audit, Conjecture, Guess, SMALL, first_options};
+use super::doubt::Doubt;
+use super::growth::{Growth, Purpose};
+use super::notation::{Template, substituted};
+use super::{PatternSearch, Request, Statement};
+use crate::error::{Error, ErrorKind, Result};
 use crate::pattern::{Law, Periodic, Quantity};
 use crate::position::{Part, Position, Term};
-use crate::query::moves::{Move, MoveList};
 use crate::query::{Findings, Need, Solver, Table};
-use crate::value::{Nimber, Outcome, Play, Value};
+use crate::value::{Nimber, Play, Value};
 
 /// Smaller numbers are part of a family's name, and larger ones are its variables.
 const FAR: i64 = 100;
-/// With a number past this, a position that is not solved at once never will be.
+/// With a number past this, a position that is not solved soon never will be.
 const HOPELESS: i64 = 1 << 40;
-/// How long the positions of one family are computed exactly before a law is sought.
-const EXACT_EFFORT: Duration = Duration::from_millis(200);
-/// How long options are tried for winning moves, since there may be no end of them.
-const MOVE_EFFORT: Duration = Duration::from_secs(2);
+/// How long the exact method is tried before a law is sought, if no time limit is set.
+const EXACT_EFFORT: Duration = Duration::from_secs(3);
+/// How long each step of the audit of one position may take.
+const AUDIT_EFFORT: Duration = Duration::from_secs(1);
 
 /// What is known of each family met so far.
 #[derive(Default)]
 pub(in crate::query) struct Extrapolator {
-    families: HashMap<(String, Quantity), Route>,
-    /// The claims that the user has been told of.
-    relied_on: HashSet<String>,
+    families: HashMap<(String, Quantity), Record>,
+    /// What the user has been told.
+    notes: HashSet<String>,
+    /// Set when a law fails after an answer has relied on it.
+    retraction: Option<Error>,
 }
 
-enum Route {
-    /// Exact answers have taken this long so far.
-    Exact(Duration),
-    /// The laws that give numbers outright, if any were found.
-    Sought(Option<Arc<Patterns>>),
+#[derive(Default)]
+struct Record {
+    /// How long exact answers have taken so far.
+    exact_time: Duration,
+    /// How long audits along plays have taken so far.
+    audit_time: Duration,
+    /// What the search for laws found, and how long it was allowed.
+    search: Option<(Trust, Duration)>,
 }
 
-/// What a law says of a position.
-pub(in crate::query) struct Guess {
-    pub outcome: Outcome,
-    pub value: Option<Nimber>,
+/// The laws of a family that can be trusted, simplest first, or why there is none.
+type Trust = std::result::Result<Arc<[Trusted]>, Arc<str>>;
+
+struct Trusted {
+    conjecture: Arc<Conjecture>,
+    claim: String,
+    /// What to tell a user whose answer relies on it.
+    note: String,
 }
 
-impl Guess {
-    fn worth(value: Nimber) -> Self {
-        Self { outcome: Value::from(value.0).outcome(), value: Some(value) }
+/// How far a law that has been audited before is tested again at one position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scrutiny {
+    None,
+    /// Against the first options of the position.
+    Options,
+    /// Along plays too, until those have taken a while.
+    Plays,
+}
+
+/// One position of a family, and what is asked about it.
+struct Question<'a> {
+    template: &'a Template,
+    position: &'a Position,
+    of: Quantity,
+}
+
+impl Question<'_> {
+    fn is_hopeless(&self) -> bool {
+        self.template.point.iter().any(|&number| number > HOPELESS)
+    }
+
+    fn distrust(&self) -> String {
+        let wanted = if self.of == Quantity::Value { "values" } else { "outcomes" };
+        format!("no pattern in the {wanted} of {} can be trusted", self.template.family)
     }
 }
 
@@ -68,19 +100,15 @@ impl Solver {
         position: &Position,
         of: Quantity,
     ) -> Result<Option<Guess>> {
-        match self.extrapolator.as_ref().and_then(|_| row_template(table, at)) {
-            Some(template) => self.guess(&template, position, of),
+        match &self.extrapolator.as_ref().and_then(|_| row_template(table, at)) {
+            Some(template) => self.guess(&Question { template, position, of }, Scrutiny::Plays),
             None => Ok(None),
         }
     }
 
     /// Whether `position` is solved exactly before a law would be sought.
     pub(in crate::query) fn is_cheap(&mut self, position: &Position, of: Quantity) -> Result<bool> {
-        let solve = |solver: &mut Self| match of {
-            Quantity::Value => solver.value(position).map(drop),
-            Quantity::Outcome => solver.outcome(position).map(drop),
-        };
-        Ok(self.briefly(EXACT_EFFORT, solve)?.is_some())
+        self.solves_within(self.fair_try(), position, of)
     }
 
     /// The observed period of the values of `table` in the one variable that is large in `at`.
@@ -90,19 +118,21 @@ impl Solver {
         at: &[Term],
         variable: usize,
     ) -> Result<Option<Periodic>> {
+        /// More rows than this take long to add up, however quick each is to solve.
+        const MOST_ROWS: i64 = 10_000_000;
         let name = table.family.variables()[variable].clone();
-        let Some(template) = row_template(table, at).filter(|it| it.variables == [name]) else {
+        let template = row_template(table, at).filter(|it| it.variables == [name.clone()]);
+        let Some(template) = &template else { return Ok(None) };
+        let last = template.point[0];
+        let position =
+            &self.parse(&substituted(&template.family, &[(&name, &last.to_string())]))?;
+        let question = Question { template, position, of: Quantity::Value };
+        if last <= MOST_ROWS && self.try_exactly(&question)? {
             return Ok(None);
-        };
-        let Some(found) = self.seek(&template, Quantity::Value)? else { return Ok(None) };
-        let periodic = found.statements.iter().find_map(|statement| match &statement.pattern.law {
-            Law::Period(periodic) => Some((statement, periodic)),
-            _ => None,
-        });
-        let periodic = periodic.filter(|(statement, _)| statement.pattern.of == Quantity::Value);
-        Ok(periodic.map(|(statement, periodic)| {
-            self.rely_on(statement, &found);
-            periodic.clone()
+        }
+        let is_period = |law: &Law| matches!(law, Law::Period(_));
+        Ok(self.rely(&question, Scrutiny::Plays, is_period)?.and_then(|(law, _)| {
+            if let Law::Period(periodic) = &law.pattern.law { Some(periodic.clone()) } else { None }
         }))
     }
 
@@ -113,7 +143,7 @@ impl Solver {
         need: Need,
     ) -> Result<bool> {
         let of = if need == Need::Value { Quantity::Value } else { Quantity::Outcome };
-        let guess = self.guess_position(&findings.position, of)?;
+        let guess = self.guess_position(&findings.position, of, Scrutiny::Plays)?;
         findings.relies_on_pattern = Some(guess.is_some());
         let Some(Guess { outcome, value }) = guess else { return Ok(false) };
         findings.outcome = Some(outcome);
@@ -126,86 +156,23 @@ impl Solver {
         Ok(true)
     }
 
-    /// Fills in the moves of a position whose verdict was guessed.
-    pub(in crate::query) fn guess_moves(
-        &mut self,
-        findings: &mut Findings,
-        limit: usize,
-    ) -> Result<()> {
-        let position = findings.position.clone();
-        let list = findings.winning_moves.insert(MoveList::new(limit));
-        if findings.outcome == Some(Outcome::P) {
-            list.is_complete = true;
-            findings.best_move = Some(MoveList::legal(&position, 1, &self.budget)?.moves.pop());
-            return Ok(());
-        }
-        let (mut first, mut is_whole) = (None, true);
-        let effort = MOVE_EFFORT / position.parts().len().min(100) as u32;
-        for index in 0..position.parts().len() {
-            let (started, mut is_full) = (Instant::now(), false);
-            let mut offer = |pieces: &[Part]| {
-                let found = Move::new(&position, index, pieces);
-                first.get_or_insert_with(|| found.clone());
-                list.offer(&found).inspect_err(|_| is_full = true)
-            };
-            let has_time = || started.elapsed() < effort;
-            is_whole &=
-                game::completed(self.guess_moves_in(&position, index, &has_time, &mut offer))?;
-            if is_full {
-                break;
-            }
-        }
-        list.is_complete = is_whole;
-        if first.is_none() {
-            self.world.note("no winning move is among the first options tried".to_owned());
-        }
-        findings.best_move = first.map(Some);
-        Ok(())
-    }
-
-    fn guess_moves_in(
+    pub(super) fn guess_position(
         &mut self,
         position: &Position,
-        index: usize,
-        has_time: &dyn Fn() -> bool,
-        visit: &mut dyn FnMut(&[Part]) -> Walk,
-    ) -> Walk {
-        let (part, budget) = (&position.parts()[index], self.budget.clone());
-        if self.play == Play::Normal
-            && position.parts().len() > 1
-            && self.guess_part(part)?.is_none()
-        {
-            let others = self.guess_position(&position.after(index, &[]), Quantity::Value)?;
-            if let Some(target) = others.and_then(|others| others.value) {
-                let mut visit = |_, pieces: &[Part], _| visit(pieces);
-                return self.planner.moves_in(index, part, target, self.play, &budget, &mut visit);
-            }
-        }
-        part.options(&budget, &mut |pieces| {
-            let after = position.after(index, pieces);
-            let outcome = self.briefly(MOVE_EFFORT, |solver| {
-                let guess = solver.guess_position(&after, Quantity::Outcome)?;
-                guess.map_or_else(|| solver.outcome(&after), |guess| Ok(guess.outcome))
-            })?;
-            if outcome == Some(Outcome::P) {
-                visit(pieces)?;
-            }
-            if outcome.is_some() && has_time() { Ok(()) } else { Err(Halt::ENOUGH) }
-        })
-    }
-
-    fn guess_position(&mut self, position: &Position, of: Quantity) -> Result<Option<Guess>> {
+        of: Quantity,
+        scrutiny: Scrutiny,
+    ) -> Result<Option<Guess>> {
         let parts = position.parts();
         if self.extrapolator.is_none() || parts.iter().all(|part| part.nim_heaps().is_some()) {
             return Ok(None);
         }
         if self.play == Play::Misere || parts.len() == 1 {
-            let template = Template::of(&position.to_string(), FAR);
-            return template.map_or(Ok(None), |template| self.guess(&template, position, of));
+            let Some(template) = &Template::of(&position.to_string(), FAR) else { return Ok(None) };
+            return self.guess(&Question { template, position, of }, scrutiny);
         }
         let (mut total, mut exact) = (Nimber::ZERO, Vec::new());
         for part in parts {
-            match self.guess_part(part)? {
+            match self.guess_part(part, scrutiny)? {
                 Some(value) => total += value,
                 None => exact.push(part.clone()),
             }
@@ -217,129 +184,258 @@ impl Solver {
         Ok(rest.finite().map(|rest| Guess::worth(total + rest)))
     }
 
-    fn guess_part(&mut self, part: &Part) -> Result<Option<Nimber>> {
-        let guess = self.guess_position(&part.clone().into(), Quantity::Value)?;
+    pub(super) fn guess_part(&mut self, part: &Part, scrutiny: Scrutiny) -> Result<Option<Nimber>> {
+        let guess = self.guess_position(&part.clone().into(), Quantity::Value, scrutiny)?;
         Ok(guess.and_then(|guess| guess.value))
     }
 
-    /// What the law of the template's family says of `position`, unless an exact answer is cheap.
-    fn guess(
-        &mut self,
-        template: &Template,
-        position: &Position,
-        of: Quantity,
-    ) -> Result<Option<Guess>> {
-        let key = (template.family.clone(), of);
-        let found = match self.routes().get(&key).unwrap_or(&Route::Exact(Duration::ZERO)) {
-            Route::Sought(None) if template.point.iter().any(|&number| number > HOPELESS) => {
-                let is_solved = self.is_cheap(position, of)?;
-                return if is_solved {
-                    Ok(None)
-                } else {
-                    self.go_on_exactly(template, of, false).map(|()| None)
-                };
-            }
-            Route::Sought(found) => found.clone(),
-            &Route::Exact(spent) => {
-                let started = Instant::now();
-                let is_solved = self.is_cheap(position, of)?;
-                let spent = spent + started.elapsed();
-                if is_solved && spent < EXACT_EFFORT {
-                    self.routes().insert(key, Route::Exact(spent));
-                    return Ok(None);
-                }
-                let found = self.seek(template, of)?;
-                if found.is_none() {
-                    self.go_on_exactly(template, of, is_solved)?;
-                }
-                found
-            }
-        };
-        let Some(found) = found else { return Ok(None) };
-        let sides = || template.point.iter().zip(&found.extent.bounds);
-        if sides().all(|(at, side)| side.contains(at))
-            || sides().any(|(at, side)| at < side.start())
-        {
+    /// The error for a law that has failed since the last call, after an answer relied on it.
+    pub(super) fn take_retraction(&mut self) -> Option<Error> {
+        self.extrapolator.as_mut()?.retraction.take()
+    }
+
+    /// What a law says of the position, unless it is solved exactly.
+    fn guess(&mut self, question: &Question, scrutiny: Scrutiny) -> Result<Option<Guess>> {
+        if self.try_exactly(question)? {
             return Ok(None);
         }
-        let guess = found.statements.iter().find_map(|statement| {
-            let number = statement.pattern.law.predict(&template.point)?;
-            let guess = match statement.pattern.of {
-                Quantity::Value => Guess::worth(Nimber(number.try_into().ok()?)),
-                Quantity::Outcome if number == 0 => Guess { outcome: Outcome::N, value: None },
-                Quantity::Outcome => Guess {
-                    outcome: Outcome::P,
-                    value: (self.play == Play::Normal).then_some(Nimber::ZERO),
-                },
-            };
-            Some((statement, guess))
-        });
-        Ok(guess.map(|(statement, guess)| {
-            self.rely_on(statement, &found);
-            guess
-        }))
+        Ok(self.rely(question, scrutiny, |_| true)?.map(|(_, guess)| guess))
     }
 
-    /// The laws that tell `of` in the template's family, which are sought only once.
-    fn seek(&mut self, template: &Template, of: Quantity) -> Result<Option<Arc<Patterns>>> {
-        let key = (template.family.clone(), of);
-        if let Some(Route::Sought(found)) = self.routes().get(&key) {
-            return Ok(found.clone());
-        }
-        let tells = |statement: &Statement, has_draw: bool| {
-            let pattern = &statement.pattern;
-            let gives_numbers = matches!(pattern.law, Law::Formula(_) | Law::Period(_));
-            gives_numbers && (pattern.of == Quantity::Value || of == Quantity::Outcome && !has_draw)
+    /// Whether the exact method solves the position in what is left of its family's fair try.
+    fn try_exactly(&mut self, question: &Question) -> Result<bool> {
+        let &Question { template, position, of } = question;
+        let (fair, record) = (self.fair_try(), self.record(template, of));
+        let time = match (question.is_hopeless(), &record.search) {
+            (true, None) => fair / 4,
+            (false, None | Some((Ok(_), _))) => fair.saturating_sub(record.exact_time),
+            _ => Duration::ZERO,
         };
-        let is_enough =
-            |found: &Patterns| found.statements.iter().any(|it| tells(it, found.has_draw));
-        let request = Request { position: template.family.clone(), ..Request::default() };
-        // The small positions must be exact.
-        let extrapolator = self.extrapolator.take();
-        let searched = PatternSearch::with_implied(request, template.variables.clone(), self)
-            .map(|search| search.grow(&search.table.family.unset(), self, &is_enough).0);
-        self.extrapolator = extrapolator;
-        self.budget.poll()?;
-        let found =
-            searched.ok().flatten().filter(|found| found.extent.names == template.variables);
-        let found = found.filter(is_enough).map(|mut found| {
-            found.statements.retain(|statement| tells(statement, found.has_draw));
-            Arc::new(found)
-        });
-        self.routes().insert(key, Route::Sought(found.clone()));
-        Ok(found)
+        let started = Instant::now();
+        let is_solved = !time.is_zero() && self.solves_within(time, position, of)?;
+        if !question.is_hopeless() {
+            let spent = &mut self.record(template, of).exact_time;
+            *spent = if is_solved { *spent + started.elapsed() } else { Duration::MAX };
+        }
+        Ok(is_solved)
     }
 
-    /// Says that a family has no law, and fails if its position is then out of reach.
-    fn go_on_exactly(&self, template: &Template, of: Quantity, is_solved: bool) -> Result<()> {
-        let wanted = if of == Quantity::Value { "values" } else { "outcomes" };
-        let failure = format!("no pattern was found in the {wanted} of {}", template.family);
-        if !is_solved && template.point.iter().any(|&number| number > HOPELESS) {
-            let error =
-                Error::too_large(format!("{failure}, and this position is too large to compute"));
-            return Err(match (of, template.point.len()) {
-                (Quantity::Value, _) => error.help("outside a sum, `--only outcome` may find one"),
-                (_, 2..) => {
-                    error.help("`table` can extrapolate along one variable, as in `f(n, n - 1)`")
-                }
-                _ => error,
-            });
+    /// How long the exact method is given before a law may take over.
+    fn fair_try(&self) -> Duration {
+        self.budget.time_left().map_or(EXACT_EFFORT, |left| (left / 3).min(10 * EXACT_EFFORT))
+    }
+
+    fn solves_within(&mut self, time: Duration, position: &Position, of: Quantity) -> Result<bool> {
+        // What a failed attempt keeps must leave room for a table.
+        let budget = self.budget.with_half_the_memory().at_most(time);
+        match self.within(budget, |solver| solver.solve_exactly(position, of)) {
+            Err(error) if error.is_stop() => self.budget.poll().map(|()| false),
+            solved => solved.map(|()| true),
         }
-        self.world.note(format!("{failure}, so they are computed in full"));
+    }
+
+    fn solve_exactly(&mut self, position: &Position, of: Quantity) -> Result<()> {
+        match of {
+            Quantity::Value => self.value(position).map(drop),
+            Quantity::Outcome => self.outcome(position).map(drop),
+        }
+    }
+
+    /// The simplest trusted law of a wanted kind and what it says, if it stands the audit here.
+    fn rely(
+        &mut self,
+        question: &Question,
+        scrutiny: Scrutiny,
+        is_wanted: impl Fn(&Law) -> bool,
+    ) -> Result<Option<(Arc<Conjecture>, Guess)>> {
+        let &Question { template, of, .. } = question;
+        let laws = match self.seek(template, of)? {
+            Ok(laws) => laws,
+            Err(reason) => return self.go_on_exactly(question, &reason).map(|()| None),
+        };
+        let law = laws.iter().find(|law| is_wanted(&law.conjecture.pattern.law));
+        let Some(Trusted { conjecture, claim, note }) = law else { return Ok(None) };
+        if conjecture.is_in_table(&template.point) {
+            return Ok(None);
+        }
+        let Some(guess) = conjecture.at(&template.point, self.play) else {
+            let reason = format!("`{claim}` says nothing of this position");
+            return self.go_on_exactly(question, &reason).map(|()| None);
+        };
+        let Some(doubt) = self.audit(question, conjecture, guess, scrutiny)? else {
+            self.note_once(note);
+            return Ok(Some((conjecture.clone(), guess)));
+        };
+        let reason = format!("`{claim}` holds in the table, but {doubt}");
+        self.record(template, of).search = Some((Err(reason.as_str().into()), Duration::MAX));
+        let extrapolator = self.extrapolator.get_or_insert_default();
+        if extrapolator.notes.contains(note) {
+            extrapolator.retraction = Some(Error::too_large(question.distrust()).note(&reason));
+            self.world.note(format!("the answers that relied on `{claim}` may be wrong"));
+        }
+        self.go_on_exactly(question, &reason).map(|()| None)
+    }
+
+    /// Tests a law against the rules, at the position asked and along plays from it.
+    fn audit(
+        &mut self,
+        question: &Question,
+        law: &Arc<Conjecture>,
+        guess: Guess,
+        scrutiny: Scrutiny,
+    ) -> Result<Option<Doubt>> {
+        let &Question { template, position, of } = question;
+        let spent = self.record(template, of).audit_time;
+        let is_thorough = spent.is_zero() || scrutiny == Scrutiny::Plays && spent < AUDIT_EFFORT;
+        if !is_thorough && scrutiny == Scrutiny::None {
+            return Ok(None);
+        }
+        let effort = self.budget.time_left().map_or(AUDIT_EFFORT, |it| AUDIT_EFFORT.min(it / 5));
+        let (started, mut laws) = (Instant::now(), vec![law.clone()]);
+        if is_thorough {
+            self.briefly(2 * effort, |solver| solver.add_neighbours(position, &mut laws))?;
+        }
+        let mut audit = Audit::new(&laws);
+        let mut found =
+            self.briefly(effort, |it| audit.at_position(position, guess, it))?.flatten();
+        if is_thorough {
+            if found.is_none() {
+                found =
+                    self.briefly(effort, |it| audit.along_plays(position, guess, it))?.flatten();
+            }
+            // Each law has been tested alone, which says little where the moves leave its family.
+            if found.is_none() && laws.len() > 1 {
+                found = self.briefly(effort, |it| audit.at_landmarks(it))?.flatten();
+            }
+            self.record(template, of).audit_time += started.elapsed();
+        }
+        Ok(found.map(Doubt::Contradicted))
+    }
+
+    /// Adds the laws of the other families that play enters from `position`, until one has none.
+    fn add_neighbours(
+        &mut self,
+        position: &Position,
+        laws: &mut Vec<Arc<Conjecture>>,
+    ) -> Result<()> {
+        const MOST_FAMILIES: usize = 8;
+        let (of, mut open) = (laws[0].pattern.of, vec![position.clone()]);
+        while let Some(position) = open.pop() {
+            for option in first_options(&position, 4 * MOST_FAMILIES, self)?.0 {
+                let is_covered = Audit::new(laws).locate(&option, self).is_some();
+                let parts =
+                    option.parts().iter().filter(|it| !is_covered && it.nim_heaps().is_none());
+                for part in parts.map(|part| Position::from(part.clone())) {
+                    let text = part.to_string();
+                    let is_new = Audit::new(laws).locate(&part, self).is_none();
+                    let is_large = Template::of(&text, SMALL).is_some();
+                    let Some(template) = Template::of(&text, FAR).filter(|_| is_new && is_large)
+                    else {
+                        continue;
+                    };
+                    match self.seek(&template, of)? {
+                        Ok(found) if laws.len() < MOST_FAMILIES => {
+                            laws.push(found[0].conjecture.clone());
+                            open.push(part);
+                        }
+                        _ => return Ok(()),
+                    }
+                }
+            }
+        }
         Ok(())
     }
 
-    fn rely_on(&mut self, statement: &Statement, found: &Patterns) {
-        let extrapolator = self.extrapolator.get_or_insert_default();
-        if !extrapolator.relied_on.contains(&statement.claim) {
-            extrapolator.relied_on.insert(statement.claim.clone());
-            let (claim, extent) = (&statement.claim, &found.extent);
-            self.world.note(format!("relying on `{claim}`, observed {extent} and not proved"));
+    /// The laws that tell `of` in the template's family. They are sought again only with much
+    /// more time than before.
+    fn seek(&mut self, template: &Template, of: Quantity) -> Result<Trust> {
+        let time = self.budget.time_left().map_or(PatternSearch::PATIENCE, |left| left / 2);
+        if let Some((found, allowed)) = &self.record(template, of).search
+            && (found.is_ok() || time / 4 <= *allowed)
+        {
+            return Ok(found.clone());
+        }
+        let request = Request { position: template.family.clone(), ..Request::default() };
+        let search = PatternSearch::with_implied(request, template.variables.clone(), self)?;
+        let job = search.table.family.unset();
+        let mut growth = Growth::new(&search, &job, Purpose::Predict(of));
+        let grown = growth.run(time, self);
+        self.budget.poll()?;
+        let found = match grown {
+            Ok(()) => trusted(&growth, template),
+            Err(error) => Err(format!("no table could be made: {}", error.message()).into()),
+        };
+        self.record(template, of).search = Some((found.clone(), time));
+        Ok(found)
+    }
+
+    /// Solves a position whose family has no law to trust, or fails with the reason for that.
+    fn go_on_exactly(&mut self, question: &Question, reason: &str) -> Result<()> {
+        let budget = match question.is_hopeless() {
+            true => self.budget.at_most(self.fair_try()),
+            false => self.budget.clone(),
+        };
+        let distrust = question.distrust();
+        match self.within(budget, |solver| solver.solve_exactly(question.position, question.of)) {
+            Ok(()) => {
+                self.note_once(&format!("{distrust}, so they are computed in full"));
+                Ok(())
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Interrupted) => {
+                Err(error)
+            }
+            Err(stop) => {
+                let error = Error::too_large(format!("{distrust}, and the position is not solved"));
+                let error = error.note(reason);
+                Err(match (question.is_hopeless(), question.of, question.template.point.len()) {
+                    (false, ..) => {
+                        error.note(format!("the exact method stopped: {}", stop.message()))
+                    }
+                    (_, Quantity::Value, _) => {
+                        error.help("outside a sum, `--only outcome` may find one")
+                    }
+                    (.., 2..) => error
+                        .help("`table` can extrapolate along one variable, as in `f(n, n - 1)`"),
+                    _ => error,
+                })
+            }
         }
     }
 
-    fn routes(&mut self) -> &mut HashMap<(String, Quantity), Route> {
-        &mut self.extrapolator.get_or_insert_default().families
+    fn note_once(&mut self, note: &str) {
+        let notes = &mut self.extrapolator.get_or_insert_default().notes;
+        if !notes.contains(note) {
+            notes.insert(note.to_owned());
+            self.world.note(note.to_owned());
+        }
+    }
+
+    fn record(&mut self, template: &Template, of: Quantity) -> &mut Record {
+        let families = &mut self.extrapolator.get_or_insert_default().families;
+        families.entry((template.family.clone(), of)).or_default()
+    }
+}
+
+/// The laws that came through a growth with no doubt.
+fn trusted(growth: &Growth, template: &Template) -> Trust {
+    let found = growth.found.as_ref().filter(|found| found.extent.names == template.variables);
+    let (Some(found), Some(rules)) = (found, &growth.rules) else {
+        return Err("no table could be made".into());
+    };
+    let extent = &found.extent;
+    let trust = |Statement { pattern, claim, .. }: &Statement| Trusted {
+        conjecture: rules.conjecture(pattern, found),
+        claim: claim.clone(),
+        note: format!("relying on `{claim}`, observed {extent} and not proved"),
+    };
+    let laws: Arc<[_]> =
+        found.statements.iter().filter(|it| it.doubt.is_none()).map(trust).collect();
+    match growth.refuted.as_ref().or(found.statements.first()) {
+        _ if !laws.is_empty() => Ok(laws),
+        Some(Statement { claim, doubt: Some(doubt), .. }) => {
+            Err(format!("`{claim}` holds {extent}, but {doubt}").into())
+        }
+        _ => Err(format!("none was found {extent}").into()),
     }
 }
 

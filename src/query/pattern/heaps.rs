@@ -1,5 +1,6 @@
 //! The patterns of one heap game. Its engine finds the period of the values, and may prove it.
 
+use super::doubt::{Doubt, MARGIN};
 use super::{Extent, PatternSearch, Patterns, Searched, Statement};
 use crate::error::Result;
 use crate::game::{self, Halt};
@@ -48,6 +49,16 @@ impl PatternSearch {
         statements.sort_by_key(|statement| (statement.pattern.of, statement.theorem.is_none()));
         let extent =
             Extent { names, bounds: vec![first as i64..=last as i64], positions: last - first + 1 };
+        if theorem.is_none() && !statements.is_empty() {
+            let untimed = solver.budget.untimed();
+            let rules = solver.within(untimed, |solver| self.rules(&extent, &[], job, solver));
+            let constant = rules.ok().flatten().and_then(|rules| rules.doubt(&extent));
+            for Statement { pattern, doubt, .. } in &mut statements {
+                let is_young = matches!(&pattern.law, Law::Period(it)
+                    if !self.implied.is_empty() && it.period.end() * MARGIN > extent.positions);
+                *doubt = constant.clone().or(is_young.then_some(Doubt::Untested));
+            }
+        }
         (
             Some(Patterns {
                 statements,

@@ -1,12 +1,17 @@
 //! The laws that a family follows, and answers that rely on them.
 
+mod audit;
+mod doubt;
 mod extrapolate;
+mod growth;
+mod guessed_moves;
 mod heaps;
+mod members;
 mod notation;
 mod sampler;
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::heaps::{HeapFamily, spelt_out};
 use super::{Family, Solver, Table};
@@ -14,7 +19,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::pattern::{self, Law, Pattern, Quantity};
 use crate::position::Term;
 use crate::value::Play;
+use doubt::Doubt;
 pub(super) use extrapolate::Extrapolator;
+use growth::{Growth, Purpose};
 use notation::{free_names, substituted};
 pub(crate) use sampler::Extent;
 use sampler::{Sampled, sample};
@@ -56,6 +63,8 @@ pub(crate) struct Statement {
     pub claim: String,
     /// What proves it, to follow the word "by". With none, it is only observed.
     pub theorem: Option<&'static str>,
+    /// What speaks against its holding beyond the table.
+    pub doubt: Option<Doubt>,
 }
 
 /// What was found, if the work got that far, and how the work ended.
@@ -69,10 +78,10 @@ impl Request {
             let mut ranges = self.ranges.iter().map(|range| range.trim_start());
             ranges.any(|range| range.split(|letter| !is_in_name(letter)).next() == Some(name))
         };
-        let is_known = |name: &str| {
-            has_range(name) || solver.scope.knows(name) || self.swept.iter().any(|it| it == name)
+        let is_taken = |name: &str| {
+            has_range(name) || solver.scope.defines(name) || self.swept.iter().any(|it| it == name)
         };
-        free_names(&self.position, is_known)
+        free_names(&self.position, is_taken, |name| solver.scope.knows(name))
     }
 
     /// The table in which each of the `implied` variables runs over `span`.
@@ -96,10 +105,8 @@ impl Request {
 impl PatternSearch {
     /// How long ranges that were not given may grow, if no time limit is set.
     const PATIENCE: Duration = Duration::from_secs(10);
-    /// Such ranges grow to this many positions before any law is believed, unless that is slow.
-    const USUAL_POSITIONS: u64 = 1 << 12;
-    const SLOW: Duration = Duration::from_millis(300);
-    const MOST_POSITIONS: u64 = 1 << 22;
+    /// How long laws are still sought in a table that has used up the time.
+    const OVERTIME: Duration = Duration::from_millis(300);
 
     pub fn parse(mut request: Request, solver: &Solver) -> Result<Self> {
         request.position = spelt_out(&request.position).trim().to_owned();
@@ -126,7 +133,7 @@ impl PatternSearch {
             return self.of_heaps(heaps, job, solver);
         }
         if !self.implied.is_empty() {
-            return self.grow(job, solver, &|found| !found.statements.is_empty());
+            return self.grow(job, solver);
         }
         match sample(&self.table, job, solver) {
             (_, Err(error)) if !error.is_stop() => (None, Err(error)),
@@ -138,83 +145,32 @@ impl PatternSearch {
                 (None, Err(Error::input(format!("the ranges leave {left}, which has no pattern"))))
             }
             (sampled, walked) => {
-                let (found, searched) = self.detect(&sampled, job, solver);
-                (found, walked.and(searched))
+                let (mut found, searched) = self.detect(&sampled, job, solver);
+                let ended = walked.and(searched);
+                let doubted = match found.as_mut().filter(|_| ended.is_ok()) {
+                    Some(found) => self.doubt_beyond(found, &sampled, job, solver),
+                    None => Ok(()),
+                };
+                // The answer for the ranges given is whole, although the time ran out beyond them.
+                let failure = doubted.err().filter(|error| error.kind() == ErrorKind::Interrupted);
+                (found, failure.map_or(ended, Err))
             }
         }
     }
 
-    /// Enlarges the table until its patterns are enough, or it can go no further.
-    fn grow(
-        &self,
-        job: &[Term],
-        solver: &mut Solver,
-        is_enough: &dyn Fn(&Patterns) -> bool,
-    ) -> Searched {
-        let started = Instant::now();
-        let budget = match &solver.budget {
-            budget if budget.is_timed() => budget.clone(),
-            budget => budget.at_most(Self::PATIENCE),
-        };
-        let is_one = self.implied.len() == 1;
-        let (mut first, mut side, mut whole) = (0, if is_one { 16 } else { 2u64 }, None::<Sampled>);
-        loop {
-            let table = match self.request.table(&self.implied, first..=first + side - 1, solver) {
-                Ok(table) => table,
-                Err(error) => return (None, Err(error)),
-            };
-            let (sampled, walked) =
-                solver.within(budget.clone(), |solver| sample(&table, job, solver));
-            match walked {
-                Ok(()) => {}
-                // Many games have no position with a 0 in it.
-                Err(error) if first == 0 && whole.is_none() && !error.is_stop() => {
-                    first = 1;
-                    continue;
-                }
-                Err(error) => return self.settle(whole, sampled, error, job, solver),
-            }
-            let positions = side.saturating_pow(self.implied.len() as u32);
-            let positions = positions.max(sampled.sample.len() as u64);
-            if positions >= Self::USUAL_POSITIONS || started.elapsed() >= Self::SLOW {
-                let (found, searched) = self.detect(&sampled, job, solver);
-                let is_last = positions >= Self::MOST_POSITIONS || searched.is_err();
-                if is_last || found.as_ref().is_some_and(is_enough) {
-                    return (found, searched);
-                }
-            }
-            whole = Some(sampled);
-            side = match side.is_power_of_two() {
-                _ if is_one => 2 * side,
-                true => side + side / 2,
-                false => side.next_power_of_two(),
-            };
+    /// The laws of a family whose ranges were not all given.
+    fn grow(&self, job: &[Term], solver: &mut Solver) -> Searched {
+        // Some of the time is kept for testing the laws of the last table.
+        let time = solver.budget.time_left().map_or(Self::PATIENCE, |left| left.mul_f64(0.85));
+        let mut growth = Growth::new(self, job, Purpose::Print);
+        let ended = growth.run(time, solver);
+        if let (Some(Statement { claim, doubt: Some(doubt), .. }), Some(found)) =
+            (&growth.refuted, &growth.found)
+        {
+            let extent = &found.extent;
+            solver.world.note(format!("`{claim}` holds {extent} and is left out, since {doubt}"));
         }
-    }
-
-    /// The patterns of a table whose growth `error` ended, in the middle of the round `partial`.
-    fn settle(
-        &self,
-        whole: Option<Sampled>,
-        partial: Sampled,
-        error: Error,
-        job: &[Term],
-        solver: &Solver,
-    ) -> Searched {
-        let is_sequence = self.table.family.names(false).len() == 1;
-        let known = whole.as_ref().map_or(usize::from(!error.is_stop()) * 12, |it| it.sample.len());
-        let best = if is_sequence && partial.sample.len() > known { Some(partial) } else { whole };
-        let Some(best) = best.filter(|best| !best.sample.names.is_empty()) else {
-            return (None, Err(error));
-        };
-        let (found, searched) = self.detect(&best, job, solver);
-        match error.kind() {
-            ErrorKind::Interrupted => return (found, Err(error)),
-            // Running out of time is how a range with no end is meant to end.
-            ErrorKind::Time => {}
-            _ => solver.world.note(format!("the table goes no further: {}", error.message())),
-        }
-        (found, searched)
+        (growth.found, ended)
     }
 
     fn detect(&self, sampled: &Sampled, job: &[Term], solver: &Solver) -> Searched {
@@ -222,9 +178,14 @@ impl PatternSearch {
         if sample.names.is_empty() {
             return (self.table.family.is_sweep().then(Patterns::default), Ok(()));
         }
-        // The table may have used up the time, and this takes far less.
+        let budget = match solver.budget.time_left() {
+            Some(left) => solver.budget.untimed().with_time(left + Self::OVERTIME),
+            None => solver.budget.clone(),
+        };
         let mut found = Vec::new();
-        let searched = pattern::find(sample, &mut found, &solver.budget.untimed());
+        let searched = pattern::find(sample, &mut found, &budget);
+        // An error should name the user's limit.
+        let searched = searched.map_err(|error| solver.budget.poll().err().unwrap_or(error));
         let has_formula =
             found.iter().any(|it| it.of == Quantity::Outcome && matches!(it.law, Law::Formula(_)));
         // Such a formula has already said that the outcomes end up constant.
@@ -251,17 +212,22 @@ impl PatternSearch {
         job: &[Term],
         play: Play,
     ) -> Statement {
-        let swept = self.table.family.setting(job, true).into_iter();
-        let swept: Vec<_> =
-            swept.map(|(name, value)| (name.to_owned(), value.to_string())).collect();
+        let settled = self.settled(fixed, job);
         let function = if pattern.of == Quantity::Value { "value" } else { "losing" };
         let convention = if play == Play::Misere { ", misere=True" } else { "" };
         let subject = |texts: &[String]| {
-            let constants = fixed.iter().chain(&swept).map(|(name, value)| (name, value));
+            let constants = settled.iter().map(|(name, value)| (name, value));
             let pairs = names.iter().zip(texts).chain(constants);
             let pairs: Vec<_> = pairs.map(|(name, text)| (&**name, &**text)).collect();
             format!("{function}({}{convention})", substituted(self.position(), &pairs))
         };
-        Statement { claim: pattern.law.claim(names, &subject), pattern, theorem: None }
+        Statement { claim: pattern.law.claim(names, &subject), pattern, theorem: None, doubt: None }
+    }
+
+    /// The variables that are fixed or swept, with their values.
+    fn settled(&self, fixed: &[(String, String)], job: &[Term]) -> Vec<(String, String)> {
+        let swept = self.table.family.setting(job, true).into_iter();
+        let swept = swept.map(|(name, value)| (name.to_owned(), value.to_string()));
+        fixed.iter().cloned().chain(swept).collect()
     }
 }

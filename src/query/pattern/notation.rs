@@ -38,13 +38,40 @@ fn neighbours<'a>(tokens: &[&'a str], index: usize) -> (&'a str, [&'a str; 2]) {
     (before, [(); 2].map(|()| after.next().unwrap_or("")))
 }
 
-/// Whether token number `index` is a name that is read, and not a keyword argument or an attribute.
+/// The whole numbers in a printed position, without their signs.
+pub(super) fn numbers(text: &str) -> Vec<i128> {
+    tokens(text).into_iter().filter_map(|token| token.parse().ok()).collect()
+}
+
+/// Whether token number `index` is a name that is read: not called, and not a keyword argument or
+/// an attribute.
 fn is_name_read(tokens: &[&str], index: usize) -> bool {
     let (before, after) = neighbours(tokens, index);
     let is_keyword = after[0] == "=" && after[1] != "=";
     tokens[index].starts_with(|c: char| c.is_alphabetic() || c == '_')
         && before != "."
+        && after[0] != "("
         && !is_keyword
+}
+
+/// Whether the built-in name that is token number `index` stands where its own meaning is of use:
+/// `map(nim, s)`, `key=abs`, `chain.from_iterable`, `most=inf` or `floor(n * pi)`.
+fn is_used_as_builtin(tokens: &[&str], index: usize) -> bool {
+    const TAKE_FUNCTIONS: [&str; 6] =
+        ["map", "filter", "reduce", "starmap", "takewhile", "dropwhile"];
+    const ROUND: [&str; 5] = ["int", "floor", "ceil", "round", "trunc"];
+    let mut earlier = tokens[..index].iter().rev().filter(|token| !token.trim().is_empty());
+    let [before, word] = [(); 2].map(|()| earlier.next().copied().unwrap_or(""));
+    match tokens[index] {
+        "e" | "pi" | "tau" => tokens.windows(2).any(|it| ROUND.contains(&it[0]) && it[1] == "("),
+        "inf" => before == "=",
+        _ => {
+            before == "(" && TAKE_FUNCTIONS.contains(&word)
+                || (word, before) == ("key", "=")
+                || ["chain", "int", "str", "dict"].contains(&tokens[index])
+                    && neighbours(tokens, index).1[0] == "."
+        }
+    }
 }
 
 /// Whether the text may bind names of its own, or hide some in a string.
@@ -55,17 +82,26 @@ fn has_inner_scope(tokens: &[&str]) -> bool {
         || tokens.windows(2).any(is_f_string)
 }
 
-/// The names that `text` reads but does not call and that are not known, in order.
-pub(super) fn free_names(text: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+/// The names in `text` that stand for variables and are not taken, in order.
+pub(super) fn free_names(
+    text: &str,
+    is_taken: impl Fn(&str) -> bool,
+    is_builtin: impl Fn(&str) -> bool,
+) -> Vec<String> {
     const WORDS: [&str; 10] =
         ["True", "False", "None", "and", "or", "not", "if", "else", "in", "is"];
+    const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
     let tokens = tokens(text);
     let mut names = Vec::new();
-    for (index, &name) in tokens.iter().enumerate().filter(|_| !has_inner_scope(&tokens)) {
-        let is_free = is_name_read(&tokens, index) && neighbours(&tokens, index).1[0] != "(";
-        if is_free
+    if has_inner_scope(&tokens) {
+        return names;
+    }
+    for (index, &name) in tokens.iter().enumerate() {
+        if is_name_read(&tokens, index)
             && !WORDS.contains(&name)
-            && !is_known(name)
+            && !(MODULES.contains(&name) && neighbours(&tokens, index).1[0] == ".")
+            && !is_taken(name)
+            && !(is_builtin(name) && is_used_as_builtin(&tokens, index))
             && names.iter().all(|seen| seen != name)
         {
             names.push(name.to_owned());
@@ -175,11 +211,13 @@ mod tests {
     }
 
     #[test]
-    fn free_names_are_neither_called_nor_known() {
-        assert_eq!(
-            free_names("f(b, a + b, most=k if True else pi)", |name| name == "pi"),
-            ["b", "a", "k"]
-        );
+    fn a_built_in_name_is_a_variable_unless_it_is_used_as_itself() {
+        let free =
+            |text| free_names(text, |name| name == "K", |name| name.len() > 1 || name == "e");
+        assert_eq!(free("f(b, a + b, most=k if True else K)"), ["b", "a", "k"]);
+        assert_eq!(free("nim(e, pi + 1, value, nim, inf)"), ["e", "pi", "value", "nim", "inf"]);
+        assert_eq!(free("f(floor(n * pi), math.e, most=inf)"), ["n"]);
+        assert_eq!(free("sum(map(nim, sorted((a, b), key=abs)))"), ["a", "b"]);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::rules::library::{self, Methods};
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &ast::ExprCall) -> Result<Kind> {
-        let callee = self.expr(&call.func)?;
+        let callee = self.callee(&call.func)?;
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         if let (Kind::Known(Known::Native(native)), [Py::Generator(inner)], []) =
             (&callee.kind, &**args, &keywords[..])
@@ -34,6 +34,28 @@ impl Lowerer<'_> {
             keywords.iter().map(|keyword| self.keyword(keyword, &callee)).collect::<Result<_>>()?;
 
         Ok(Kind::Call(Box::new(Call { callee, positional, keywords })))
+    }
+
+    /// A range's variable is never a function, so it hides none: `value(nim(value))` has a meaning.
+    fn callee(&mut self, callee: &Py) -> Result<Expr> {
+        if let Py::Name(name) = callee
+            && self.is_range_variable(&name.id)
+            && let Some(known) = self.surroundings.find(&name.id)?
+        {
+            return Ok(Expr::new(self.span(callee), Kind::Known(known)));
+        }
+        self.expr(callee)
+    }
+
+    /// Whether `name` is a variable of the expression, which binds no other of that name.
+    fn is_range_variable(&self, name: &str) -> bool {
+        let mut bindings = self.functions.iter().enumerate().flat_map(|(depth, locals)| {
+            let is_captured = |slot| locals.captures.iter().any(|capture| capture.inner == slot);
+            (0..locals.names.len())
+                .filter(move |&slot| *locals.names[slot] == *name && !is_captured(slot))
+                .map(move |slot| depth == 0 && slot < self.used.len())
+        });
+        self.role.is_some() && bindings.next() == Some(true) && bindings.next().is_none()
     }
 
     /// Python reads `nim(1,000,000)` as three heaps, two of them empty.
