@@ -1,6 +1,8 @@
 //! The known laws that `pattern` must find unaided. Each claim that it prints is handed to `check`
 //! on a larger range than it was found on.
 
+mod doubt;
+
 use serde_json::{Value, json};
 
 use crate::command::Folder;
@@ -251,6 +253,19 @@ fn taking_at_most_half_is_self_similar() {
 #[test]
 fn a_law_shows_although_the_last_half_of_the_table_is_constant() {
     assert_eq!(formula("value", "at_least_half(n)", "n=0..127", "n=0..300"), "n.bit_length()");
+}
+
+#[test]
+fn a_variable_may_have_the_name_of_a_built_in() {
+    assert_eq!(formula("value", "'nim(e, pi)'", "", "e=0..9 pi=0..9"), "e ^ pi");
+    for [a, b] in [["value", "losing"], ["min", "abs"], ["wythoff", "isqrt"]] {
+        let (family, ranges) = (format!("'wythoff({a}, {b})'"), format!("{a}=0..30 {b}=0..30"));
+        assert!(formula("outcome", &family, &ranges, &ranges).contains(&format!("min({a}, {b})")));
+    }
+    assert_eq!(formula("value", "'take(value, most=2)'", "", "value=0..99"), "value % 3");
+    let ranges = "count=2..60";
+    assert!(formula("outcome", "'twice(count, count - 1)'", ranges, ranges).contains("count()"));
+    folder().run("check '(lambda abs: abs(2))(lambda x: 7) == 7' abs=0..1").text();
 }
 
 #[test]

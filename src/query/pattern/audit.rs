@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::members::Members;
 use super::notation::{Template, numbers};
@@ -27,8 +27,11 @@ const PLAY_LENGTH: usize = 128;
 const PLAY_OPTIONS: usize = 1 << 10;
 /// A position with no number this large is solved, if no law covers it.
 pub(super) const SMALL: i64 = 1000;
-/// Rules that take longer over one position have met a number that is too large for them.
-const ONE_POSITION: Duration = Duration::from_millis(200);
+/// Rules that take this long over several landmarks in a row have met numbers too large for them.
+const SLOW: Duration = Duration::from_millis(10);
+const MOST_SLOW: u32 = 3;
+/// The most time for one landmark, or for solving one small position.
+const ONE_POSITION: Duration = Duration::from_millis(500);
 /// The last landmark, which leaves the rules room to calculate in 64 bits.
 const HORIZON: i64 = 1 << 61;
 
@@ -75,6 +78,21 @@ impl Conjecture {
         point.iter().zip(&self.bounds).all(|(at, side)| side.contains(at))
     }
 
+    /// The points at `mark` and next to it: along each axis in turn, and then along all at once.
+    fn points_near(&self, mark: i64) -> impl Iterator<Item = [Vec<i64>; 3]> {
+        let anchor = &self.members.anchor;
+        let point = move |axis: usize, offset: i64| {
+            let coordinate = |(index, &small): (usize, &i64)| match axis {
+                _ if axis == anchor.len() => mark + offset * index as i64,
+                _ if axis == index => mark + offset,
+                _ => small,
+            };
+            anchor.iter().enumerate().map(coordinate).collect()
+        };
+        let axes = 0..anchor.len() + usize::from(anchor.len() > 1);
+        axes.map(move |axis| [0, 1, -1].map(|offset| point(axis, offset)))
+    }
+
     /// The numbers past the table at which rules often change, or exceptions come back.
     fn landmarks(&self) -> BTreeSet<i64> {
         const MOST_CONSTANTS: usize = 12;
@@ -119,11 +137,10 @@ pub(crate) struct Contradiction {
     pub(super) size: i128,
 }
 
-/// What the options of one position showed.
-struct Probe {
-    is_consistent: bool,
-    /// The options looked at, and whether there are no others.
-    options: Vec<Position>,
+/// The results of the first moves from a position.
+pub(super) struct Options {
+    pub positions: Vec<Position>,
+    /// Whether there are no other moves.
     is_complete: bool,
 }
 
@@ -147,8 +164,8 @@ impl<'a> Audit<'a> {
         guess: Guess,
         solver: &mut Solver,
     ) -> Result<Option<Contradiction>> {
-        let probe = self.probe(position, guess, FEW_OPTIONS, solver)?;
-        Ok((!probe.is_consistent).then(|| contradiction(position)))
+        let options = first_options(position, FEW_OPTIONS, solver)?;
+        Ok((!self.agrees(guess, &options, solver)?).then(|| contradiction(position)))
     }
 
     /// Tests `guess` against many options of `position`, and the laws along plays from there: by
@@ -159,13 +176,13 @@ impl<'a> Audit<'a> {
         guess: Guess,
         solver: &mut Solver,
     ) -> Result<Option<Contradiction>> {
-        let start = self.probe(position, guess, MANY_OPTIONS, solver)?;
-        if !start.is_consistent {
+        let start = first_options(position, MANY_OPTIONS, solver)?;
+        if !self.agrees(guess, &start, solver)? {
             return Ok(Some(contradiction(position)));
         }
         let mut scatter = 0u64;
         for play in 0..PLAYS {
-            let (mut options, mut looked_at) = (start.options.clone(), 0);
+            let (mut options, mut looked_at) = (start.positions.clone(), 0);
             for _ in 0..PLAY_LENGTH {
                 scatter = scatter.wrapping_add(0x9e37_79b9_7f4a_7c15);
                 let share = [0, u64::MAX].get(play as usize).copied().unwrap_or(scatter);
@@ -173,47 +190,49 @@ impl<'a> Audit<'a> {
                     options.get(((u128::from(share) * options.len() as u128) >> 64) as usize);
                 let next = chosen.and_then(|chosen| self.beyond_tables(chosen, solver));
                 let Some((next, guess)) = next.filter(|_| looked_at < PLAY_OPTIONS) else { break };
-                let probe = self.probe(&next, guess, FEW_OPTIONS, solver)?;
-                if !probe.is_consistent {
+                let following = first_options(&next, FEW_OPTIONS, solver)?;
+                if !self.agrees(guess, &following, solver)? {
                     return Ok(Some(contradiction(&next)));
                 }
-                looked_at += probe.options.len();
-                options = probe.options;
+                options = following.positions;
+                looked_at += options.len();
             }
         }
         Ok(None)
     }
 
-    /// Tests each law at its landmarks, nearest first.
+    /// Tests each law at its landmarks, nearest first, as far as the rules are quick.
     pub fn at_landmarks(&mut self, solver: &mut Solver) -> Result<Option<Contradiction>> {
         for law in self.laws.iter().filter(|law| law.members.can_locate()) {
-            let (anchor, mut slow) = (&law.members.anchor, 0);
-            'law: for mark in law.landmarks() {
-                // Each axis in turn, and then all of them at once.
-                for axis in 0..anchor.len() + usize::from(anchor.len() > 1) {
-                    for offset in [0, 1, -1] {
-                        let coordinate = |(index, &small): (usize, &i64)| match axis {
-                            _ if axis == anchor.len() => mark + offset * index as i64,
-                            _ if axis == index => mark + offset,
-                            _ => small,
-                        };
-                        let point: Vec<_> = anchor.iter().enumerate().map(coordinate).collect();
-                        let Some(guess) = law.at(&point, solver.play) else { continue };
-                        let probed = solver.briefly(ONE_POSITION, |solver| {
-                            let position = law.members.at(&point, solver)?;
-                            Ok((self.probe(&position, guess, FEW_OPTIONS, solver)?, position))
-                        });
-                        match probed {
-                            Ok(Some((probe, position))) if !probe.is_consistent => {
-                                return Ok(Some(contradiction(&position)));
-                            }
-                            Ok(Some((probe, _))) if probe.is_complete => {}
-                            Ok(None) if slow == 2 => break 'law,
-                            Ok(None) => slow += 1,
-                            Err(error) if error.is_stop() => return Err(error),
-                            // The rules refuse this position, or it has too many options to tell much.
-                            _ => break,
+            let (mut slow, mut endless) = (0, 0);
+            for points in law.landmarks().into_iter().flat_map(|mark| law.points_near(mark)) {
+                if slow >= MOST_SLOW || endless >= MOST_SLOW {
+                    break;
+                }
+                for point in points {
+                    let Some(guess) = law.at(&point, solver.play) else { continue };
+                    let started = Instant::now();
+                    let listed = solver.briefly(ONE_POSITION, |solver| {
+                        let position = law.members.at(&point, solver)?;
+                        Ok((first_options(&position, FEW_OPTIONS, solver)?, position))
+                    });
+                    slow = if started.elapsed() > SLOW { slow + 1 } else { 0 };
+                    let (options, position) = match listed {
+                        Ok(Some(listed)) => listed,
+                        Err(error) if error.is_stop() => return Err(error),
+                        // The rules refuse this position.
+                        Err(_) => continue,
+                        Ok(None) => {
+                            endless += 1;
+                            break;
                         }
+                    };
+                    if !self.agrees(guess, &options, solver)? {
+                        return Ok(Some(contradiction(&position)));
+                    }
+                    // Some of the options tell little, and would tell no more next door.
+                    if !options.is_complete {
+                        break;
                     }
                 }
             }
@@ -221,15 +240,9 @@ impl<'a> Audit<'a> {
         Ok(None)
     }
 
-    /// Compares `guess` with what is known of the first `most` options of `position`.
-    fn probe(
-        &mut self,
-        position: &Position,
-        guess: Guess,
-        most: usize,
-        solver: &mut Solver,
-    ) -> Result<Probe> {
-        let (options, is_complete) = first_options(position, most, solver)?;
+    /// Whether `guess` can be right for a position with these options.
+    fn agrees(&mut self, guess: Guess, options: &Options, solver: &mut Solver) -> Result<bool> {
+        let (is_complete, options) = (options.is_complete, &options.positions);
         let known = options.iter().map(|option| self.guess(option, solver));
         let known: Vec<_> = known.collect::<Result<_>>()?;
         let values: HashSet<_> = known.iter().filter_map(|option| option.as_ref()?.value).collect();
@@ -251,7 +264,7 @@ impl<'a> Audit<'a> {
                 !values.contains(&value)
             }
         });
-        Ok(Probe { is_consistent: outcome_fits && value_fits, options, is_complete })
+        Ok(outcome_fits && value_fits)
     }
 
     /// The first law that covers `position`, and the point at which it does.
@@ -298,7 +311,7 @@ impl<'a> Audit<'a> {
         } else if !is_nim && (self.solves_no_more || Template::of(&text, SMALL).is_some()) {
             return Ok(None);
         }
-        let value = solver.briefly(ONE_POSITION / 4, |solver| solver.value(position))?;
+        let value = solver.briefly(ONE_POSITION, |solver| solver.value(position))?;
         self.solves_no_more |= value.is_none();
         let guess = value.flatten().as_ref().and_then(Value::finite).map(Guess::worth);
         self.solved.extend(guess.map(|guess| (text, guess)));
@@ -306,12 +319,7 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// The results of the first `most` moves from `position`, and whether there are no more.
-pub(super) fn first_options(
-    position: &Position,
-    most: usize,
-    solver: &Solver,
-) -> Result<(Vec<Position>, bool)> {
+pub(super) fn first_options(position: &Position, most: usize, solver: &Solver) -> Result<Options> {
     let mut options = Vec::new();
     let walk = position.parts().iter().enumerate().try_for_each(|(index, part)| {
         part.options(&solver.budget, &mut |pieces| {
@@ -323,7 +331,7 @@ pub(super) fn first_options(
         })
     });
     let is_complete = game::completed(walk)?;
-    Ok((options, is_complete))
+    Ok(Options { positions: options, is_complete })
 }
 
 fn contradiction(position: &Position) -> Contradiction {

@@ -30,6 +30,15 @@ pub(crate) enum Doubt {
     Constant(u64),
     /// It was not tested on a table many times the one that suggested it.
     Untested,
+    /// There was no time to test it against the rules.
+    Unaudited,
+}
+
+impl Doubt {
+    /// Whether it shows that the law is false.
+    pub(super) fn is_proof(&self) -> bool {
+        matches!(self, Self::Fails(_) | Self::Contradicted(_))
+    }
 }
 
 impl fmt::Display for Doubt {
@@ -40,6 +49,7 @@ impl fmt::Display for Doubt {
             Self::Constant(constant) => {
                 write!(f, "the table does not go well past {constant}, a constant of the rules")
             }
+            Self::Unaudited => f.write_str("there was no time to test it against the rules"),
             Self::Untested => {
                 write!(f, "it was not seen to hold in {MARGIN} times the table that suggests it")
             }
@@ -93,7 +103,7 @@ impl Rules {
         }
         let laws = [self.conjecture(pattern, found)];
         let audited = solver.briefly(effort, |solver| Audit::new(&laws).at_landmarks(solver))?;
-        Ok(audited.flatten().map(Doubt::Contradicted))
+        Ok(audited.map_or(Some(Doubt::Unaudited), |it| it.map(Doubt::Contradicted)))
     }
 }
 
@@ -140,7 +150,7 @@ impl PatternSearch {
             let effort = BEYOND_RANGES / doubts.len() as u32;
             for (doubt, Statement { pattern, .. }) in doubts.iter_mut().zip(&found.statements) {
                 *doubt = match first_failure(pattern, &found.extent, &larger) {
-                    None => rules.audit(pattern, found, effort, solver)?,
+                    None => rules.audit(pattern, found, effort, solver)?.filter(Doubt::is_proof),
                     failure => failure,
                 };
             }

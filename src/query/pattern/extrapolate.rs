@@ -321,7 +321,7 @@ impl Solver {
         const MOST_FAMILIES: usize = 8;
         let (of, mut open) = (laws[0].pattern.of, vec![position.clone()]);
         while let Some(position) = open.pop() {
-            for option in first_options(&position, 4 * MOST_FAMILIES, self)?.0 {
+            for option in first_options(&position, 4 * MOST_FAMILIES, self)?.positions {
                 let is_covered = Audit::new(laws).locate(&option, self).is_some();
                 let parts =
                     option.parts().iter().filter(|it| !is_covered && it.nim_heaps().is_none());
@@ -386,15 +386,18 @@ impl Solver {
             }
             Err(stop) => {
                 let error = Error::too_large(format!("{distrust}, and the position is not solved"));
-                let error = error.note(reason);
-                Err(match (question.is_hopeless(), question.of, question.template.point.len()) {
-                    (false, ..) => {
-                        error.note(format!("the exact method stopped: {}", stop.message()))
+                let error = error.note(reason).note(match question.is_hopeless() {
+                    true => {
+                        "the exact method had only a short try; it goes on without `--extrapolate`"
+                            .to_owned()
                     }
-                    (_, Quantity::Value, _) => {
+                    false => format!("the exact method stopped: {}", stop.message()),
+                });
+                Err(match (question.of, question.template.point.len()) {
+                    (Quantity::Value, _) => {
                         error.help("outside a sum, `--only outcome` may find one")
                     }
-                    (.., 2..) => error
+                    (_, 2..) => error
                         .help("`table` can extrapolate along one variable, as in `f(n, n - 1)`"),
                     _ => error,
                 })

@@ -134,7 +134,7 @@ impl<'a> Growth<'a> {
         if judged.is_err() && self.found.is_some() {
             return judged;
         }
-        let is_refuted = |it: &Statement| matches!(it.doubt, Some(Doubt::Contradicted(_)));
+        let is_refuted = |it: &Statement| it.doubt.as_ref().is_some_and(Doubt::is_proof);
         if found.statements.first().is_some_and(is_refuted) {
             refuted = Some(found.statements.remove(0));
         }
@@ -156,12 +156,6 @@ impl<'a> Growth<'a> {
         // A variable with a range of its own must stay in it.
         let may_audit = search.is_plain(table) && table.sample.names == search.implied;
         let suggested = self.suggested_early(&found.extent, solver)?;
-        let effort = Duration::from_millis(match self.purpose {
-            Purpose::Print if search.table.family.is_sweep() => 10,
-            Purpose::Print => 200,
-            Purpose::Predict(_) => 1000,
-        });
-        let effort = solver.budget.time_left().map_or(effort, |left| effort.min(left / 4));
         for index in 0..found.statements.len() {
             let Statement { pattern, claim, .. } = &found.statements[index];
             let tells_more = |it: &Statement| it.doubt.is_none() && it.pattern.of < pattern.of;
@@ -170,13 +164,25 @@ impl<'a> Growth<'a> {
             }
             let rules = self.rules.as_ref();
             if let Some(rules) = rules.filter(|_| may_audit && !self.audits.contains_key(claim)) {
-                self.audits.insert(claim.clone(), rules.audit(pattern, found, effort, solver)?);
+                let doubt = rules.audit(pattern, found, self.audit_effort(solver), solver)?;
+                // A law is printed as a conjecture, but an answer relies only on a whole audit.
+                let doubt = doubt.filter(|it| it.is_proof() || self.purpose != Purpose::Print);
+                self.audits.insert(claim.clone(), doubt);
             }
             found.statements[index].doubt = (self.audits.get(claim).cloned().flatten())
                 .or_else(|| rules?.doubt(&found.extent))
                 .or_else(|| (!suggested.contains(claim)).then_some(Doubt::Untested));
         }
         Ok(())
+    }
+
+    fn audit_effort(&self, solver: &Solver) -> Duration {
+        let effort = match self.purpose {
+            Purpose::Print if self.search.table.family.is_sweep() => Duration::from_millis(10),
+            Purpose::Print => Duration::from_millis(500),
+            Purpose::Predict(_) => PatternSearch::PATIENCE,
+        };
+        solver.budget.time_left().map_or(effort, |left| effort.min(left / 2))
     }
 
     /// The claims that were suggested by tables many times smaller than `extent`.
@@ -206,16 +212,19 @@ impl<'a> Growth<'a> {
         let has_far_constant =
             self.rules.as_ref().is_some_and(|it| is_out_of_reach(it.least_side()));
         let fails_far_out = self.refuted.as_ref().is_some_and(|refuted| {
-            matches!(&refuted.doubt, Some(Doubt::Contradicted(it)) if it.size > MOST_POSITIONS.into())
+            matches!(&refuted.doubt, Some(Doubt::Contradicted(it)) if it.size > (MOST_POSITIONS / MARGIN).into())
         });
-        let is_trusted = |statement: &Statement| statement.doubt.is_none();
         fails_far_out
             || match self.purpose {
                 Purpose::Print => {
                     let best = found.statements.first().filter(|_| self.refuted.is_none());
-                    best.is_some_and(|best| is_trusted(best) || has_far_constant)
+                    best.is_some_and(|best| best.doubt.is_none() || has_far_constant)
                 }
-                Purpose::Predict(_) => has_far_constant || found.statements.iter().any(is_trusted),
+                Purpose::Predict(_) => {
+                    let is_final =
+                        |it: &Statement| matches!(it.doubt, None | Some(Doubt::Unaudited));
+                    has_far_constant || found.statements.iter().any(is_final)
+                }
             }
     }
 }
