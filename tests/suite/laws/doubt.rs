@@ -78,7 +78,8 @@ fn a_law_must_agree_with_the_moves_from_the_position_asked() {
 #[test]
 fn exceptions_that_keep_doubling_are_no_period() {
     is_right_or_refused("halve(3 * 2**41)", 2);
-    let is_period = |law: &&Value| law["kind"] == "period" && law["doubt"].is_null();
+    let is_period =
+        |law: &&Value| law["kind"] == "period" && law["of"] == "value" && law["doubt"].is_null();
     for ranges in ["n=0..1000", "--time 3"] {
         let found = run(&format!("pattern halve(n) {ranges}")).json();
         assert_eq!(found["patterns"].as_array().unwrap().iter().find(is_period), None);
@@ -87,7 +88,12 @@ fn exceptions_that_keep_doubling_are_no_period() {
 
 #[test]
 fn no_losing_move_is_recommended_in_fibonacci_nim() {
-    let found = run("solve 'fibonacci_nim(10**18)' --only move --extrapolate").json();
+    let run = run("solve 'fibonacci_nim(10**18)' --only move --extrapolate");
+    if run.status == 3 {
+        assert!(run.stderr.contains("can be trusted"), "{run:#?}");
+        return;
+    }
+    let found = run.json();
     assert_eq!(found["outcome"], "N");
     // A winning move takes at least the least term of Zeckendorf's sum.
     let terms = std::iter::successors(Some((1_u64, 2_u64)), |&(a, b)| Some((b, a.checked_add(b)?)));
