@@ -19,7 +19,7 @@ from ._game import Game
 from ._graphs import Graph, as_graph, is_graph
 from ._native import Position
 from ._progress import Progress
-from ._subset import Compiled, OutsideSubsetError, compiled
+from ._subset import Compiled, OutsideSubsetError, compiled, is_silent_in_python
 from ._values import BUILT_IN, plain
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def run(
         try:
             return work(job)
         except InputError as error:
-            if not job.has_compiled:
+            if not job.has_compiled or is_silent_in_python(error):
                 raise
             reason = str(error).partition("\n")[0]
     with Job(shared, memory, f"the compiled rule stopped: {reason}") as job:

@@ -49,7 +49,14 @@ def _load(text: str) -> _native.Rules | str:
     try:
         return _native.Rules(text)
     except Error as error:
+        if is_silent_in_python(error):
+            raise
         return str(error).partition("\n")[0]
+
+
+def is_silent_in_python(error: Error) -> bool:
+    """Whether calling back would run the same mistake with no error, and give a wrong answer."""
+    return "note: Python would let this pass" in str(error)
 
 
 class RuleFile:

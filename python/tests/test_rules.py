@@ -257,3 +257,21 @@ def test_the_helpers_agree_with_the_solvers_own():
     bridged = {(1, 5), (2, 4), (4, 5)}
     groups = grundy.components(range(6), lambda a, b: (a, b) in bridged or (b, a) in bridged)
     assert groups == [{0}, {1, 2, 4, 5}, {3}]
+
+
+def test_a_mistake_that_python_would_let_pass_is_not_run_again():
+    @game
+    def pair(heaps):
+        if heaps != [2, 1]:
+            yield 0
+
+    @game
+    def climb(n):
+        if n > 2:
+            return 1
+        yield climb(n + 1)
+
+    with pytest.raises(grundy.InputError, match="arrives as a tuple"):
+        solve(pair([2, 1]))
+    with pytest.raises(grundy.InputError, match="`yield 0`"):
+        solve(climb(0))

@@ -95,7 +95,11 @@ impl Match<'_> {
             let limit =
                 Self::MOVES_NUMBERED.min(Self::PARTS_HELD / self.position.size().max(1)).max(1);
             let position = self.position.clone();
-            let moves = self.fresh_solver().legal_moves(&position, limit)?;
+            let solver = self.fresh_solver();
+            let mut moves = solver.legal_moves(&position, limit)?;
+            if !is_computers_turn {
+                Move::find_labels(&mut moves.moves, &solver.budget)?;
+            }
             if moves.moves.is_empty() {
                 let who = if is_computers_turn { "The computer" } else { "You" };
                 let person_wins = is_computers_turn == (self.session.solver.play == Play::Normal);

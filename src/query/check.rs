@@ -66,8 +66,10 @@ impl Check {
                     .sides
                     .as_ref()
                     .and_then(|[left, right]| Some([evaluate(left).ok()?, evaluate(right).ok()?]));
-                if tally.failed == 0 {
-                    self.catch_slips(sides.as_ref(), solver)?;
+                if tally.failed == 0 && self.claim.chains_equalities() {
+                    let note = "`a == b == c` means `a == b and b == c`; to compare truths, \
+                        write `a == (b == c)`";
+                    solver.note(note.to_owned());
                 }
                 tally.failed += 1;
                 visit(Counterexample { at, sides })?;
@@ -81,36 +83,6 @@ impl Check {
             ));
         }
         Ok(is_whole)
-    }
-
-    /// Fails if a claim is false only because its sides could never be equal.
-    fn catch_slips(&self, sides: Option<&[Term; 2]>, solver: &Solver) -> Result<()> {
-        if self.claim.chains_equalities() {
-            let note =
-                "`a == b == c` means `a == b and b == c`; to compare truths, write `a == (b == c)`";
-            solver.note(note.to_owned());
-        }
-        let (Some(sides), Some(texts)) = (sides, self.side_texts()) else { return Ok(()) };
-        let is_outcome =
-            |term: &Term| matches!(term, Term::Str(it) if ["N", "P", "D"].contains(&&**it));
-        let is_stray = |term: &Term| match term {
-            Term::Str(word) => !word.contains(['N', 'P', 'D']),
-            other => matches!(other, Term::Int(_) | Term::Bool(_)),
-        };
-        for (this, other) in [(0, 1), (1, 0)] {
-            let (text, compared) = (texts[this], &sides[other]);
-            let help = match &sides[this] {
-                Term::Position(_) if matches!(compared, Term::Int(_) | Term::Bool(_)) => {
-                    format!("ask about the position, as in `value({text})` or `losing({text})`")
-                }
-                own if text.starts_with("outcome(") && is_outcome(own) && is_stray(compared) => {
-                    "an outcome is 'N', 'P' or 'D'".to_owned()
-                }
-                _ => continue,
-            };
-            return Err(Error::input(format!("`{text}` can never equal {compared}")).help(help));
-        }
-        Ok(())
     }
 
     fn not_a_claim(&self, got: &Term) -> Error {

@@ -58,7 +58,8 @@ impl Explanation {
 
 impl Working {
     fn of(position: Position, solver: &mut Solver) -> Result<Self> {
-        let list = solver.legal_moves(&position, Explanation::MOST_OPTIONS)?;
+        let mut list = solver.legal_moves(&position, Explanation::MOST_OPTIONS)?;
+        Move::find_labels(&mut list.moves, &solver.budget)?;
         let mut judge = |position: &Position| {
             let (outcome, value) =
                 solver.planner.judge(position, solver.play, true, &solver.budget)?;

@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{self, Halt, Walk};
 use crate::position::{Part, Pieces, Position};
+use crate::rules;
 
 /// A move in one part of a position.
 #[derive(Clone)]
@@ -18,11 +19,13 @@ pub struct Move {
     position: Arc<Position>,
     component: usize,
     pieces: Pieces,
+    /// The label, once [`Move::find_label`] has it.
+    label: Option<Option<Arc<str>>>,
 }
 
 impl Move {
     pub(crate) fn new(position: &Arc<Position>, component: usize, pieces: &[Part]) -> Self {
-        Self { position: position.clone(), component, pieces: pieces.into() }
+        Self { position: position.clone(), component, pieces: pieces.into(), label: None }
     }
 
     /// Which part of the sum the move is made in, counted from 0.
@@ -47,7 +50,34 @@ impl Move {
 
     /// The move in a player's words, such as "take 3", if the game names its moves.
     pub fn label(&self) -> Option<String> {
-        self.part().label(&self.pieces)
+        match &self.label {
+            Some(found) => found.as_deref().map(String::from),
+            None => self.part().label(&self.pieces),
+        }
+    }
+
+    /// Works out a label that comes from a rule file, while that can still fail or be stopped.
+    ///
+    /// Call it on each move that will be shown. If it fails, the move has no label.
+    pub(crate) fn find_label(&mut self, budget: &Budget) -> Result<()> {
+        if self.label.is_none()
+            && let Some(found) = rules::label_of(self.part(), &self.pieces, budget)
+        {
+            self.label = Some(None);
+            self.label = Some(found?.map(Arc::from));
+        }
+        Ok(())
+    }
+
+    /// The same for each of `moves`. After a failure, those that are left go without.
+    pub(crate) fn find_labels<'a>(
+        moves: impl IntoIterator<Item = &'a mut Self>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let mut moves = moves.into_iter();
+        let found = moves.try_for_each(|played| played.find_label(budget));
+        moves.for_each(|played| played.label = Some(None));
+        found
     }
 
     /// Whether the position has other parts than the one moved in.

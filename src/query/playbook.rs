@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::Move;
 use super::{Solver, Verdict};
 use crate::error::{Error, Result};
 use crate::position::{Part, Position};
@@ -49,10 +50,12 @@ impl Playbook {
         let mut count = 0;
         while let Some(part) = self.parts.get_index(self.moves.len()) {
             solver.budget.poll()?;
-            let moves = solver.legal_moves(&part.clone().into(), Self::MOST_POSITIONS + 1)?.moves;
+            let mut moves =
+                solver.legal_moves(&part.clone().into(), Self::MOST_POSITIONS + 1)?.moves;
             count += moves.len();
             check(moves.len().max(self.parts.len()), Self::MOST_POSITIONS, "positions")?;
             check(count, Self::MOST_MOVES, "moves")?;
+            Move::find_labels(&mut moves, &solver.budget)?;
             let steps = moves.iter().map(|played| Step {
                 pieces: numbered(&played.to(), &mut self.parts),
                 label: played.label(),

@@ -275,7 +275,9 @@ impl Solver {
         if need == Need::Move {
             findings.winning_moves = None;
         }
-        found
+        let listed = findings.winning_moves.iter_mut().flat_map(|list| &mut list.moves);
+        let shown = findings.best_move.iter_mut().flatten().chain(listed);
+        found.and(Move::find_labels(shown, &self.budget))
     }
 
     /// Notes each part of a start that has no move but looks like a slip for one that has.

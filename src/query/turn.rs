@@ -22,6 +22,7 @@ impl Turn {
         let best = solver.best_move(&position, true)?;
         let mut list = solver.legal_moves(&position, limit)?;
         best.iter().for_each(|best| list.include(best));
+        Move::find_labels(&mut list.moves, &solver.budget)?;
         let best = best.and_then(|best| list.moves.iter().position(|listed| *listed == best));
         let parts = position.parts().iter().cloned().map(Position::from);
         let parts = parts.map(|part| solver.verdict_within_reach(&part).map(|it| (part, it)));

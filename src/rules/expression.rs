@@ -108,10 +108,7 @@ impl Evaluator {
     ) -> Result<bool> {
         self.evaluate(expression, at, cx, |_, value| match value.as_integer() {
             Some(number) => Ok(number != 0),
-            None if matches!(value, Object::Position(_)) => {
-                Err(value.is_not("True or False").help("ask about it, as in `losing(position)`"))
-            }
-            None => Err(value.is_not("True or False")),
+            None => value.check_truth().and(Err(value.is_not("True or False"))),
         })
     }
 
@@ -132,6 +129,7 @@ impl Evaluator {
         let mut machine = Machine::new(&*self.host, cx.budget);
         machine.oracle = Some((&mut *cx.oracle, cx.play));
         let value = machine.run_function(&mut Frame::new(&mut slots, function, &self.instance))?;
+        machine.poll_if_due()?;
         convert(&mut machine, value).map_err(|error| expression.blame(error))
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Instance {
     recent: Cell<Option<(usize, usize)>>,
     /// The work that the interpreter has put into its games so far.
     pub steps: Cell<u64>,
+    /// How often it has looked for the moves of a position.
+    pub expansions: Cell<u64>,
 }
 
 /// Ends the cycle between an instance and the functions among its globals.

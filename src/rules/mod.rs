@@ -26,11 +26,15 @@ use crate::error::Result;
 use crate::position::{Position, Term};
 use crate::value::{Outcome, Play, Value};
 pub(crate) use expression::{Evaluator, Expression};
-pub(crate) use game::call_of;
+pub(crate) use game::{call_of, label_of};
 pub(crate) use machine::constants_of;
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Items, Range};
 pub(crate) use scope::Scope;
+
+/// The note on each mistake that CPython runs without complaint. The Python package looks for it,
+/// and then does not try the rule again by calling back.
+const SILENT_IN_PYTHON: &str = "Python would let this pass, and the answer could be wrong";
 
 /// The games and graphs that are written in Rust.
 pub(crate) trait Host: Send + Sync {

@@ -95,13 +95,15 @@ fn verbose_tells_which_path_ran() {
 #[test]
 fn whatever_runs_away_is_stopped() {
     let spin = "def f(n):\n while n:\n  pass\n yield 0";
+    let copy = "def f(n):\n row = [0] * 10**6\n while n:\n  row.reverse()\n yield 0";
     let grow = "def f(n):\n yield f(n + 1)";
     let lengthen = "def f(*row):\n yield f(*row, 0)";
     for (body, arguments, cause) in [
         (spin, "'f(1)' --time 0.1", "time limit"),
         (spin, "'f(10**9)' --time 0.1", "time limit"),
+        (copy, "'f(1)' --time 0.1", "time limit"),
         (grow, "'f(5)' --memory 20M", "without ending: f(5) -> f(6) -> f(7) -> ..."),
-        (lengthen, "'f()' --memory 4M", "without ending: f() -> f(0) -> f(0, 0) -> ..."),
+        (lengthen, "'f()' --memory 30M", "without ending: f() -> f(0) -> f(0, 0) -> ..."),
         ("def f(n):\n yield f([0] * 10**n)", "'f(15)'", "memory limit"),
         ("def f(n):\n yield f('x' * 10**n)", "'f(15)'", "memory limit"),
     ] {
@@ -160,4 +162,191 @@ def flooded(edges):
     let folder = Folder::new().with("flood.py", rules);
     let run = folder.run(&format!("check '{claim}' e=0..2**15-1 -r flood.py --json"));
     assert_eq!(run.json()["holds"], true);
+}
+
+/// The value of `position`, which must come with no error.
+fn value(body: &str, position: &str) -> serde_json::Value {
+    solve(body, &format!("'{position}' --json")).json()["value"].clone()
+}
+
+#[track_caller]
+fn assert_refused(run: Run, status: i32, cause: &str) {
+    run.ending(status);
+    assert!(run.stderr.contains(cause), "{run:?}");
+}
+
+#[test]
+fn a_test_that_depends_on_what_was_frozen_is_refused() {
+    for test in [
+        "row == [2, 1]",
+        "[2, 1] != row",
+        "row[1:] == [1]",
+        "row[:1] + row[1:] == [2, 1]",
+        "row in ([0], [2, 1])",
+        "[[2, 1]].count(row)",
+        "sorted(row, reverse=True) == row",
+        "(0, row) == (0, [2, 1])",
+        "{0: row} == {0: [2, 1]}",
+        "row == range(2, 0, -1)",
+        "moves == [1]",
+        "isinstance(row, list)",
+        "isinstance(row, (list, str))",
+        "isinstance(cells, set)",
+    ] {
+        let body = format!("def f(row, cells, *, moves=[1]):\n if {test}:\n  yield 0");
+        let run = solve(&body, "'f([2, 1], {1})'");
+        assert!(run.stderr.contains("r.py:5"), "{run:?}");
+        assert_refused(run, 2, "arrives as a");
+    }
+    assert_refused(Folder::new().run("check 's != [1]' 's in [[1]]'"), 2, "arrives as a");
+}
+
+#[test]
+fn a_test_that_holds_for_a_list_and_a_tuple_alike_is_kept() {
+    for (line, test) in [
+        ("pass", "row != [1, 2] and list(row) == [2, 1] and (2, 1) != [2, 1]"),
+        ("pass", "isinstance(row, (list, tuple)) and not isinstance((1,), list)"),
+        ("pass", "isinstance(row, list) or isinstance(row, tuple)"),
+        ("if isinstance(row, list): row = tuple(row)", "row == (2, 1)"),
+        ("row = tuple(row) if isinstance(row, list) else row", "row == (2, 1)"),
+    ] {
+        let body = format!("def f(row):\n {line}\n if {test}:\n  yield 0");
+        assert_eq!(value(&body, "f([2, 1])"), 1, "{body}");
+    }
+}
+
+/// Each starts far enough from its mistake to be compiled first.
+#[test]
+fn compiled_rules_refuse_what_interpreted_ones_do() {
+    let list = "def f(row):\n if row[0] and row != [7, 1]:\n  yield f([row[0] - 1, 1])";
+    assert_refused(solve(list, "'f([10**5, 1])' --only value"), 2, "arrives as a");
+    let verdict = "def f(n):\n if n < 8:\n  return n == 7\n yield f(n - 1)";
+    assert_refused(solve(verdict, "'f(10**5)' --only value"), 2, "`yield 0`");
+}
+
+#[test]
+fn a_game_cannot_return_its_winner() {
+    for returned in ["1", "True", "'won'", "n == 0", "-1"] {
+        let body = format!("def f(n):\n if n == 0:\n  return {returned}\n yield f(n - 1)");
+        assert_refused(solve(&body, "'f(2)'"), 2, "`yield 0` and then `return`");
+    }
+    let helper = "def f(n):\n yield from g(n)\ndef g(n):\n if n:\n  yield f(n - 1)\n return True";
+    assert_refused(solve(helper, "'f(2)'"), 2, "r.py:9");
+    for (ending, expected) in [("return 0", 0), ("return []", 0), ("yield 0; return", 1)] {
+        let body = format!("def f(n):\n if n == 0:\n  {ending}\n yield f(n - 1)");
+        assert_eq!(value(&body, "f(2)"), expected);
+    }
+}
+
+#[test]
+fn a_cache_never_hands_out_a_spent_generator() {
+    let game = "def f(n):\n for m in less(n):\n  yield f(m)\nfrom functools import *\n";
+    let generator = "def less(n):\n yield from range(max(n - 2, 0), n)";
+    let lazy = "def less(n):\n return reversed(range(max(n - 2, 0), n))";
+    for helper in [generator, lazy] {
+        for cache in ["cache", "lru_cache", "lru_cache(None)", "lru_cache(maxsize=9)"] {
+            let answer = solve(&format!("{game}@{cache}\n{helper}"), "'f(4)' --json").json();
+            assert_eq!(answer["winning_moves"][0]["result"], "f(3)");
+        }
+        let own = "def memo(g):\n seen = {}\n return lambda n: seen.setdefault(n, g(n))\n@memo";
+        assert_refused(solve(&format!("{game}{own}\n{helper}"), "'f(4)'"), 2, "used up");
+    }
+    let on_demand = "def f(n):
+ for k in SOURCE:
+  TABLE.append(k)
+  if k > n: break
+ yield from (f(n - k) for k in TABLE if k <= n)
+from itertools import count
+TABLE, SOURCE = [], (k * k for k in count(1))";
+    assert_eq!(value(on_demand, "f(4)"), 2);
+}
+
+#[test]
+fn an_error_in_a_label_is_reported_wherever_moves_are_shown() {
+    let folder = folder("def f(n):\n if n:\n  yield f'{1 // (n - n)}', f(n - 1)");
+    for command in ["solve", "solve --json", "solve --only move", "solve --explain", "play"] {
+        assert_refused(folder.run(&format!("{command} 'f(2)' -r r.py")), 2, "division by zero");
+    }
+    let endless = "def f(n):\n yield str(sum(range(10**15))), 0";
+    assert_refused(solve(endless, "'f(1)' --time 0.1"), 3, "time limit");
+}
+
+#[test]
+fn a_claim_cannot_take_a_position_or_a_function_for_a_value() {
+    for claim in [
+        "nim(1) == kayles(n)",
+        "nim(n) != 0",
+        "nim(1) in [kayles(n)]",
+        "(nim(1), 2) == (kayles(n), 2)",
+        "value == 0",
+        "value in (0, 1)",
+        "value > 0",
+        "value % 2 == 0",
+        "kayles == 1",
+        "not losing",
+        "losing and n > 0",
+        "n > 0 and losing",
+        "not nim(n)",
+        "bool(nim(n))",
+        "all(nim(k) for k in range(3))",
+        "outcome(nim(n)) == 0",
+        "outcome(nim(n)) in (\"p\", \"n\")",
+        "value(nim(n)) != \"P\"",
+    ] {
+        let fix = if claim.contains("losing") { "losing(" } else { "value(" };
+        assert_refused(Folder::new().run(&format!("check '{claim}' n=1..3")), 2, fix);
+    }
+}
+
+#[test]
+fn type_aliases_are_allowed() {
+    let body = "def f(row: Row) -> Moves:
+ if row:
+  yield f(Line(map(Heap, row[1:])))
+import typing
+from typing import *
+from grundy import Position
+Heap = NewType('Heap', int)
+T = TypeVar('T')
+Row = tuple[Heap, ...]
+Line = Row
+Board: TypeAlias = list[Row]
+Cell = int | None
+Either = None | Row | Board
+Pair = typing.Tuple[T, Optional[T]]
+Ints = Pair[int]
+Moves = Iterator[Position]
+type Size = int";
+    assert_eq!(value(body, "f((1, 2, 3))"), 1);
+}
+
+#[test]
+fn a_tuple_that_is_doubled_many_times_is_refused() {
+    // A long string at the bottom reaches the limits in fewer steps than a number.
+    let start = "def f(n):
+ from grundy.games import nim
+ t, u = 'x' * 2**20, 'x' * 2**20
+ for _ in range(60):
+  t, u = (t, t), (u, u)
+ s = frozenset({'x' * 2**20})";
+    let sets = "for _ in range(60): s = frozenset({(0, s), (1, s)})";
+    let numbers = "t = (0,) * 999\n for _ in range(60): t = (t, t)\n {t}";
+    for usage in ["{t: 0}", "t == u", "t < u", "t in [u]", "f(t)", sets, numbers] {
+        let run = solve(&format!("{start}\n {usage}\n yield 0"), "'f(1)'");
+        assert_refused(run, 3, "more than 16 ");
+    }
+    for usage in ["nim(t)", "str(t)"] {
+        let run = solve(&format!("{start}\n {usage}\n yield 0"), "'f(1)' --memory 10M");
+        assert_refused(run, 3, "memory limit");
+    }
+    let nest = "def f(t, n):\n if n:\n  yield f((t, t), n - 1)";
+    assert_refused(solve(nest, "'f(0, 60)' --memory 10M"), 3, "memory limit");
+}
+
+#[test]
+fn a_position_prints_as_it_is_read() {
+    let body = "def f(a, *rest, k=0):\n yield 0";
+    for text in ["f(())", "f((1,), set(), {1, (2, None)}, k=(3,))", "f(1.5, ((), -99), True)"] {
+        assert_eq!(solve(body, &format!("'{text}' --json")).json()["position"], text);
+    }
 }

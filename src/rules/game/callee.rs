@@ -48,7 +48,9 @@ impl GameFunction {
         budget: &Budget,
     ) -> Result<State> {
         let (state, rules) = parameters.split_at(self.closure.function.parameters.state());
-        State::new(self.variant(rules, registry, budget)?, state, registry, key)
+        let variant = self.variant(rules, registry, budget)?;
+        super::reserve(super::encode(variant, state, registry, key)?, budget)?;
+        Ok(State::of_key(key))
     }
 
     /// The number of the variant with these values of the keyword-only parameters.
@@ -66,7 +68,9 @@ impl GameFunction {
     fn register(&self, rules: &[Object], registry: &Registry, budget: &Budget) -> Result<usize> {
         let encode = |objects: &[Object]| {
             let mut key = Vec::new();
-            Encoder { key: &mut key, registry }.objects(objects, 0).map(|()| key)
+            let mut encoder = Encoder::new(&mut key, registry);
+            encoder.objects(objects, 0)?;
+            super::reserve(encoder.decoded_bytes(), budget).map(|()| key)
         };
         let function = &self.closure.function;
         let mut changed = Vec::new();

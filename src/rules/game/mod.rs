@@ -5,6 +5,7 @@
 mod call;
 mod callee;
 mod engine;
+mod label;
 mod registry;
 mod state;
 mod walk;
@@ -18,15 +19,17 @@ use super::object::Object;
 use crate::budget::Budget;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::game::{Game, Halt, Options, Walk, same_parts};
-use crate::position::{Listed, Part, Ruleset};
+use crate::game::{Game, Options, Walk};
+use crate::position::{Part, Ruleset};
 use crate::search::Race;
 use crate::value::Play;
 pub(crate) use call::call_of;
 pub(super) use callee::GameFunction;
+pub(crate) use label::label_of;
 pub(super) use registry::Registry;
 pub(super) use state::State;
 use state::{Decoder, Encoder};
+pub(super) use walk::{HOW_TO_END, returned_no_options};
 
 impl State {
     /// The state of a variant with these arguments. `key` is only room to work in.
@@ -37,11 +40,33 @@ impl State {
         registry: &Registry,
         key: &mut Vec<u8>,
     ) -> Result<Self> {
-        key.clear();
-        let mut encoder = Encoder { key, registry };
-        encoder.number(variant as u128);
-        encoder.objects(arguments, 0)?;
-        Ok(Self::of_key(key))
+        encode(variant, arguments, registry, key).map(|_| Self::of_key(key))
+    }
+}
+
+/// Sets `key`, and gives the memory that reading it will take.
+#[inline]
+fn encode(
+    variant: usize,
+    arguments: &[Object],
+    registry: &Registry,
+    key: &mut Vec<u8>,
+) -> Result<usize> {
+    key.clear();
+    let mut encoder = Encoder::new(key, registry);
+    encoder.number(variant as u128);
+    encoder.objects(arguments, 0)?;
+    Ok(encoder.decoded_bytes())
+}
+
+/// Fails unless there is room to read a key. It is asked beforehand, since reading cannot fail.
+#[inline]
+fn reserve(bytes: usize, budget: &Budget) -> Result<()> {
+    const TAKES_A_WHILE: usize = 1 << 14;
+    if bytes < TAKES_A_WHILE {
+        Ok(())
+    } else {
+        budget.claim::<u8>(bytes).and_then(|()| budget.poll())
     }
 }
 
@@ -72,31 +97,34 @@ impl Game for Module {
     }
 
     fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (variant, arguments) = match state.key() {
-            Ok(key) => self.registry.decode(key),
+        let mut arguments = match state.key() {
+            Ok(key) => Decoder { rest: key, registry: &self.registry },
             Err(part) => return write!(f, "{part}"),
         };
-        let variant = self.registry.variant(variant);
+        let variant = self.registry.variant(arguments.number() as usize);
         let function = &self.games[variant.game].function;
-        let mut arguments: Vec<_> = arguments.collect();
-        if let Some(rest) = arguments.pop_if(|_| function.parameters.variadic) {
-            rest.with_items(|rest| arguments.extend_from_slice(rest));
+        write!(f, "{}(", function.name)?;
+        let mut comma = "";
+        for index in 0.. {
+            if function.parameters.variadic && index == function.parameters.positional {
+                arguments.open();
+            }
+            if arguments.rest.is_empty() {
+                break;
+            }
+            f.write_str(std::mem::replace(&mut comma, ", "))?;
+            arguments.write(f)?;
         }
-        let written = arguments.iter().map(|argument| argument.decoded_term().to_string());
-        let written: Vec<_> = written.chain(variant.written.iter().cloned()).collect();
-        write!(f, "{}({})", function.name, Listed(&written))
+        for rule in &variant.written {
+            write!(f, "{}{rule}", std::mem::replace(&mut comma, ", "))?;
+        }
+        f.write_str(")")
     }
 
-    /// Labels are worked out only here, by finding the move again.
+    /// For callers with no budget and no way to fail. Whatever shows moves asks [`label_of`] first.
     fn label(&self, from: &State, to: &[State]) -> Option<String> {
-        let key = from.key().ok()?;
-        let mut found = None;
-        // The move has been walked once already, so only its label can fail, and then it has none.
         let budget = Budget::new().with_time(std::time::Duration::from_secs(10));
-        let _ = walk::walk_labelling(self, key, &budget, Some(&mut found), |parts| {
-            if same_parts(parts, to) { Err(Halt::ENOUGH) } else { Ok(()) }
-        });
-        found
+        label::find(self, from, to, &budget).ok()?
     }
 }
 

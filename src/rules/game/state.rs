@@ -20,7 +20,7 @@ use std::hash::{Hash, Hasher};
 use super::Registry;
 use crate::error::{Error, Result};
 use crate::position::Part;
-use crate::rules::object::order::deeper;
+use crate::rules::object::traversal::deeper;
 use crate::rules::object::{Items, Object, Set};
 
 const LEAST_SMALL: i64 = -16;
@@ -36,6 +36,8 @@ const FALSE: u8 = 239;
 const TRUE: u8 = 240;
 
 const MAX_BYTES: usize = 16 << 20;
+/// Each takes far more room once it is read than in the key.
+const MAX_COLLECTIONS: usize = 1 << 20;
 const INLINE: usize = 22;
 
 /// A position of one of a file's games, or of another game that one of them leads into.
@@ -91,11 +93,36 @@ impl fmt::Debug for State {
 
 /// Appends to a key.
 pub(super) struct Encoder<'a> {
-    pub key: &'a mut Vec<u8>,
-    pub registry: &'a Registry,
+    key: &'a mut Vec<u8>,
+    registry: &'a Registry,
+    collections: usize,
+    strings: usize,
+    items: usize,
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
+    #[inline]
+    pub fn new(key: &'a mut Vec<u8>, registry: &'a Registry) -> Self {
+        Self { key, registry, collections: 0, strings: 0, items: 0 }
+    }
+
+    /// About how many bytes the objects will take that are read from the key.
+    #[inline]
+    pub fn decoded_bytes(&self) -> usize {
+        const ALLOCATION: usize = 32;
+        self.collections * (size_of::<Items>() + ALLOCATION)
+            + self.strings * 2 * ALLOCATION
+            + self.items * size_of::<Object>()
+            + self.key.len()
+    }
+
+    /// Counts a tuple or a set of `len` items.
+    #[inline]
+    fn count(&mut self, len: usize) -> Result<()> {
+        (self.collections, self.items) = (self.collections + 1, self.items + len);
+        if self.collections > MAX_COLLECTIONS { Err(too_many_collections()) } else { Ok(()) }
+    }
+
     #[inline]
     pub fn number(&mut self, mut number: u128) {
         while number >= 0x80 {
@@ -126,11 +153,17 @@ impl Encoder<'_> {
     }
 
     fn tuple(&mut self, items: &[Object], depth: usize) -> Result<()> {
-        match u8::try_from(items.len()) {
-            Ok(len) if len < TUPLE - SHORT_TUPLE => self.key.push(SHORT_TUPLE + len),
-            _ => self.tagged(TUPLE, items.len() as u128),
-        }
+        self.begin_tuple(items.len())?;
         self.objects(items, depth)
+    }
+
+    #[inline]
+    fn begin_tuple(&mut self, len: usize) -> Result<()> {
+        match u8::try_from(len) {
+            Ok(len) if len < TUPLE - SHORT_TUPLE => self.key.push(SHORT_TUPLE + len),
+            _ => self.tagged(TUPLE, len as u128),
+        }
+        self.count(len)
     }
 
     fn other(&mut self, object: &Object, depth: usize) -> Result<()> {
@@ -141,10 +174,12 @@ impl Encoder<'_> {
             Object::Tuple(items) => self.tuple(items, depth)?,
             Object::List(items) => self.tuple(&items.borrow(), depth)?,
             Object::Set(set) => {
+                self.count(set.len())?;
                 self.tagged(SET, set.len() as u128);
                 self.objects(&set.items(), depth)?;
             }
             Object::Str(text) => {
+                self.strings += usize::from(text.len() > 1);
                 self.tagged(STR, text.as_str().len() as u128);
                 self.key.extend_from_slice(text.as_str().as_bytes());
             }
@@ -154,8 +189,10 @@ impl Encoder<'_> {
             }
             Object::Range(range) if range.len() > MAX_BYTES as u64 => return Err(too_large()),
             Object::Range(range) => {
-                let items: Items = (0..range.len()).map(|at| Object::Int(range.get(at))).collect();
-                self.tuple(&items, depth)?;
+                self.begin_tuple(range.len() as usize)?;
+                for at in 0..range.len() {
+                    self.objects(&[Object::Int(range.get(at))], depth)?;
+                }
             }
             // Adding 0 turns -0.0 into the 0.0 that it equals.
             Object::Float(real) => self.tagged(FLOAT, (real.get() + 0.0).to_bits().into()),
@@ -172,6 +209,11 @@ impl Encoder<'_> {
 #[cold]
 fn too_large() -> Error {
     Error::too_large(format!("one position would take more than {} MiB", MAX_BYTES >> 20))
+}
+
+#[cold]
+fn too_many_collections() -> Error {
+    Error::too_large("one position would hold more than a million tuples and sets")
 }
 
 /// Reads a key that an [`Encoder`] wrote.
@@ -202,7 +244,34 @@ impl Decoder<'_> {
     fn items(&mut self, count: usize) -> Items {
         let mut items = Items::with_capacity(count);
         items.extend(self.take(count));
-        items
+        items.marked(true)
+    }
+
+    /// Writes the next value as its term would, with no memory for what is nested in it.
+    pub fn write(&mut self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_set = self.rest.first() == Some(&SET);
+        let Some(len) = self.open() else {
+            return write!(f, "{}", self.next().expect("a key is whole").decoded_term());
+        };
+        let [open, close] = match (is_set, len) {
+            (true, 0) => ["set(", ")"],
+            (true, _) => ["{", "}"],
+            (false, 1) => ["(", ",)"],
+            (false, _) => ["(", ")"],
+        };
+        f.write_str(open)?;
+        for at in 0..len {
+            f.write_str(if at > 0 { ", " } else { "" })?;
+            self.write(f)?;
+        }
+        f.write_str(close)
+    }
+
+    /// Steps into the next value if it is a tuple or a set, and gives its length.
+    pub fn open(&mut self) -> Option<usize> {
+        let tag = *self.rest.first().filter(|tag| (SHORT_TUPLE..=SET).contains(tag))?;
+        self.byte();
+        Some(if tag < TUPLE { usize::from(tag - SHORT_TUPLE) } else { self.number() as usize })
     }
 
     fn other(&mut self, tag: u8) -> Object {

@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{self, Halt, Walk};
 use crate::position::Ruleset;
+use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::instance::Instance;
 use crate::rules::machine::{Frame, Iter, Keywords, Machine, Sink, Slots};
 use crate::rules::module::Module;
@@ -43,7 +44,9 @@ pub(super) fn walk_labelling(
         error.note(format!("while finding the moves from {position}"))
     };
     let mut machine = Machine::new(&*module.host, budget);
-    walker.run(key, &mut machine).map_err(circumstance)?;
+    instance.expansions.update(|count| count + 1);
+    machine.expansion = instance.expansions.get();
+    walker.run(key, &mut machine).and_then(|()| machine.poll_if_due()).map_err(circumstance)?;
     instance.steps.update(|steps| steps + machine.steps());
     walker.halt.map_or(Ok(()), Err)
 }
@@ -81,10 +84,10 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, V> {
             Object::None => Ok(()),
             options => match Iter::of(options.copy()) {
                 Ok(mut all) => all.relay(machine, self).map(drop),
-                Err(_) => Err(returned_no_options(&options)),
+                Err(_) => Err(refuse_returned(&options)),
             },
         };
-        poured.map_err(|error| frame.blame(error, function.span))
+        poured.map_err(|error| frame.blame(error, frame.returned_at))
     }
 
     /// Adds the parts of `expr` with no object in between, if it is a sum of calls of this file's
@@ -207,11 +210,28 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, V> {
     }
 }
 
+/// How to say who has won, for a game that tries to with `return`.
+pub(in crate::rules) const HOW_TO_END: &str = "where the player to move has lost, write a bare \
+    `return`; where that player has won, `yield 0` and then `return`. In misère play, swap the two";
+
+/// The error for a game that returns a value in place of yielding.
 #[cold]
-fn returned_no_options(returned: &Object) -> Error {
-    let returned = returned.brief();
+pub(in crate::rules) fn returned_no_options(returned: &str) -> Error {
     Error::input(format!("a game must `yield` its options, and this returns {returned}"))
         .note("a game only lists the positions to move to; grundy finds the values and the winner")
+        .help(HOW_TO_END)
+}
+
+#[cold]
+fn refuse_returned(value: &Object) -> Error {
+    let error = returned_no_options(&value.brief());
+    match value {
+        Object::Position(_) => error.help("to make it a move, `yield` it"),
+        _ if matches!(value, Object::Iterator(_)) || value.with_items(|_| ()).is_some() => {
+            error.help("to make them moves, write `yield from`")
+        }
+        _ => error,
+    }
 }
 
 impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, V> {
@@ -223,8 +243,13 @@ impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, V> {
         let (label, option) = expr.label_and_option();
         let goes_on = self.take_option(machine, frame, option)?;
         if let (false, Some(label), Some(wanted)) = (goes_on, label, &mut self.label) {
-            **wanted = Some(machine.value(frame, label)?.text()?.into());
+            let text = machine.value(frame, label)?;
+            **wanted = Some(text.text().map_err(|error| frame.blame(error, label.span))?.into());
         }
         Ok(goes_on)
+    }
+
+    fn returned(&mut self, value: &Object) -> Result<()> {
+        Err(refuse_returned(value).note(SILENT_IN_PYTHON))
     }
 }

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::{ANY_KEYWORD, MANY, Native, collections, math, native};
 use crate::error::{Error, Result};
+use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::machine::{Arguments, Fold, Iter, Machine, set_item};
-use crate::rules::object::{Dict, Items, Object, Progression, Set, format_field, number, order};
+use crate::rules::object::{Dict, Object, Progression, Set, format_field, number, order};
 use crate::rules::syntax::tree::{BinaryOp, Gather};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -23,22 +24,33 @@ pub static FUNCTIONS: &[Native] = &[
     native("set", 0..=1, |m, a| set(false, m, a)).gathering(Gather::Set),
     native("frozenset", 0..=1, |m, a| set(true, m, a)).gathering(Gather::FrozenSet),
     native("dict", 0..=1, dict).with(ANY_KEYWORD).gathering(Gather::Dict),
-    native("bool", 0..=1, |_, a| Ok(a.first().is_some_and(Object::truth).into())),
+    native("bool", 0..=1, |m, a| m.truth_of(a.first().unwrap_or(&Object::None)).map(Object::from)),
     native("int", 0..=2, int).with(&["base"]),
     native("float", 0..=1, float),
-    native("str", 0..=1, |_, a| a.first().map_or(Ok("".into()), |it| it.str().map(Object::from))),
-    native("repr", 1..=1, |_, a| a[0].repr().map(Object::from)),
-    native("format", 1..=2, |_, a| formatted(&a[0], a.get(1).map_or(Ok(""), Object::text)?)),
-    native("bin", 1..=1, |_, a| formatted(&a[0], "#b")),
-    native("oct", 1..=1, |_, a| formatted(&a[0], "#o")),
-    native("hex", 1..=1, |_, a| formatted(&a[0], "#x")),
+    native("str", 0..=1, |m, a| {
+        a.first().map_or(Ok("".into()), |it| it.str(m.budget).map(Object::from))
+    }),
+    native("repr", 1..=1, |m, a| a[0].repr(m.budget).map(Object::from)),
+    native("format", 1..=2, |m, a| formatted(m, &a[0], a.get(1).map_or(Ok(""), Object::text)?)),
+    native("bin", 1..=1, |m, a| formatted(m, &a[0], "#b")),
+    native("oct", 1..=1, |m, a| formatted(m, &a[0], "#o")),
+    native("hex", 1..=1, |m, a| formatted(m, &a[0], "#x")),
     native("chr", 1..=1, chr),
     native("ord", 1..=1, ord),
     native("divmod", 2..=2, divmod),
     native("pow", 2..=3, pow).with(&["mod"]),
     native("round", 1..=2, round).with(&["ndigits"]),
-    native("isinstance", 2..=2, is_instance),
+    native("isinstance", 2..=2, |_, a| is_instance(a, true)),
 ];
+
+pub const TYPES: [&str; 10] =
+    ["int", "bool", "float", "str", "tuple", "list", "set", "frozenset", "dict", "range"];
+
+/// `isinstance` in a function that provides for a list that arrives as a tuple.
+pub static TOLERANT_ISINSTANCE: Native = native("isinstance", 2..=2, |_, a| is_instance(a, false));
+
+/// What `NewType` makes.
+pub static IDENTITY: Native = native("NewType", 1..=1, |_, a| Ok(a[0].copy()));
 
 fn len(_: &mut Machine, a: Arguments) -> Result<Object> {
     a[0].len().map(|len| i128::from(len).into()).ok_or_else(|| {
@@ -113,28 +125,33 @@ fn sorted(m: &mut Machine, a: Arguments) -> Result<Object> {
 fn gathered(gather: Gather, m: &mut Machine, a: Arguments) -> Result<Object> {
     match a.first() {
         Some(iterable) => Fold::new(gather).over(m, iterable),
-        None => Fold::new(gather).finish(),
+        None => Fold::new(gather).finish(m),
     }
 }
 
 fn tuple(m: &mut Machine, a: Arguments) -> Result<Object> {
     match a.first() {
-        Some(tuple @ Object::Tuple(_)) => Ok(tuple.copy()),
+        Some(tuple @ Object::Tuple(items)) if !items.is_argument => Ok(tuple.copy()),
         _ => gathered(Gather::Tuple, m, a),
     }
 }
 
 fn set(is_frozen: bool, m: &mut Machine, a: Arguments) -> Result<Object> {
     match a.first() {
-        Some(Object::Set(set)) => Ok(Set::of_sorted(Items::from(&*set.items()), is_frozen)),
-        Some(sized) if sized.len().is_some() => Set::of(m.collect(sized)?, is_frozen),
+        Some(set @ Object::Set(_)) => Ok(Set::of_sorted(m.collect(set)?, is_frozen)),
+        Some(sized) if sized.len().is_some() => {
+            m.collect(sized).and_then(|items| m.set_of(items, is_frozen))
+        }
         _ => gathered(if is_frozen { Gather::FrozenSet } else { Gather::Set }, m, a),
     }
 }
 
 pub fn dict(m: &mut Machine, a: Arguments) -> Result<Object> {
     let dict = match a.first() {
-        Some(Object::Dict(dict)) => Dict::copy(&dict.borrow()).into(),
+        Some(Object::Dict(dict)) => {
+            m.reserve(3 * dict.borrow().len())?;
+            Dict::copy(&dict.borrow()).into()
+        }
         _ => gathered(Gather::Dict, m, a)?,
     };
     for (key, value) in a.keywords {
@@ -181,8 +198,8 @@ fn float(_: &mut Machine, a: Arguments) -> Result<Object> {
     Ok(number.into())
 }
 
-fn formatted(value: &Object, spec: &str) -> Result<Object> {
-    format_field(value, None, spec).map(Object::from)
+fn formatted(m: &Machine, value: &Object, spec: &str) -> Result<Object> {
+    format_field(value, None, spec, m.budget).map(Object::from)
 }
 
 fn chr(_: &mut Machine, a: Arguments) -> Result<Object> {
@@ -236,22 +253,31 @@ fn round(_: &mut Machine, a: Arguments) -> Result<Object> {
     }
 }
 
-fn is_instance(_: &mut Machine, a: Arguments) -> Result<Object> {
-    const TYPES: [&str; 10] =
-        ["int", "bool", "float", "str", "tuple", "list", "set", "frozenset", "dict", "range"];
+/// With `is_strict`, it refuses to say that an argument is no list, which it may well have been.
+fn is_instance(a: Arguments, is_strict: bool) -> Result<Object> {
     let wanted = match &a[1] {
         Object::Tuple(types) => types,
         one => std::slice::from_ref(one),
     };
+    let (found, mut lost) = (a[0].type_name(), None);
     for class in wanted {
-        match (class, a[0].type_name()) {
-            (Object::Native(class), found) if TYPES.contains(&class.name) => {
-                if class.name == found || (class.name, found) == ("int", "bool") {
-                    return Ok(Object::True);
-                }
-            }
+        match class {
+            Object::Native(class) if TYPES.contains(&class.name) => match (class.name, found) {
+                (wanted, _) if wanted == found => return Ok(Object::True),
+                ("int", "bool") => return Ok(Object::True),
+                ("list" | "range", "tuple") | ("set", "frozenset") => lost = Some(class.name),
+                _ => {}
+            },
             _ => return Err(class.is_not("a type")),
         }
     }
-    Ok(Object::False)
+    match lost.filter(|_| is_strict && a[0].is_argument()) {
+        Some(lost) => {
+            Err(Error::input(format!("this is never a {lost}: a {lost} arrives as a {found}"))
+                .note("whatever is given to a game or a variable is frozen")
+                .note(SILENT_IN_PYTHON)
+                .help(format!("test for `{found}`, or for `({lost}, {found})`")))
+        }
+        None => Ok(Object::False),
+    }
 }

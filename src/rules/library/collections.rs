@@ -62,9 +62,15 @@ pub static OF_DICTS: &[Native] = &[
     method("copy", 1..=1, builtins::dict),
 ];
 
+pub static OF_VIEWS: &[Native] = &[method("isdisjoint", 2..=2, |m, a| {
+    Ok((!m.binary(BinaryOp::And, a[0].copy(), a[1].copy())?.truth()).into())
+})];
+
 pub static DICT_FROM_KEYS: Native = native("fromkeys", 1..=2, |m, a| {
     let (mut dict, value) = (Dict::default(), a.get(1).unwrap_or(&Object::None));
-    m.collect(&a[0])?.iter().try_for_each(|key| dict.insert(key, value.copy()))?;
+    m.collect(&a[0])?
+        .iter()
+        .try_for_each(|key| m.step().and_then(|()| dict.insert(key, value.copy())))?;
     Ok(dict.into())
 });
 
@@ -108,6 +114,7 @@ fn change_list(owner: &Object, change: impl FnOnce(&mut Items)) -> Result<Object
 fn extend(m: &mut Machine, a: Arguments) -> Result<Object> {
     if !matches!(a[1], Object::Iterator(_)) {
         let more = m.collect(&a[1])?;
+        m.reserve(more.len())?;
         return change_list(&a[0], |items| items.append_copies(&more));
     }
     // A generator may be looking at the list as it grows.
@@ -149,15 +156,21 @@ pub fn sort(m: &mut Machine, items: &mut Items, a: Arguments) -> Result<()> {
     let (key, is_reversed) =
         (a.optional(MANY, "key"), a.keyword("reverse").is_some_and(Object::truth));
     if key.is_none() && items.iter().all(|item| matches!(item, Object::Int(_))) {
-        items.sort_unstable_by(
-            |a, b| if is_reversed { order::total(b, a) } else { order::total(a, b) },
-        );
+        m.sort_by(items, order::total)?;
+        if is_reversed {
+            items.reverse();
+        }
         return Ok(());
     }
-    let merit =
-        |key| items.iter().map(|item| m.call(key, &[item.copy()])).collect::<Result<Items>>();
+    let merit = |key| {
+        items
+            .iter()
+            .map(|item| m.step().and_then(|()| m.call(key, &[item.copy()])))
+            .collect::<Result<Items>>()
+    };
     let merits = key.map(merit).transpose()?;
     let merits = merits.as_ref().unwrap_or(items);
+    m.reserve(2 * items.len())?;
     let mut order: Vec<usize> = (0..items.len()).collect();
     merge_sort(&mut order, &mut Vec::new(), &mut |a, b| {
         m.step()?;
@@ -210,13 +223,13 @@ fn changing(owner: &Object) -> Result<&Set> {
 fn to_set(m: &mut Machine, iterable: &Object) -> Result<Rc<Set>> {
     match iterable {
         Object::Set(set) => Ok(set.clone()),
-        _ => set(&Set::of(m.collect(iterable)?, false)?).cloned(),
+        _ => set(&m.collect(iterable).and_then(|items| m.set_of(items, false))?).cloned(),
     }
 }
 
 fn combine(op: BinaryOp, m: &mut Machine, a: Arguments) -> Result<Object> {
     let first = set(&a[0])?;
-    let result = Set::of_sorted(Items::from(&*first.items()), first.is_frozen);
+    let result = Set::of_sorted(m.collect(&a[0])?, first.is_frozen);
     for other in &a[1..] {
         set(&result)?.update(op, &*to_set(m, other)?)?;
     }

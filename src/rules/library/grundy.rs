@@ -53,7 +53,7 @@ fn divisors(m: &mut Machine, a: Arguments) -> Result<Object> {
 fn components(m: &mut Machine, a: Arguments) -> Result<Object> {
     let mut items = m.collect(&a[0])?;
     if !matches!(a[0], Object::Set(_)) {
-        Set::normalise(&mut items)?;
+        m.normalise(&mut items)?;
     }
     let mut groups = SmallVec::<[Group; 4]>::new();
     for new in 0..items.len() {

@@ -9,6 +9,7 @@ mod lazy;
 mod math;
 mod operator;
 mod strings;
+mod template;
 
 use std::ops::RangeInclusive;
 
@@ -16,6 +17,7 @@ use super::machine::{Arguments, Machine};
 use super::object::Object;
 use super::syntax::tree::{Gather, Known};
 use crate::error::{Error, Result};
+pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
 /// The modules that a rule file may import, besides `grundy.games`.
 pub(super) const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
@@ -167,7 +169,7 @@ pub(super) fn attribute(owner: &str, name: &str) -> Option<&'static Native> {
 }
 
 /// The methods of each type.
-static METHODS: [(&str, &[Native]); 11] = [
+static METHODS: [(&str, &[Native]); 12] = [
     ("list", collections::OF_LISTS),
     ("list", collections::OF_SEQUENCES),
     ("tuple", collections::OF_SEQUENCES),
@@ -175,6 +177,7 @@ static METHODS: [(&str, &[Native]); 11] = [
     ("set", collections::OF_ALL_SETS),
     ("frozenset", collections::OF_ALL_SETS),
     ("dict", collections::OF_DICTS),
+    ("dict view", collections::OF_VIEWS),
     ("str", strings::METHODS),
     ("int", math::OF_INTEGERS),
     ("float", math::OF_FLOATS),

@@ -1,6 +1,6 @@
 //! The methods of strings.
 
-use super::{MANY, Native, method};
+use super::{ANY_KEYWORD, MANY, Native, method, template};
 use crate::error::{Error, Result};
 use crate::rules::machine::{Arguments, Machine, clamp_index};
 use crate::rules::object::{Items, Object, format_field};
@@ -8,7 +8,7 @@ use crate::rules::object::{Items, Object, format_field};
 pub static METHODS: &[Native] = &[
     method("join", 2..=2, join),
     method("split", 1..=3, split).with(&["sep", "maxsplit"]),
-    method("splitlines", 1..=1, |_, a| Ok(list_of(a[0].text()?.lines()))),
+    method("splitlines", 1..=1, |m, a| list_of(m, a[0].text()?.lines())),
     method("partition", 2..=2, partition),
     method("replace", 3..=4, replace),
     method("count", 2..=4, count),
@@ -32,14 +32,15 @@ pub static METHODS: &[Native] = &[
     method("isspace", 1..=1, |_, a| is_all(a, char::is_whitespace)),
     method("isupper", 1..=1, |_, a| is_in_case(a, char::is_uppercase, char::is_lowercase)),
     method("islower", 1..=1, |_, a| is_in_case(a, char::is_lowercase, char::is_uppercase)),
-    method("ljust", 2..=3, |_, a| justify(a, '<')),
-    method("rjust", 2..=3, |_, a| justify(a, '>')),
+    method("ljust", 2..=3, |m, a| justify(m, a, '<')),
+    method("rjust", 2..=3, |m, a| justify(m, a, '>')),
     method("zfill", 2..=2, zfill),
-    method("format", 1..=MANY, format),
+    method("format", 1..=MANY, template::format).with(ANY_KEYWORD),
+    method("format_map", 2..=2, template::format_map),
 ];
 
-fn list_of<'a>(pieces: impl Iterator<Item = &'a str>) -> Object {
-    Object::list(pieces.map(Object::from).collect::<Items>())
+fn list_of<'a>(m: &mut Machine, pieces: impl Iterator<Item = &'a str>) -> Result<Object> {
+    pieces.map(|piece| m.step().map(|()| piece.into())).collect::<Result<Items>>().map(Object::list)
 }
 
 fn join(m: &mut Machine, a: Arguments) -> Result<Object> {
@@ -62,16 +63,17 @@ fn split(m: &mut Machine, a: Arguments) -> Result<Object> {
     let (text, cuts) = (a[0].text()?, at_most(a.optional(2, "maxsplit"))?);
     m.reserve(text.len())?;
     if let Some(given) = a.optional(1, "sep") {
-        return Ok(list_of(text.splitn(cuts.saturating_add(1), separator(given)?)));
+        return list_of(m, text.splitn(cuts.saturating_add(1), separator(given)?));
     }
     let (mut words, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
         let cut = rest.split_once(char::is_whitespace).filter(|_| words.len() < cuts);
         let (word, after) = cut.unwrap_or((rest, ""));
+        m.step()?;
         words.push(word);
         rest = after.trim_start();
     }
-    Ok(list_of(words.into_iter()))
+    list_of(m, words.into_iter())
 }
 
 fn partition(_: &mut Machine, a: Arguments) -> Result<Object> {
@@ -135,12 +137,13 @@ fn strip(a: Arguments, at_start: bool, at_end: bool) -> Result<Object> {
     Ok(if at_end { text.trim_end_matches(goes) } else { text }.into())
 }
 
-fn swap_case(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn swap_case(m: &mut Machine, a: Arguments) -> Result<Object> {
     let swapped = |letter: char| match letter.is_uppercase() {
         true => letter.to_lowercase().to_string(),
         false => letter.to_uppercase().to_string(),
     };
-    Ok(a[0].text()?.chars().map(swapped).collect::<String>().into())
+    let letters = a[0].text()?.chars().map(|letter| m.step().map(|()| swapped(letter)));
+    letters.collect::<Result<String>>().map(Object::from)
 }
 
 fn is_all(a: Arguments, test: fn(char) -> bool) -> Result<Object> {
@@ -153,41 +156,15 @@ fn is_in_case(a: Arguments, wanted: fn(char) -> bool, other: fn(char) -> bool) -
     Ok((text.contains(wanted) && !text.contains(other)).into())
 }
 
-fn justify(a: Arguments, align: char) -> Result<Object> {
+fn justify(m: &Machine, a: Arguments, align: char) -> Result<Object> {
     let (width, fill) = (a[1].small_integer()?.max(0), a.get(2).map_or(Ok(" "), Object::text)?);
-    format_field(&a[0], Some('s'), &format!("{fill}{align}{width}")).map(Object::from)
+    format_field(&a[0], Some('s'), &format!("{fill}{align}{width}"), m.budget).map(Object::from)
 }
 
-fn zfill(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn zfill(m: &mut Machine, a: Arguments) -> Result<Object> {
     let text = a[0].text()?;
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
     let width = a[1].small_integer()?.saturating_sub(sign.len() as i64).max(0);
-    Ok(format!("{sign}{}", format_field(&digits.into(), None, &format!("0>{width}"))?).into())
-}
-
-fn format(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let unsupported =
-        || Error::input("this template does not fit its values").help("use an f-string");
-    let (mut text, mut rest, mut unnumbered) = (String::new(), a[0].text()?, 0..);
-    while let Some(brace) = rest.find(['{', '}']) {
-        text.push_str(&rest[..brace]);
-        rest = &rest[brace..];
-        if rest.starts_with("{{") || rest.starts_with("}}") {
-            text.push_str(&rest[..1]);
-            rest = &rest[2..];
-            continue;
-        }
-        let field;
-        (field, rest) =
-            rest.strip_prefix('{').and_then(|it| it.split_once('}')).ok_or_else(unsupported)?;
-        let (number, spec) = field.split_once(':').unwrap_or((field, ""));
-        let (number, conversion) =
-            number.strip_suffix("!r").map_or((number, None), |n| (n, Some('r')));
-        let index =
-            if number.is_empty() { unnumbered.next() } else { number.parse::<usize>().ok() };
-        let value = index.and_then(|index| a[1..].get(index)).ok_or_else(unsupported)?;
-        text.push_str(&format_field(value, conversion, spec)?);
-        m.reserve_text(text.len())?;
-    }
-    Ok((text + rest).into())
+    Ok(format!("{sign}{}", format_field(&digits.into(), None, &format!("0>{width}"), m.budget)?)
+        .into())
 }

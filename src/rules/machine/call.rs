@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Frame, Machine, Sink, Slots, Stream, Variables};
+use super::{Frame, Machine, Sink, Slots, Variables};
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::rules::Builtin;
@@ -338,7 +338,11 @@ impl Machine<'_> {
                     return Ok(known.clone());
                 }
                 let result = self.descend(|machine| machine.call_with(callee, arguments))?;
-                memo.borrow_mut().insert(&key, result.clone()).map(|()| result)
+                // An iterator can be read only once, so each call makes its own.
+                if !matches!(result, Object::Iterator(_)) {
+                    memo.borrow_mut().insert(&key, result.clone())?;
+                }
+                Ok(result)
             }
         }
     }
@@ -354,7 +358,7 @@ impl Machine<'_> {
         closure.bind(slots, keywords)?;
         closure.complete(slots);
         if closure.function.is_generator {
-            return Ok(Stream::generator(closure.clone(), std::mem::take(slots)));
+            return Ok(self.generator(closure.clone(), std::mem::take(slots)));
         }
         self.run_function(&mut Frame::new(slots, &closure.function, &closure.instance))
     }
@@ -372,6 +376,7 @@ impl Machine<'_> {
     pub fn run_function(&mut self, frame: &mut Frame) -> Result<Object> {
         self.descend(|machine| {
             if let [Stmt::Return(value)] = &*frame.function.body {
+                frame.returned_at = value.span;
                 return machine.value(frame, value);
             }
             machine.run(frame, &frame.function.body, &mut None)?;

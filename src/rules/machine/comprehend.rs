@@ -20,7 +20,7 @@ impl Machine<'_> {
             gather => {
                 let mut fold = Fold::new(gather);
                 self.comprehend(frame, loops, &mut fold)?;
-                fold.finish()
+                fold.finish(self)
             }
         }
     }

@@ -3,10 +3,10 @@
 use smallvec::smallvec;
 
 use super::call::Callable;
-use super::{Frame, Machine, Stream, operators};
+use super::{Frame, Machine, Stream, claims, operators};
 use crate::error::{Error, Result};
 use crate::rules::instance::Instance;
-use crate::rules::object::{Dict, Items, Object, Set, format_field, number};
+use crate::rules::object::{Dict, Items, Object, format_field, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Literal, Piece, Slot};
 
 impl Machine<'_> {
@@ -64,7 +64,9 @@ impl Machine<'_> {
                 self.value(frame, chosen)?
             }
             Kind::List(items) => Object::list(self.items(frame, items)?),
-            Kind::Set(items) => Set::of(self.items(frame, items)?, false)?,
+            Kind::Set(items) => {
+                self.items(frame, items).and_then(|items| self.set_of(items, false))?
+            }
             Kind::Dict(entries) => self.dict(frame, entries)?,
             Kind::Comprehension(comprehension) => self.comprehension(frame, comprehension)?,
             Kind::Generator(function, first) => {
@@ -72,7 +74,7 @@ impl Machine<'_> {
                 let closure = frame.close_over(function, Items::default());
                 let mut slots = smallvec![Stream::over(first)?];
                 closure.complete(&mut slots);
-                Stream::generator(closure, slots)
+                self.generator(closure, slots)
             }
             Kind::Function(definition) => self.define(frame, definition)?,
             Kind::Method(owner, methods) => {
@@ -108,6 +110,9 @@ impl Machine<'_> {
             }
             _ => {
                 let value = self.value(frame, expr)?;
+                if frame.is_expression() {
+                    value.check_truth().map_err(|error| frame.blame(error, expr.span))?;
+                }
                 let truth = value.truth();
                 value.discard();
                 Ok(truth)
@@ -148,7 +153,7 @@ impl Machine<'_> {
         rest: &[(Comparison, Expr)],
     ) -> Result<bool> {
         let mut left = self.value(frame, first)?;
-        let mut holds = true;
+        let (mut holds, mut written) = (true, first);
         for (op, operand) in rest {
             let right = self.value(frame, operand)?;
             holds = match (&left, &right) {
@@ -157,8 +162,21 @@ impl Machine<'_> {
                 {
                     holds
                 }
-                _ => self.compare(*op, &left, &right)?,
+                _ => {
+                    let holds = self.compare(*op, &left, &right)?;
+                    if frame.is_expression() {
+                        claims::check_comparison(
+                            &frame.function.source,
+                            *op,
+                            (written, &left),
+                            (operand, &right),
+                            holds,
+                        )?;
+                    }
+                    holds
+                }
             };
+            written = operand;
             std::mem::replace(&mut left, right).discard();
             if !holds {
                 break;
@@ -176,8 +194,11 @@ impl Machine<'_> {
         operands: &[Expr],
     ) -> Result<Object> {
         let mut value = Object::None;
-        for operand in operands {
+        for (at, operand) in operands.iter().enumerate() {
             value = self.value(frame, operand)?;
+            if frame.is_expression() && at + 1 < operands.len() {
+                value.check_truth().map_err(|error| frame.blame(error, operand.span))?;
+            }
             if value.truth() == wanted {
                 break;
             }
@@ -249,7 +270,7 @@ impl Machine<'_> {
                 Piece::Text(literal) => text.push_str(literal),
                 Piece::Field { value, conversion, spec } => {
                     let (value, spec) = (self.value(frame, value)?, self.formatted(frame, spec)?);
-                    text.push_str(&format_field(&value, *conversion, &spec)?);
+                    text.push_str(&format_field(&value, *conversion, &spec, self.budget)?);
                     self.reserve_text(text.len())?;
                 }
             }

@@ -74,7 +74,10 @@ impl Machine<'_> {
             Stmt::Break => return Ok(Flow::Break),
             Stmt::Continue => return Ok(Flow::Continue),
             Stmt::Return(value) => {
-                frame.returned = self.value(frame, value)?;
+                (frame.returned, frame.returned_at) = (self.value(frame, value)?, value.span);
+                if frame.function.is_generator && frame.returned.truth() {
+                    sink.returned(&frame.returned).map_err(|e| frame.blame(e, value.span))?;
+                }
                 return Ok(Flow::Return);
             }
             Stmt::Assert(test, message) => self.assert(frame, test, message.as_ref())?,

@@ -2,7 +2,7 @@
 
 use super::{Iter, Machine, Sink};
 use crate::error::{Error, Result};
-use crate::rules::object::{Dict, Items, Object, Set, order};
+use crate::rules::object::{Dict, Items, Object, order};
 use crate::rules::syntax::tree::{BinaryOp, Gather};
 
 pub struct Fold {
@@ -36,16 +36,16 @@ impl Fold {
             Gather::List | Gather::Tuple => machine.extend(&mut self.items, iterable)?,
             _ => drop(Iter::of(iterable.copy())?.pour(machine, &mut self)?),
         }
-        self.finish()
+        self.finish(machine)
     }
 
     #[inline]
-    pub fn finish(self) -> Result<Object> {
+    pub fn finish(self, machine: &mut Machine) -> Result<Object> {
         match (self.gather, self.result) {
             (Gather::List, _) => Ok(Object::list(self.items)),
             (Gather::Tuple, _) => Ok(Object::tuple(self.items)),
-            (Gather::Set, _) => Set::of(self.items, false),
-            (Gather::FrozenSet, _) => Set::of(self.items, true),
+            (Gather::Set, _) => machine.set_of(self.items, false),
+            (Gather::FrozenSet, _) => machine.set_of(self.items, true),
             (_, Object::Unbound) => Err(Self::nothing_to_choose()),
             (_, result) => Ok(result),
         }
@@ -56,10 +56,10 @@ impl Fold {
     }
 
     /// Drops the repeats among the items of a set whenever they would otherwise take more room.
-    fn drop_repeats(&mut self) -> Result<()> {
+    fn drop_repeats(&mut self, machine: &mut Machine) -> Result<()> {
         const WORTHWHILE: usize = 1 << 12;
         if self.items.len() == self.items.capacity() && self.items.len() >= WORTHWHILE {
-            Set::normalise(&mut self.items)?;
+            machine.normalise(&mut self.items)?;
             let kept = self.items.len();
             self.items.reserve(kept);
         }
@@ -74,7 +74,7 @@ impl Sink for Fold {
         match self.gather {
             Gather::List | Gather::Tuple => self.items.push(item),
             Gather::Set | Gather::FrozenSet => {
-                self.drop_repeats()?;
+                self.drop_repeats(machine)?;
                 self.items.push(item);
             }
             Gather::Dict => {
@@ -90,7 +90,7 @@ impl Sink for Fold {
                 }
             }
             Gather::Any | Gather::All => {
-                let truth = item.truth();
+                let truth = machine.truth_of(&item)?;
                 *result = truth.into();
                 return Ok(truth == (self.gather == Gather::All));
             }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::exec::{Flow, Resume};
 use super::{Closure, Frame, Machine, Sink, Slots};
 use crate::error::{Error, Result};
+use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::object::{Facet, Items, Object};
 use crate::rules::syntax::tree::{Expr, Kind};
 use crate::stack;
@@ -57,7 +58,7 @@ impl Iter {
             }
             Self::Tuple(items, left) => Ok(left.next().map(|at| items[at].copy())),
             Self::Other(collection, at, len) => next_in(collection, at, *len),
-            Self::Stream(stream) => stream.next(machine),
+            Self::Stream(stream) => stream.next_in_loop(machine),
         }
     }
 
@@ -125,13 +126,16 @@ pub struct Stream(RefCell<State>);
 enum State {
     Native(Box<Advance>),
     Generator(Box<Generator>),
-    Finished,
+    /// It ran out in this [expansion](Machine::expansion).
+    Finished(u64),
 }
 
 struct Generator {
     closure: Rc<Closure>,
     slots: Slots,
     resume: Vec<Resume>,
+    /// The [expansion](Machine::expansion) that made it.
+    made_in: u64,
 }
 
 impl Stream {
@@ -147,9 +151,16 @@ impl Stream {
         Iter::of(iterable.copy()).map(|_| iterable)
     }
 
-    pub(super) fn generator(closure: Rc<Closure>, slots: Slots) -> Object {
-        let generator = Box::new(Generator { closure, slots, resume: Vec::new() });
-        Object::Iterator(Rc::new(Self(RefCell::new(State::Generator(generator)))))
+    /// A loop that goes on where that of another position stopped would miss items in silence.
+    /// A file's own endless stream, which fills a table on demand, is spared.
+    #[inline]
+    fn next_in_loop(&self, machine: &mut Machine) -> Result<Option<Object>> {
+        let is_stale = match self.0.try_borrow().as_deref() {
+            Ok(State::Finished(expansion)) => *expansion != machine.expansion,
+            Ok(State::Generator(generator)) => ![0, machine.expansion].contains(&generator.made_in),
+            _ => false,
+        };
+        if is_stale && machine.expansion != 0 { Err(used_up()) } else { self.next(machine) }
     }
 
     pub fn next(&self, machine: &mut Machine) -> Result<Option<Object>> {
@@ -161,19 +172,27 @@ impl Stream {
                 let mut item = None;
                 generator.run(machine, &mut item).map(|_| item)
             }
-            State::Finished => Ok(None),
+            State::Finished(_) => Ok(None),
         })?;
         if item.is_none() {
-            *state = State::Finished;
+            *state = State::Finished(machine.expansion);
         }
         Ok(item)
     }
 }
 
+#[cold]
+fn used_up() -> Error {
+    Error::input("this iterator has been used up before these moves were looked for")
+        .note("a generator can be read only once, even if it is kept in a global or a cache")
+        .note(SILENT_IN_PYTHON)
+        .help("keep `list(...)` of it, or use `functools.cache`")
+}
+
 impl Drop for Stream {
     fn drop(&mut self) {
         // Iterators can wrap one another without limit.
-        stack::with_room(|| *self.0.get_mut() = State::Finished);
+        stack::with_room(|| *self.0.get_mut() = State::Finished(0));
     }
 }
 
@@ -193,6 +212,11 @@ impl Generator {
 }
 
 impl Machine<'_> {
+    pub(super) fn generator(&self, closure: Rc<Closure>, slots: Slots) -> Object {
+        let generator = Generator { closure, slots, resume: Vec::new(), made_in: self.expansion };
+        Object::Iterator(Rc::new(Stream(RefCell::new(State::Generator(Box::new(generator))))))
+    }
+
     /// Begins a loop over `iterable`.
     #[inline(always)]
     pub(super) fn iterate(&mut self, frame: &mut Frame, iterable: &Expr) -> Result<Iter> {

@@ -2,6 +2,7 @@
 
 mod assign;
 mod call;
+mod claims;
 mod comprehend;
 mod concatenate;
 mod constants;
@@ -12,6 +13,7 @@ mod gather;
 mod host;
 mod iterate;
 mod operators;
+mod sort;
 mod subscript;
 
 use std::rc::Rc;
@@ -23,7 +25,7 @@ use super::object::Object;
 use super::source::Span;
 use super::syntax::tree::{Expr, Function, Slot};
 use super::{Host, Oracle};
-use crate::budget::Budget;
+use crate::budget::{Budget, Timer};
 use crate::error::{Error, Result};
 use crate::stack;
 use crate::value::Play;
@@ -47,20 +49,36 @@ pub(super) struct Machine<'a> {
     pub budget: &'a Budget,
     /// Who answers `value(p)`, and in which convention. Rules have nobody.
     pub oracle: Option<(&'a mut dyn Oracle, Play)>,
+    /// Tells the search for the moves of one position from all others. Any other run has 0.
+    pub expansion: u64,
     steps: u64,
+    timer: Timer,
     depth: u32,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(host: &'a dyn Host, budget: &'a Budget) -> Self {
-        Self { host, budget, oracle: None, steps: 0, depth: 0 }
+        let timer = Timer::start();
+        Self { host, budget, oracle: None, expansion: 0, steps: 0, timer, depth: 0 }
     }
 
     /// Counts one round of a loop.
     #[inline(always)]
     pub fn step(&mut self) -> Result<()> {
         self.steps += 1;
-        if self.steps.is_multiple_of(STEPS_PER_POLL) { self.budget.poll() } else { Ok(()) }
+        if self.steps.is_multiple_of(STEPS_PER_POLL) { self.poll() } else { self.poll_if_due() }
+    }
+
+    /// Polls the budget if it has not for a while. One step may copy millions of items.
+    #[inline(always)]
+    pub fn poll_if_due(&mut self) -> Result<()> {
+        if self.timer.has_run_out() { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<()> {
+        self.timer.restart();
+        self.budget.poll()
     }
 
     /// How many loop rounds and calls it has made.
@@ -114,6 +132,8 @@ pub(super) struct Frame<'f> {
     /// The way back to the `yield` at which it was suspended, outermost last.
     resume: Vec<Resume>,
     returned: Object,
+    /// The `return` that ended it, or else its name.
+    pub returned_at: Span,
 }
 
 impl<'f> Frame<'f> {
@@ -123,7 +143,8 @@ impl<'f> Frame<'f> {
         function: &'f Function,
         instance: &'f Rc<Instance>,
     ) -> Self {
-        Self { slots, function, instance, resume: Vec::new(), returned: Object::None }
+        let (resume, returned) = (Vec::new(), Object::None);
+        Self { slots, function, instance, resume, returned, returned_at: function.span }
     }
 
     #[cold]
@@ -154,6 +175,11 @@ pub(super) trait Sink {
     fn take(&mut self, machine: &mut Machine, frame: &mut Frame, expr: &Expr) -> Result<bool> {
         let item = machine.value(frame, expr)?;
         self.accept(machine, item).map_err(|error| frame.blame(error, expr.span))
+    }
+
+    /// Takes what the generator returns, unless that is false.
+    fn returned(&mut self, _value: &Object) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -42,14 +42,16 @@ impl Machine<'_> {
         right: &Object,
     ) -> Result<Object> {
         use BinaryOp::{Add, Mod, Mul, Or};
-        use Object::{Dict, Int, List, Position, Set, Str, Tuple};
+        use Object::{Dict, Int, List, Position, Set, Str, Tuple, View};
         match (op, &mut left, right) {
             // A sum that nobody else holds grows in place, which keeps a long one linear.
             (Add, Tuple(items), Tuple(more)) => {
                 self.reserve(items.len() + more.len())?;
                 match Rc::get_mut(items) {
                     Some(items) => items.append_copies(more),
-                    None => return Ok(Object::tuple(joined(items, more))),
+                    None => {
+                        return Ok(Object::tuple(joined(items, more).marked(items.is_argument)));
+                    }
                 }
             }
             (Add, Position(sum), Position(more)) => {
@@ -71,12 +73,16 @@ impl Machine<'_> {
             (Mul, Str(_) | Tuple(_) | List(_), _) => return self.repeat(&left, right),
             (Mul, _, Str(_) | Tuple(_) | List(_)) => return self.repeat(right, &left),
             (Mod, Str(template), _) => {
-                return percent_format(template.as_str(), right).map(Object::from);
+                return percent_format(template.as_str(), right, self.budget).map(Object::from);
             }
+            (_, View(view), _) if view.is_set_like() => return self.of_views(op, &left, right),
+            (_, _, View(view)) if view.is_set_like() => return self.of_views(op, &left, right),
             (_, Set(a), Set(b)) => {
+                self.reserve(a.len() + if op == Or { b.len() } else { 0 })?;
                 return a.combine(op, b).ok_or_else(|| mismatch(op, &left, right));
             }
             (Or, Dict(a), Dict(b)) => {
+                self.reserve(3 * (a.borrow().len() + b.borrow().len()))?;
                 let mut union = a.borrow().copy();
                 union.update(&b.borrow());
                 return Ok(union.into());
@@ -89,12 +95,23 @@ impl Machine<'_> {
         Ok(left)
     }
 
+    /// An operator of sets between the keys or items of a dict and anything that has items.
+    fn of_views(&mut self, op: BinaryOp, left: &Object, right: &Object) -> Result<Object> {
+        if !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Sub | BinaryOp::Xor) {
+            return Err(mismatch(op, left, right));
+        }
+        let mut set = |side| self.collect(side).and_then(|items| self.set_of(items, false));
+        let (left, right) = (set(left)?, set(right)?);
+        self.binary_on_others(op, left, &right)
+    }
+
     /// `left op= right`, which changes a list, a set or a dict for all who hold it.
     #[inline]
     pub(super) fn in_place(&mut self, op: BinaryOp, left: Object, right: Object) -> Result<Object> {
         match (op, &left, &right) {
             (BinaryOp::Add, Object::List(items), _) => {
                 let more = self.collect(&right)?;
+                self.reserve(more.len())?;
                 items.borrow_mut().append_copies(&more);
             }
             (BinaryOp::Mul, Object::List(items), _) => {
@@ -114,7 +131,9 @@ impl Machine<'_> {
 
     fn repeat(&self, sequence: &Object, times: &Object) -> Result<Object> {
         match sequence {
-            Object::Tuple(items) => self.repeated(items, times).map(Object::tuple),
+            Object::Tuple(items) => {
+                Ok(Object::tuple(self.repeated(items, times)?.marked(items.is_argument)))
+            }
             Object::List(items) => self.repeated(&items.borrow(), times).map(Object::list),
             _ => {
                 let (text, times) = (sequence.text()?, repeat_count(times)?);
@@ -135,8 +154,7 @@ impl Machine<'_> {
     }
 
     pub fn compare(&mut self, op: Comparison, a: &Object, b: &Object) -> Result<bool> {
-        let is =
-            |wanted: fn(Ordering) -> bool| Ok(order::partial(op, a, b, 0)?.is_some_and(wanted));
+        let is = |wanted: fn(Ordering) -> bool| Ok(order::partial(op, a, b)?.is_some_and(wanted));
         match op {
             Comparison::Eq => order::equal(a, b),
             Comparison::Ne => order::equal(a, b).map(|equal| !equal),
@@ -203,6 +221,10 @@ fn mismatch(op: BinaryOp, left: &Object, right: &Object) -> Error {
     if let Some(name) = left.game_name().or(right.game_name()) {
         return error.help(format!("a position is a call of the game: `{name}(...)`"));
     }
+    let is_frozen = |it: &Object| matches!(it, Object::Tuple(items) if items.is_argument);
+    let has_list = matches!((left, right), (Object::List(_), _) | (_, Object::List(_)));
+    let is_explained = has_list && (is_frozen(left) || is_frozen(right));
+    let error = if is_explained { error.note(order::ARRIVES_AS_TUPLE) } else { error };
     for (this, other) in [(left, right), (right, left)] {
         let help = match (this, op, other) {
             (Object::Position(_), BinaryOp::Add, Object::Int(heap)) => {
@@ -213,6 +235,7 @@ fn mismatch(op: BinaryOp, left: &Object, right: &Object) -> Error {
             }
             (Object::Position(_), _, Object::Position(_)) => "games are added with `+`".into(),
             (Object::Position(_), ..) => "for its Grundy value, write `value(position)`".into(),
+            (Object::Native(_), ..) if let Some(help) = this.how_to_ask() => help,
             (Object::Tuple(_), BinaryOp::Add, Object::List(_)) => {
                 "turn the list into a tuple with `tuple(...)`".into()
             }

@@ -20,13 +20,14 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn sliced(&mut self, frame: &mut Frame, slice: &Slice) -> Result<Object> {
         if let Some((whole, part)) = self.window(frame, slice) {
+            self.reserve(part.len())?;
             // A slice is usually about to be filled up again.
             let mut items = Items::with_capacity(whole.len().min(part.len() + 32));
             items.append_copies(&whole[part]);
-            return Ok(Object::tuple(items));
+            return Ok(Object::tuple(items.marked(whole.is_argument)));
         }
         let (sequence, bounds) = self.slice_operands(frame, slice)?;
-        get_slice(&sequence, bounds)
+        get_slice(self, &sequence, bounds)
     }
 
     #[inline]
@@ -161,19 +162,25 @@ pub fn slice_indices([start, stop, step]: Bounds, len: u64) -> Result<Progressio
     Ok(Progression { start: start.map_or(first, place), stop: stop.map_or(last, place), step })
 }
 
-fn get_slice(sequence: &Object, bounds: Bounds) -> Result<Object> {
+fn get_slice(machine: &Machine, sequence: &Object, bounds: Bounds) -> Result<Object> {
     let picked = slice_indices(bounds, sequence.len().ok_or_else(|| not_indexable(sequence))?)?;
     let (start, count) = (picked.start as usize, picked.len() as usize);
+    match sequence {
+        Object::Str(_) => machine.reserve_text(count)?,
+        Object::Range(_) => {}
+        _ => machine.reserve(count)?,
+    }
     let each = || (0..picked.len()).map(|index| picked.get(index) as usize);
     let pick = |items: &[Object]| match picked.step {
         1 => Items::from(&items[start..start + count]),
         _ => each().map(|at| items[at].copy()).collect(),
     };
     Ok(match sequence {
-        Object::Tuple(items) => Object::tuple(pick(items)),
+        Object::Tuple(items) => Object::tuple(pick(items).marked(items.is_argument)),
         Object::List(items) => Object::list(pick(&items.borrow())),
         Object::Str(text) if picked.step == 1 => text.between(start, start + count).into(),
         Object::Str(text) => {
+            machine.reserve_text(4 * text.len())?;
             let letters: Vec<char> = text.as_str().chars().collect();
             each().map(|at| letters[at]).collect::<String>().into()
         }

@@ -1,6 +1,6 @@
 //! Between objects and the terms that the rest of the crate uses.
 
-use super::order::deeper;
+use super::traversal::Traversal;
 use super::{Items, Object, Set};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -14,7 +14,8 @@ impl Object {
     }
 
     fn from_any_term(term: &Term) -> Self {
-        let all = |terms: &[Term]| terms.iter().map(Self::from_term).collect::<Items>();
+        let all =
+            |terms: &[Term]| terms.iter().map(Self::from_term).collect::<Items>().marked(true);
         match term {
             Term::None => Self::None,
             Term::Bool(truth) => (*truth).into(),
@@ -30,32 +31,44 @@ impl Object {
 
     /// Lists and ranges become tuples.
     pub fn to_term(&self, budget: &Budget) -> Result<Term> {
-        self.term_at(0, Some(budget))
+        self.term_at(0, &mut Traversal::default(), Some(budget))
     }
 
     /// The term of an argument read from a key, which is data of a size already checked.
     pub fn decoded_term(&self) -> Term {
-        self.term_at(0, None).expect("what a key holds is data")
+        self.term_at(0, &mut Traversal::default(), None).expect("what a key holds is data")
     }
 
-    fn term_at(&self, depth: usize, budget: Option<&Budget>) -> Result<Term> {
-        let all = |items: &[Self]| {
-            // Shared items can make a term far larger than the object.
-            budget.filter(|_| depth > 1).map_or(Ok(()), Budget::poll)?;
-            items.iter().map(|item| item.term_at(deeper(depth)?, budget)).collect::<Result<_>>()
+    fn term_at(&self, depth: usize, pass: &mut Traversal, budget: Option<&Budget>) -> Result<Term> {
+        let mut all = |items: &[Self]| {
+            let mut inner = depth + 1;
+            if let Some(budget) = budget {
+                // Shared items can make a term far larger than the object. Its items are collected
+                // and then moved.
+                inner = pass.enter(items.len(), depth)?;
+                budget.claim::<Term>(2 * items.len())?;
+                if depth > 0 && (depth > 1 || items.len() > 64) {
+                    budget.poll()?;
+                }
+            }
+            items.iter().map(|item| item.term_at(inner, pass, budget)).collect::<Result<_>>()
         };
         Ok(match self {
             Self::None => Term::None,
             Self::False | Self::True => Term::Bool(self.truth()),
             Self::Int(_) | Self::Wide(_) => Term::Int(self.integer()?),
             Self::Float(real) => Term::Float(real.get()),
-            Self::Str(text) => Term::Str(text.as_str().into()),
+            Self::Str(text) => {
+                let text = text.as_str();
+                budget.filter(|_| text.len() > 1024).map_or(Ok(()), Budget::poll)?;
+                Term::Str(text.into())
+            }
             Self::Tuple(items) => Term::Tuple(all(items)?),
             Self::List(items) => Term::Tuple(all(&items.borrow())?),
             Self::Set(set) => Term::Set(all(&set.items())?),
             Self::Range(range) => {
                 let len = usize::try_from(range.len()).unwrap_or(usize::MAX);
-                budget.map_or(Ok(()), |budget| budget.claim::<Term>(len))?;
+                budget.map_or(Ok(()), |budget| budget.claim::<Term>(len).and(budget.poll()))?;
                 Term::Tuple((0..range.len()).map(|at| Term::Int(range.get(at).into())).collect())
             }
             Self::Graph(graph) => Term::Graph(graph.clone()),

@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::order::check_hashable;
-use super::{Key, Object};
+use super::{Items, Key, Object, Set};
 use crate::error::{Error, Result};
 use crate::stack;
 
@@ -85,6 +85,22 @@ impl From<Dict> for Object {
 pub struct View {
     pub dict: Rc<RefCell<Dict>>,
     pub facet: Facet,
+}
+
+impl View {
+    pub fn items(&self) -> Items {
+        let dict = self.dict.borrow();
+        (0..dict.len()).filter_map(|index| dict.at(index, self.facet)).collect()
+    }
+
+    /// Keys and items take part in the operations of sets. Values may repeat, and do not.
+    pub fn is_set_like(&self) -> bool {
+        !matches!(self.facet, Facet::Values)
+    }
+
+    pub fn to_set(&self) -> Result<Object> {
+        Set::of(self.items(), false)
+    }
 }
 
 #[derive(Clone, Copy)]

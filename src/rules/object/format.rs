@@ -1,32 +1,51 @@
-//! `repr`, `str`, and the format specifications of f-strings.
+//! `repr` and `str`.
 
 use std::fmt::Write;
 
-use super::order::deeper;
-use super::{Object, Progression};
+use super::traversal::deeper;
+use super::{Facet, Object, Progression};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// The longest text that formatting will make.
-const MAX_BYTES: usize = 64 << 20;
+pub(super) const MAX_BYTES: usize = 64 << 20;
 
-fn too_long() -> Error {
+pub(super) fn too_long() -> Error {
     Error::too_large(format!("this text would be longer than {} MiB", MAX_BYTES >> 20))
 }
 
 impl Object {
-    pub fn repr(&self) -> Result<String> {
-        let mut writer = Repr { text: String::new(), limit: MAX_BYTES };
+    pub fn repr(&self, budget: &Budget) -> Result<String> {
+        let mut writer =
+            Repr { text: String::new(), limit: MAX_BYTES, budget: Some(budget), polled: 0 };
         writer.object(self, 0).map(|()| writer.text)
     }
 
-    pub fn str(&self) -> Result<String> {
-        if let Self::Str(text) = self { Ok(text.as_str().into()) } else { self.repr() }
+    pub fn str(&self, budget: &Budget) -> Result<String> {
+        if let Self::Str(text) = self { Ok(text.as_str().into()) } else { self.repr(budget) }
+    }
+
+    /// What `!s`, `!r` or `!a` makes of it.
+    pub(super) fn converted(&self, conversion: char, budget: &Budget) -> Result<String> {
+        if conversion != 'a' {
+            return if conversion == 's' { self.str(budget) } else { self.repr(budget) };
+        }
+        let mut text = String::new();
+        for letter in self.repr(budget)?.chars() {
+            match u32::from(letter) {
+                ..0x80 => text.push(letter),
+                code @ ..0x100 => text += &format!("\\x{code:02x}"),
+                code @ ..0x10000 => text += &format!("\\u{code:04x}"),
+                code => text += &format!("\\U{code:08x}"),
+            }
+        }
+        Ok(text)
     }
 
     /// The start of its `repr`, for a message.
     pub fn brief(&self) -> String {
         const LONGEST: usize = 60;
-        let mut writer = Repr { text: String::new(), limit: LONGEST };
+        let mut writer = Repr { text: String::new(), limit: LONGEST, budget: None, polled: 0 };
         if writer.object(self, 0).is_err() || writer.text.len() > LONGEST {
             writer.text.truncate(writer.text.floor_char_boundary(LONGEST));
             writer.text.push_str("...");
@@ -35,15 +54,23 @@ impl Object {
     }
 }
 
-struct Repr {
+struct Repr<'a> {
     text: String,
     limit: usize,
+    budget: Option<&'a Budget>,
+    /// How long the text was at the last poll.
+    polled: usize,
 }
 
-impl Repr {
+impl Repr<'_> {
     fn object(&mut self, object: &Object, depth: usize) -> Result<()> {
         if self.text.len() > self.limit {
             return Err(too_long());
+        }
+        if let Some(budget) = self.budget.filter(|_| self.text.len() - self.polled > 1 << 14) {
+            self.polled = self.text.len();
+            // Whoever asked for the text is about to copy it.
+            budget.poll().and_then(|()| budget.claim::<u8>(self.polled))?;
         }
         match object {
             Object::Tuple(items) if items.len() == 1 => self.items("(", items, ",)", depth),
@@ -65,6 +92,15 @@ impl Repr {
                 self.text.push('}');
                 Ok(())
             }
+            Object::View(view) => {
+                let open = match view.facet {
+                    Facet::Keys => "dict_keys([",
+                    Facet::Values => "dict_values([",
+                    Facet::Items => "dict_items([",
+                };
+                self.items(open, &view.items(), "])", depth)
+            }
+            Object::Str(text) if text.as_str().len() > MAX_BYTES => Err(too_long()),
             _ => {
                 self.text.push_str(&scalar(object));
                 Ok(())
@@ -106,7 +142,7 @@ fn scalar(object: &Object) -> String {
     }
 }
 
-fn float_repr(number: f64) -> String {
+pub(super) fn float_repr(number: f64) -> String {
     // Rust changes to an exponent at the same sizes as Python, but writes it more briefly.
     let shortest = format!("{number:?}").to_lowercase();
     // Of two spellings that are equally short and near, Python takes the even one.
@@ -139,147 +175,4 @@ fn quoted(text: &str) -> String {
     }
     quoted.push(quote);
     quoted
-}
-
-/// `[[fill]align][sign][#][0][width][,][.precision][type]`
-#[derive(Default)]
-struct Spec {
-    fill: Option<char>,
-    align: Option<char>,
-    sign: Option<char>,
-    is_alternate: bool,
-    is_zero_padded: bool,
-    width: usize,
-    separator: Option<char>,
-    precision: Option<usize>,
-    style: Option<char>,
-}
-
-fn take_one(rest: &mut &str, of: &str) -> Option<char> {
-    let first = rest.chars().next().filter(|&first| of.contains(first))?;
-    *rest = &rest[1..];
-    Some(first)
-}
-
-fn take_number(rest: &mut &str) -> Option<usize> {
-    let digits;
-    (digits, *rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-    (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
-}
-
-impl Spec {
-    fn parse(mut rest: &str) -> Option<Self> {
-        const ALIGNS: &str = "<>^=";
-        let mut spec = Self::default();
-        let mut letters = rest.chars();
-        if let Some(fill) = letters.next()
-            && letters.as_str().starts_with(|align| ALIGNS.contains(align))
-        {
-            (spec.fill, rest) = (Some(fill), letters.as_str());
-        }
-        spec.align = take_one(&mut rest, ALIGNS);
-        spec.sign = take_one(&mut rest, "+- ");
-        spec.is_alternate = take_one(&mut rest, "#").is_some();
-        spec.is_zero_padded = take_one(&mut rest, "0").is_some();
-        spec.width = take_number(&mut rest).unwrap_or(0);
-        spec.separator = take_one(&mut rest, ",_");
-        if take_one(&mut rest, ".").is_some() {
-            spec.precision = Some(take_number(&mut rest).filter(|&digits| digits < 1000)?);
-        }
-        spec.style = take_one(&mut rest, "sdboxXf%");
-        let is_plain = spec.separator.is_none() || !spec.is_zero_padded && spec.align != Some('=');
-        (rest.is_empty() && is_plain && spec.width <= MAX_BYTES).then_some(spec)
-    }
-
-    fn apply(&self, value: &Object) -> Option<String> {
-        if let Object::Str(text) = value {
-            let is_for_text = matches!(self.style, None | Some('s'))
-                && (self.sign, self.separator, self.is_alternate) == (None, None, false)
-                && self.align != Some('=');
-            let text = text.between(0, self.precision.unwrap_or(usize::MAX));
-            return is_for_text.then(|| self.padded("", text, '<'));
-        }
-        let float = value.as_float()?;
-        let precision = self.precision.unwrap_or(6);
-        let (prefix, digits) = match (self.style, value.as_integer().map(i128::unsigned_abs)) {
-            (Some('f'), _) => ("", format!("{:.precision$}", float.abs()).to_lowercase()),
-            (Some('%'), _) => ("", format!("{:.precision$}%", float.abs() * 100.0).to_lowercase()),
-            _ if self.precision.is_some() => return None,
-            (None, None) => ("", float_repr(float.abs())),
-            (None | Some('d'), Some(size)) => ("", size.to_string()),
-            (Some('b'), Some(size)) => ("0b", format!("{size:b}")),
-            (Some('o'), Some(size)) => ("0o", format!("{size:o}")),
-            (Some('x'), Some(size)) => ("0x", format!("{size:x}")),
-            (Some('X'), Some(size)) => ("0X", format!("{size:X}")),
-            _ => return None,
-        };
-        let plus = self.sign.filter(|&sign| sign != '-');
-        let mut lead = String::from_iter(if float.is_sign_negative() { Some('-') } else { plus });
-        lead.push_str(if self.is_alternate { prefix } else { "" });
-        let digits = self.grouped(digits, prefix.is_empty());
-        Some(self.padded(&lead, &digits, if self.is_zero_padded { '=' } else { '>' }))
-    }
-
-    fn grouped(&self, mut digits: String, is_decimal: bool) -> String {
-        let Some(separator) = self.separator else { return digits };
-        let (group, radix) = if is_decimal { (3, 10) } else { (4, 16) };
-        let mut at = digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len());
-        while at > group {
-            at -= group;
-            digits.insert(at, separator);
-        }
-        digits
-    }
-
-    fn padded(&self, lead: &str, body: &str, usual_align: char) -> String {
-        let fill = self.fill.unwrap_or(if self.is_zero_padded { '0' } else { ' ' });
-        let spare = self.width.saturating_sub(lead.len() + body.chars().count());
-        let pad = |count| String::from(fill).repeat(count);
-        match self.align.unwrap_or(usual_align) {
-            '<' => format!("{lead}{body}{}", pad(spare)),
-            '^' => format!("{}{lead}{body}{}", pad(spare / 2), pad(spare - spare / 2)),
-            '=' => format!("{lead}{}{body}", pad(spare)),
-            _ => format!("{}{lead}{body}", pad(spare)),
-        }
-    }
-}
-
-/// `f"{value!conversion:spec}"`
-pub fn format_field(value: &Object, conversion: Option<char>, spec: &str) -> Result<String> {
-    match conversion {
-        Some('r') => format_field(&value.repr()?.into(), None, spec),
-        Some(_) => format_field(&value.str()?.into(), None, spec),
-        None if spec.is_empty() => value.str(),
-        None => Spec::parse(spec).and_then(|spec| spec.apply(value)).ok_or_else(|| {
-            Error::input(format!("the format `{spec}` is not supported for {}", value.a_type()))
-        }),
-    }
-}
-
-/// `template % values`
-pub fn percent_format(template: &str, values: &Object) -> Result<String> {
-    let mut values = match values {
-        Object::Tuple(items) => items.iter(),
-        _ => std::slice::from_ref(values).iter(),
-    };
-    let mismatch = || Error::input("the number of values does not match the `%` signs in the text");
-    let (mut text, mut rest) = (String::new(), template);
-    while let Some((before, after)) = rest.split_once('%') {
-        text.push_str(before);
-        rest = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let size = &after[..after.len() - rest.len()];
-        let style = take_one(&mut rest, "%srdxXof").ok_or_else(|| {
-            Error::input("this `%` format is not supported").help("use an f-string")
-        })?;
-        if style == '%' {
-            text.push('%');
-            continue;
-        }
-        let value = values.next().ok_or_else(mismatch)?;
-        text.push_str(&match style {
-            's' | 'r' => format_field(value, Some(style), &format!(" >{size}"))?,
-            _ => format_field(value, None, &format!("{size}{style}"))?,
-        });
-    }
-    if values.next().is_some() { Err(mismatch()) } else { Ok(text + rest) }
 }

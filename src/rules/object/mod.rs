@@ -5,8 +5,11 @@ mod dict;
 mod format;
 pub(super) mod number;
 pub(super) mod order;
+mod percent;
 mod set;
+mod spec;
 mod text;
+pub(super) mod traversal;
 
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
@@ -23,9 +26,10 @@ use crate::graph::Graph;
 use crate::position::Position;
 use crate::stack;
 pub(super) use dict::{Dict, Facet, View};
-pub(super) use format::{format_field, percent_format};
 pub(super) use order::Key;
+pub(super) use percent::percent_format;
 pub(super) use set::Set;
+pub(super) use spec::format_field;
 pub(super) use text::Text;
 
 /// A Python value. Every payload is one integer or pointer, so that it travels in two registers.
@@ -244,6 +248,15 @@ impl Object {
         }
     }
 
+    /// Whether it is a tuple or a frozenset that may have been given as a list, a range or a set.
+    pub fn is_argument(&self) -> bool {
+        match self {
+            Self::Tuple(items) => items.is_argument,
+            Self::Set(set) => set.is_argument(),
+            _ => false,
+        }
+    }
+
     /// Lends the items of a tuple, list or set. `read` must not run the program's code.
     #[inline]
     pub fn with_items<T>(&self, read: impl FnOnce(&[Self]) -> T) -> Option<T> {
@@ -284,27 +297,38 @@ impl From<Position> for Object {
 
 /// The items of a tuple, list or set, or the variables of a frame.
 #[derive(Default)]
-pub(super) struct Items(SmallVec<[Object; 6]>);
+pub(super) struct Items {
+    all: SmallVec<[Object; 6]>,
+    /// Whether they arrived as an argument of a game or as a variable of a range, or were cut from
+    /// one. The program may then take the tuple for the list that it was, or the frozenset for a set.
+    pub is_argument: bool,
+}
 
 impl Items {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self(SmallVec::with_capacity(capacity))
+        Self { all: SmallVec::with_capacity(capacity), is_argument: false }
+    }
+
+    #[inline]
+    pub fn marked(mut self, is_argument: bool) -> Self {
+        self.is_argument = is_argument;
+        self
     }
 
     #[inline(always)]
     pub fn append_copies(&mut self, items: &[Object]) {
-        self.0.extend(items.iter().map(Object::copy));
+        self.all.extend(items.iter().map(Object::copy));
     }
 }
 
 impl Drop for Items {
     #[inline]
     fn drop(&mut self) {
-        while let Some(item) = self.0.pop() {
+        while let Some(item) = self.all.pop() {
             match item {
                 Object::Tuple(shared) if Rc::strong_count(&shared) > 1 => drop(shared),
                 _ if item.is_plain() => std::mem::forget(item),
-                _ => return drop_deep(item, &mut self.0),
+                _ => return drop_deep(item, &mut self.all),
             }
         }
     }
@@ -324,21 +348,21 @@ impl Deref for Items {
 
     #[inline]
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.all
     }
 }
 
 impl DerefMut for Items {
     #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        &mut self.all
     }
 }
 
 impl FromIterator<Object> for Items {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Object>>(items: I) -> Self {
-        Self(items.into_iter().collect())
+        Self { all: items.into_iter().collect(), is_argument: false }
     }
 }
 

@@ -4,75 +4,23 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::Object;
+use super::traversal::Traversal;
+use super::{Object, Set};
 use crate::error::{Error, Result};
+use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::syntax::tree::Comparison;
 use crate::stack;
 
-/// How deeply data may be nested where it is compared, shown or made part of a position.
-pub const MAX_DEPTH: usize = 200;
-
-/// The depth of the items of something at `depth`. A list may contain itself.
-#[inline]
-pub fn deeper(depth: usize) -> Result<usize> {
-    if depth < MAX_DEPTH {
-        return Ok(depth + 1);
-    }
-    Err(Error::input(format!("this data is nested more than {MAX_DEPTH} levels deep")))
-}
+pub const ARRIVES_AS_TUPLE: &str =
+    "a list or a range that is given to a game or a variable arrives as a tuple";
 
 /// `a == b`
 #[inline]
 pub fn equal(a: &Object, b: &Object) -> Result<bool> {
     match (a, b) {
         (Object::Int(a), Object::Int(b)) => Ok(a == b),
-        _ => equal_at(a, b, 0),
+        _ => Traversal::default().equal(a, b, 0),
     }
-}
-
-fn equal_at(a: &Object, b: &Object, depth: usize) -> Result<bool> {
-    Ok(match (a, b) {
-        (Object::Tuple(a), Object::Tuple(b)) => Rc::ptr_eq(a, b) || all_equal(a, b, depth)?,
-        (Object::List(a), Object::List(b)) => {
-            Rc::ptr_eq(a, b) || all_equal(&a.borrow(), &b.borrow(), depth)?
-        }
-        (Object::Str(a), Object::Str(b)) => a.as_str() == b.as_str(),
-        (Object::Set(a), Object::Set(b)) => all_equal(&a.items(), &b.items(), depth)?,
-        (Object::Dict(a), Object::Dict(b)) => {
-            let (a, b) = (a.borrow(), b.borrow());
-            for (key, value) in a.entries() {
-                match b.get(key)? {
-                    Some(other) if equal_at(value, other, deeper(depth)?)? => {}
-                    _ => return Ok(false),
-                }
-            }
-            a.len() == b.len()
-        }
-        (Object::View(_), _) | (_, Object::View(_)) => {
-            let error = Error::input("the keys, values or items of a dict cannot be compared");
-            return Err(error.help("turn them into a `set` or a `list` first"));
-        }
-        (Object::Position(a), Object::Position(b)) => a == b,
-        (Object::Float(_), _) | (_, Object::Float(_)) => numeric(a, b) == Some(Ordering::Equal),
-        _ => rank(a) == rank(b) && total(a, b).is_eq(),
-    })
-}
-
-fn all_equal(a: &[Object], b: &[Object], depth: usize) -> Result<bool> {
-    Ok(a.len() == b.len() && first_difference(a, b, deeper(depth)?)?.is_none())
-}
-
-fn first_difference(a: &[Object], b: &[Object], depth: usize) -> Result<Option<usize>> {
-    for (at, pair) in a.iter().zip(b).enumerate() {
-        let is_same = match pair {
-            (Object::Int(a), Object::Int(b)) => a == b,
-            (a, b) => equal_at(a, b, depth)?,
-        };
-        if !is_same {
-            return Ok(Some(at));
-        }
-    }
-    Ok(None)
 }
 
 /// `a < b`
@@ -80,30 +28,154 @@ fn first_difference(a: &[Object], b: &[Object], depth: usize) -> Result<Option<u
 pub fn less(a: &Object, b: &Object) -> Result<bool> {
     match (a, b) {
         (Object::Int(a), Object::Int(b)) => Ok(a < b),
-        _ => Ok(partial(Comparison::Lt, a, b, 0)? == Some(Ordering::Less)),
+        _ => Ok(partial(Comparison::Lt, a, b)? == Some(Ordering::Less)),
     }
 }
 
 /// How `a` stands to `b` under `<`. Two sets may be unordered, and so may two floats.
-pub fn partial(op: Comparison, a: &Object, b: &Object, depth: usize) -> Result<Option<Ordering>> {
-    let sequences = |a: &[Object], b: &[Object]| match first_difference(a, b, deeper(depth)?)? {
-        Some(at) => partial(op, &a[at], &b[at], depth + 1),
-        None => Ok(Some(a.len().cmp(&b.len()))),
-    };
+pub fn partial(op: Comparison, a: &Object, b: &Object) -> Result<Option<Ordering>> {
+    Traversal::default().partial(op, a, b, 0)
+}
+
+impl Traversal {
+    fn equal(&mut self, a: &Object, b: &Object, depth: usize) -> Result<bool> {
+        Ok(match (a, b) {
+            (Object::Tuple(a), Object::Tuple(b)) => {
+                Rc::ptr_eq(a, b) || self.all_equal(a, b, depth)?
+            }
+            (Object::List(a), Object::List(b)) => {
+                Rc::ptr_eq(a, b) || self.all_equal(&a.borrow(), &b.borrow(), depth)?
+            }
+            (Object::Str(a), Object::Str(b)) => {
+                self.count_text(a.as_str())?;
+                a.as_str() == b.as_str()
+            }
+            (Object::Set(a), Object::Set(b)) => {
+                Rc::ptr_eq(a, b) || self.all_equal(&a.items(), &b.items(), depth)?
+            }
+            (Object::Dict(a), Object::Dict(b)) => {
+                let (a, b) = (a.borrow(), b.borrow());
+                let depth = self.enter(a.len(), depth)?;
+                for (key, value) in a.entries() {
+                    match b.get(key)? {
+                        Some(other) if self.equal(value, other, depth)? => {}
+                        _ => return Ok(false),
+                    }
+                }
+                a.len() == b.len()
+            }
+            (Object::Tuple(given), other @ (Object::List(_) | Object::Range(_)))
+            | (other @ (Object::List(_) | Object::Range(_)), Object::Tuple(given))
+                if given.is_argument =>
+            {
+                self.refuse_if_alike(given, other, depth).map(|()| false)?
+            }
+            (Object::View(_), _) | (_, Object::View(_)) => {
+                self.equal(&as_set(a)?, &as_set(b)?, depth)?
+            }
+            (Object::Position(a), Object::Position(b)) => a == b,
+            (Object::Float(_), _) | (_, Object::Float(_)) => numeric(a, b) == Some(Ordering::Equal),
+            _ => rank(a) == rank(b) && total(a, b).is_eq(),
+        })
+    }
+
+    /// With the same items, the answer depends on what `given` was before it became a tuple.
+    fn refuse_if_alike(&mut self, given: &[Object], other: &Object, depth: usize) -> Result<()> {
+        let is_alike = match other {
+            _ if other.len() != Some(given.len() as u64) => false,
+            Object::Range(range) => {
+                (0..).zip(given).all(|(at, item)| item.as_integer() == Some(range.get(at).into()))
+            }
+            _ => other
+                .with_items(|items| self.all_equal(given, items, depth))
+                .unwrap_or(Ok(false))?,
+        };
+        if !is_alike {
+            return Ok(());
+        }
+        let (kind, given) = (other.type_name(), Object::tuple(given).brief());
+        Err(Error::input(format!("the tuple {given} never equals the {kind} {}", other.brief()))
+            .note(ARRIVES_AS_TUPLE)
+            .note(SILENT_IN_PYTHON)
+            .help(format!("compare with a tuple, such as `{given}` or `tuple(...)`")))
+    }
+
+    fn all_equal(&mut self, a: &[Object], b: &[Object], depth: usize) -> Result<bool> {
+        Ok(a.len() == b.len() && self.first_difference(a, b, depth)?.is_none())
+    }
+
+    fn first_difference(
+        &mut self,
+        a: &[Object],
+        b: &[Object],
+        depth: usize,
+    ) -> Result<Option<usize>> {
+        let depth = self.enter(a.len().min(b.len()), depth)?;
+        for (at, pair) in a.iter().zip(b).enumerate() {
+            let is_same = match pair {
+                (Object::Int(a), Object::Int(b)) => a == b,
+                (a, b) => self.equal(a, b, depth)?,
+            };
+            if !is_same {
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
+    }
+
+    fn partial(
+        &mut self,
+        op: Comparison,
+        a: &Object,
+        b: &Object,
+        depth: usize,
+    ) -> Result<Option<Ordering>> {
+        let mut sequences = |a: &[Object], b: &[Object]| match self.first_difference(a, b, depth)? {
+            Some(at) => self.partial(op, &a[at], &b[at], depth + 1),
+            None => Ok(Some(a.len().cmp(&b.len()))),
+        };
+        match (a, b) {
+            (Object::Int(a), Object::Int(b)) => Ok(Some(a.cmp(b))),
+            (Object::Tuple(a), Object::Tuple(b)) => sequences(a, b),
+            (Object::List(a), Object::List(b)) => sequences(&a.borrow(), &b.borrow()),
+            (Object::Str(a), Object::Str(b)) => Ok(Some(a.as_str().cmp(b.as_str()))),
+            (Object::Set(a), Object::Set(b)) => {
+                let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+                Ok(small.is_subset(large).then(|| a.len().cmp(&b.len())))
+            }
+            (Object::View(_), _) | (_, Object::View(_)) => {
+                self.partial(op, &as_set(a)?, &as_set(b)?, depth)
+            }
+            _ if a.as_float().is_some() && b.as_float().is_some() => Ok(numeric(a, b)),
+            _ => Err(unordered(op, a, b)),
+        }
+    }
+}
+
+/// One side of a comparison that has a view of a dict on either.
+fn as_set(side: &Object) -> Result<Object> {
+    match side {
+        Object::View(view) if view.is_set_like() => view.to_set(),
+        Object::Set(_) => Ok(side.copy()),
+        _ => Err(Error::input(
+            "the keys or items of a dict compare only with sets, and its values with nothing",
+        )
+        .help("turn them into a `set` or a `list` first")),
+    }
+}
+
+#[cold]
+fn unordered(op: Comparison, a: &Object, b: &Object) -> Error {
+    let message = format!("`{}` cannot compare {} with {}", op.symbol(), a.a_type(), b.a_type());
+    let error = Error::input(message);
     match (a, b) {
-        (Object::Int(a), Object::Int(b)) => Ok(Some(a.cmp(b))),
-        (Object::Tuple(a), Object::Tuple(b)) => sequences(a, b),
-        (Object::List(a), Object::List(b)) => sequences(&a.borrow(), &b.borrow()),
-        (Object::Str(a), Object::Str(b)) => Ok(Some(a.as_str().cmp(b.as_str()))),
-        (Object::Set(a), Object::Set(b)) => {
-            let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-            Ok(small.is_subset(large).then(|| a.len().cmp(&b.len())))
+        (Object::Tuple(given), Object::List(_)) | (Object::List(_), Object::Tuple(given))
+            if given.is_argument =>
+        {
+            error.note(ARRIVES_AS_TUPLE).help("turn the list into a tuple with `tuple(...)`")
         }
-        _ if a.as_float().is_some() && b.as_float().is_some() => Ok(numeric(a, b)),
-        _ => {
-            let (op, a, b) = (op.symbol(), a.a_type(), b.a_type());
-            Err(Error::input(format!("`{op}` cannot compare {a} with {b}")))
-        }
+        _ if let Some(help) = a.how_to_ask().or_else(|| b.how_to_ask()) => error.help(help),
+        _ => error,
     }
 }
 
@@ -123,18 +195,34 @@ fn numeric(a: &Object, b: &Object) -> Option<Ordering> {
 }
 
 /// Fails unless `object` can be an item of a set or a key of a dict.
+///
+/// This also bounds the work of [`hash`] and [`total`], which cannot fail.
 #[inline]
 pub fn check_hashable(object: &Object) -> Result<()> {
-    if object.is_plain() { Ok(()) } else { hashable_at(object, 0) }
+    if object.is_plain() { Ok(()) } else { hashable_at(object, &mut Traversal::default(), 0) }
 }
 
-fn hashable_at(object: &Object, depth: usize) -> Result<()> {
+/// The same for a set that is only looked for, and so may be one that can change.
+pub fn check_items(set: &Set) -> Result<()> {
+    all_hashable(&set.items(), &mut Traversal::default(), 0)
+}
+
+#[inline]
+fn all_hashable(items: &[Object], pass: &mut Traversal, depth: usize) -> Result<()> {
+    let depth = pass.enter(items.len(), depth)?;
+    items.iter().filter(|item| !item.is_plain()).try_for_each(|item| hashable_at(item, pass, depth))
+}
+
+fn hashable_at(object: &Object, pass: &mut Traversal, depth: usize) -> Result<()> {
     let instead = match object {
-        Object::Tuple(items) => {
-            let mut nested = items.iter().filter(|item| !item.is_plain());
-            return nested.try_for_each(|item| hashable_at(item, deeper(depth)?));
+        Object::Tuple(items) => return all_hashable(items, pass, depth),
+        Object::Str(text) => return pass.count_text(text.as_str()),
+        Object::Position(position) => return pass.count(position.parts().len()),
+        // Sets may nest to any depth, since whatever reads one makes room on the stack.
+        Object::Set(set) if set.is_frozen => {
+            return stack::with_room(|| all_hashable(&set.items(), pass, depth.min(1)));
         }
-        Object::Set(set) if !set.is_frozen => "frozenset(...)",
+        Object::Set(_) => "frozenset(...)",
         Object::List(_) | Object::View(_) | Object::Iterator(_) => "tuple(...)",
         Object::Dict(_) => "tuple(sorted(d.items()))",
         _ => return Ok(()),
@@ -201,6 +289,7 @@ fn total_of_others(a: &Object, b: &Object) -> Ordering {
     let is_nan = |number: &Object| number.as_float().is_some_and(f64::is_nan);
     match (a, b) {
         (Object::Str(a), Object::Str(b)) => a.as_str().cmp(b.as_str()),
+        (Object::Set(a), Object::Set(b)) if Rc::ptr_eq(a, b) => Ordering::Equal,
         (Object::Set(a), Object::Set(b)) => {
             stack::with_room(|| lexicographic(&a.items(), &b.items()))
         }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::order::{check_hashable, total};
+use super::order::{check_hashable, check_items, total};
 use super::{Items, Key, Object};
 use crate::error::Result;
 use crate::rules::syntax::tree::BinaryOp;
@@ -49,6 +49,10 @@ impl Set {
     pub fn len(&self) -> usize {
         let body = self.body.borrow();
         body.sorted.len() + body.added.len()
+    }
+
+    pub fn is_argument(&self) -> bool {
+        self.is_frozen && self.body.borrow().sorted.is_argument
     }
 
     #[inline]
@@ -127,7 +131,7 @@ impl Set {
 
 /// Python lets a set be looked for in a set, as the frozenset that it equals.
 fn check_probe(item: &Object) -> Result<()> {
-    if matches!(item, Object::Set(_)) { Ok(()) } else { check_hashable(item) }
+    if let Object::Set(set) = item { check_items(set) } else { check_hashable(item) }
 }
 
 #[inline]

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use ruff_python_ast::{self as ast, Expr as Py};
+use ruff_text_size::Ranged;
 
 use super::imports::Import;
 use super::lower::Lowerer;
@@ -13,7 +14,12 @@ use crate::rules::library::{self, Methods};
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &ast::ExprCall) -> Result<Kind> {
-        let callee = self.callee(&call.func)?;
+        let mut callee = self.callee(&call.func)?;
+        if let Kind::Known(Known::Native(native)) = &mut callee.kind
+            && self.tolerant_tests.contains(&call.range())
+        {
+            *native = &library::TOLERANT_ISINSTANCE;
+        }
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         if let (Kind::Known(Known::Native(native)), [Py::Generator(inner)], []) =
             (&callee.kind, &**args, &keywords[..])

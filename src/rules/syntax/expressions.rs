@@ -242,9 +242,6 @@ impl Lowerer<'_> {
                 }
             };
             let mut conversion = field.conversion.to_char();
-            if conversion == Some('a') {
-                return Err(self.unsupported(field, "`!a` is"));
-            }
             if let Some(echo) = &field.debug_text {
                 pieces.push(Piece::Text(echo.as_str().into()));
                 conversion = conversion.or(field.format_spec.is_none().then_some('r'));

@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             signature: self.span(&def.name).through(self.span(&*def.parameters)),
             whole: self.span(def),
         });
-        self.warn_about_game(def, definition.function.is_generator);
+        self.check_game(def, definition.function.is_generator)?;
         Ok(self.games.len() - 1)
     }
 

@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use super::lower::Lowerer;
 use super::names::{Bindings, Meaning};
 use super::tree::Known;
-use crate::error::Result;
+use crate::error::{Result, near_miss};
 use crate::rules::library::{self, MODULES};
 
 /// What an imported name stands for.
@@ -22,6 +22,10 @@ pub(super) enum Import {
 
 /// Modules whose names are of use only in annotations.
 const FOR_ANNOTATIONS: [&str; 3] = ["typing", "collections.abc", "__future__"];
+
+/// What `from typing import *` gives, as far as an alias may need it.
+const TYPING: &str = "AbstractSet Any Callable Collection Dict Final FrozenSet Generator Hashable \
+    Iterable Iterator List Literal Mapping NewType Optional Sequence Set Tuple TypeAlias TypeVar Union";
 
 /// Whether `test` is `__name__ == "__main__"`.
 pub(super) fn is_main_guard(test: &ast::Expr) -> bool {
@@ -103,7 +107,8 @@ impl Lowerer<'_> {
                 "sys" => "remove it: games of any depth need no `setrecursionlimit`",
                 "collections" => "use a dict with `get`, a list, or the method `count`",
                 "copy" => "copy with `list(row)`, or `[list(row) for row in board]`",
-                _ => return error.suggest(name, MODULES),
+                _ if let Some(meant) = near_miss(name, MODULES) => &format!("did you mean `{meant}`?"),
+                _ => "import the file in Python: with the Python package `grundy`, rules can use any library",
             };
             error.help(help)
         })
@@ -140,6 +145,7 @@ impl Lowerer<'_> {
         let mut names = match module {
             "grundy" => [vec!["game"], self.surroundings.builtin_names(false)].concat(),
             "grundy.games" => self.surroundings.builtin_names(true),
+            "typing" | "collections.abc" => TYPING.split_whitespace().collect(),
             _ => Vec::new(),
         };
         names.extend(library::member_names(module));

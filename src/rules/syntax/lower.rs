@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use ruff_python_ast as ast;
 use ruff_python_parser::Mode;
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange};
 
 use super::imports::Import;
 use super::names::{self, Bindings, Locals, Meaning};
@@ -42,6 +43,10 @@ pub(super) struct Lowerer<'a> {
     pub constants: usize,
     pub games: Vec<GameDefinition>,
     pub warnings: Vec<String>,
+    /// The globals that have been assigned a type.
+    pub aliases: HashSet<Box<str>>,
+    /// The calls of `isinstance` that may be false of a list that arrived as a tuple.
+    pub tolerant_tests: HashSet<TextRange>,
     /// How often an expression names each of its variables.
     pub used: Vec<u32>,
     /// The first slot that has been used, of the expression's own variables.
@@ -107,6 +112,7 @@ pub fn lower_file(source: &Arc<Source>, surroundings: &dyn Surroundings) -> Resu
         let bindings = Bindings::of_body(&parsed.body);
         lowerer.globals = bindings.assigned.iter().map(|(&name, &n)| (name.into(), n)).collect();
         lowerer.declare_imports(&bindings)?;
+        lowerer.tolerant_tests = super::types::tolerant_tests(&parsed.body, &source.text);
         let body = lowerer.block(&parsed.body)?;
         let top_level =
             lowerer.finish_function("the file", source.whole(), Parameters::default(), body);
@@ -132,6 +138,8 @@ impl<'a> Lowerer<'a> {
             constants: 0,
             games: Vec::new(),
             warnings: Vec::new(),
+            aliases: HashSet::default(),
+            tolerant_tests: HashSet::default(),
             used: Vec::new(),
             first_used: Slot::MAX,
             offset: 0,

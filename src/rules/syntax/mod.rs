@@ -11,6 +11,7 @@ mod parse;
 mod slips;
 mod statements;
 pub(super) mod tree;
+mod types;
 mod warnings;
 
 pub(super) use lower::{Surroundings, lower_expression, lower_file};

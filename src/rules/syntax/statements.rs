@@ -21,9 +21,15 @@ impl Lowerer<'_> {
 
     fn statement(&mut self, stmt: &PyStmt, block: &mut Vec<Stmt>) -> Result<()> {
         match stmt {
-            PyStmt::Pass(_) | PyStmt::Import(_) | PyStmt::ImportFrom(_) => {}
+            PyStmt::Pass(_) | PyStmt::TypeAlias(_) | PyStmt::Import(_) | PyStmt::ImportFrom(_) => {}
             PyStmt::Expr(stmt) => block.extend(self.expression_statement(&stmt.value)?),
             PyStmt::FunctionDef(def) => block.push(self.def(def)?),
+            PyStmt::Assign(assign)
+                if let [target] = &assign.targets[..]
+                    && self.alias(target, &assign.value, block)? => {}
+            PyStmt::AnnAssign(assign)
+                if let Some(value) = &assign.value
+                    && self.alias(&assign.target, value, block)? => {}
             PyStmt::Assign(assign) => {
                 let value = self.expr(&assign.value)?;
                 block.push(Stmt::Assign(self.targets(&assign.targets)?, value));
@@ -127,7 +133,6 @@ impl Lowerer<'_> {
             PyStmt::Global(_) => {
                 ("`global` is", "make it a parameter: moves depend on those alone")
             }
-            PyStmt::TypeAlias(_) => ("`type` is", "remove it: annotations are never evaluated"),
             _ => ("`async` is", "remove it"),
         };
         self.unsupported(stmt, what).help(help)

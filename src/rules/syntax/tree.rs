@@ -41,7 +41,7 @@ impl Expr {
             Kind::If(parts) => parts[1].is_text() && parts[2].is_text(),
             Kind::Call(call) => match &call.callee.kind {
                 Kind::Method(owner, methods) => {
-                    owner.is_text() && ["format", "join"].contains(&methods.name)
+                    owner.is_text() && ["format", "format_map", "join"].contains(&methods.name)
                 }
                 Kind::Known(Known::Native(native)) => native.name == "str",
                 _ => false,

@@ -4,6 +4,9 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr as Py};
 
 use super::lower::Lowerer;
+use crate::error::Result;
+use crate::rules::SILENT_IN_PYTHON;
+use crate::rules::game::{HOW_TO_END, returned_no_options};
 use crate::stack;
 
 /// The calls of a game within itself, and its `return`s of a value.
@@ -11,7 +14,7 @@ use crate::stack;
 struct Uses<'a> {
     name: &'a str,
     calls: Vec<&'a ast::ExprCall>,
-    returns: Vec<&'a ast::StmtReturn>,
+    returns: Vec<&'a Py>,
     /// Its calls whose result is thrown away, and those that are taken for a truth or a number.
     unused: Vec<&'a Py>,
     tested: Vec<&'a Py>,
@@ -35,9 +38,9 @@ impl<'a> Visitor<'a> for Uses<'a> {
     fn visit_stmt(&mut self, stmt: &'a ast::Stmt) {
         if let ast::Stmt::Return(exit) = stmt
             && self.inner_functions == 0
-            && exit.value.as_ref().is_some_and(|value| !value.is_none_literal_expr())
+            && let Some(value) = exit.value.as_deref().filter(|it| !it.is_none_literal_expr())
         {
-            self.returns.push(exit);
+            self.returns.push(value);
         }
         match stmt {
             ast::Stmt::Expr(alone) if self.is_call(&alone.value) => self.unused.push(&alone.value),
@@ -66,12 +69,16 @@ impl<'a> Visitor<'a> for Uses<'a> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn warn_about_game(&mut self, def: &ast::StmtFunctionDef, is_generator: bool) {
+    pub(super) fn check_game(
+        &mut self,
+        def: &ast::StmtFunctionDef,
+        is_generator: bool,
+    ) -> Result<()> {
         let name = def.name.as_str();
         let mut uses = Uses { name, ..Uses::default() };
         uses.visit_body(&def.body);
-        if let Some(exit) = uses.returns.first().filter(|_| is_generator) {
-            self.warn(*exit, "what a game returns is ignored; to make it a move, `yield` it");
+        if is_generator {
+            self.check_returns(&uses.returns)?;
         }
         if let Some(call) = uses.unused.first() {
             self.warn(*call, "this position is thrown away; to make it a move, `yield` it");
@@ -80,6 +87,27 @@ impl Lowerer<'_> {
             self.warn(*call, "a call of a game is a position, not its value or its winner");
         }
         self.warn_about_dropped_parameters(def, &uses);
+        Ok(())
+    }
+
+    /// A false value ends the game as a bare `return` does. One that is computed is checked later.
+    fn check_returns(&mut self, values: &[&Py]) -> Result<()> {
+        let truth = |value: &Py| match value {
+            Py::BooleanLiteral(truth) => Some(truth.value),
+            Py::NumberLiteral(number) => Some(number.value.as_int()?.as_u8() != Some(0)),
+            Py::StringLiteral(text) => Some(!text.value.is_empty()),
+            _ => None,
+        };
+        if let Some(value) = values.iter().find(|value| truth(value) == Some(true)) {
+            let span = self.span(*value);
+            return Err(self
+                .source
+                .blame(returned_no_options(self.source.slice(span)).note(SILENT_IN_PYTHON), span));
+        }
+        if let Some(value) = values.iter().find(|value| truth(value).is_some()) {
+            self.warn(*value, &format!("what a game returns is ignored; {HOW_TO_END}"));
+        }
+        Ok(())
     }
 
     fn warn_about_dropped_parameters(&mut self, def: &ast::StmtFunctionDef, uses: &Uses) {

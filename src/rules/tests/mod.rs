@@ -2,6 +2,7 @@
 
 #[cfg(feature = "jit")]
 mod compiled;
+mod formats;
 mod oracle;
 
 use std::sync::Arc;

@@ -19,11 +19,15 @@ struct Case {
 }
 
 fn cases(kind: &str, seeds: std::ops::Range<u32>) -> Vec<Case> {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules/oracle/programs.py");
-    let arguments = ["-B", script, kind, &seeds.start.to_string(), &seeds.len().to_string()];
-    let python = if cfg!(windows) { "python" } else { "python3" };
+    run_script("programs.py", &[kind, &seeds.start.to_string(), &seeds.len().to_string()])
+}
+
+/// The JSON that a script of `tests/rules/oracle` prints.
+pub fn run_script<T: serde::de::DeserializeOwned>(name: &str, arguments: &[&str]) -> T {
+    let script = format!("{}/tests/rules/oracle/{name}", env!("CARGO_MANIFEST_DIR"));
+    let mut python = Command::new(if cfg!(windows) { "python" } else { "python3" });
     let output =
-        Command::new(python).args(arguments).output().expect("this test needs Python 3.10");
+        python.args(["-B", &script]).args(arguments).output().expect("this test needs Python 3.10");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
@@ -52,7 +56,11 @@ impl Case {
 
 /// The last argument of each `leaf(a, b, x)` among `states`.
 fn shown(start: &Start, states: &[State]) -> BTreeSet<String> {
-    let text = |state| Vec::from_iter(start.arguments(state).iter().map(|it| it.str().unwrap()));
+    let text = |state| {
+        Vec::from_iter(
+            start.arguments(state).iter().map(|it| it.str(&crate::Budget::new()).unwrap()),
+        )
+    };
     let own = text(&start.state);
     states
         .iter()

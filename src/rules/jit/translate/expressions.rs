@@ -271,10 +271,18 @@ impl Translator<'_, '_> {
         if let (Eq, Some((kind, a)), Some((other_kind, b))) =
             (op, left.sequence(), right.sequence())
         {
-            let start = Int::truth(kind == other_kind && a.len() == b.len());
-            return a.iter().zip(&*b).try_fold(start, |all, (a, b)| {
+            self.spend()?;
+            let start = Int::truth(a.len() == b.len());
+            let are_alike = a.iter().zip(&*b).try_fold(start, |all, (a, b)| {
                 self.compare(Eq, a, b).map(|equal| self.emit.integers(BinaryOp::And, all, equal))
-            });
+            })?;
+            if kind == other_kind {
+                return Ok(are_alike);
+            }
+            // The tuple may have been a list, which is for the interpreter to judge.
+            let differ = self.emit.compare(IntCC::Equal, are_alike, Int::constant(0));
+            self.emit.require(differ);
+            return Ok(Int::truth(false));
         }
         let (x, y) = (self.float(left)?, self.float(right)?);
         Ok(self.emit.compare_floats(float_code, x, y))

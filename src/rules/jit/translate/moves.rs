@@ -161,6 +161,7 @@ impl Translator<'_, '_> {
 
     /// The shape of an argument, whose coordinates are added to `point`.
     fn shape(&mut self, argument: &Val, point: &mut Vec<Int>) -> Translated<Shape> {
+        self.spend()?;
         if let Val::Int(int) = argument {
             point.push(*int);
             return match int.class {

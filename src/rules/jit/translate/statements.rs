@@ -1,8 +1,10 @@
 //! Translates statements.
 
+use cranelift_codegen::ir::condcodes::IntCC;
+
 use super::flow::Edges;
 use super::loops::{Consumer, Item};
-use super::value::{Sequence, Val};
+use super::value::{Int, Sequence, Val};
 use super::{Scope, Translated, Translator, at, refuse};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{Block, Expr, For, Kind, Literal, Stmt, Target};
@@ -84,6 +86,12 @@ impl<'a, 'b> Translator<'a, 'b> {
             }
             Stmt::Return(expr) => {
                 let value = self.expr(scope, expr)?;
+                if scope.function.is_generator {
+                    // The interpreter may refuse a value that would be lost.
+                    let truth = at(expr.span, self.truth(&value))?;
+                    let is_false = self.emit.compare(IntCC::Equal, truth, Int::constant(0));
+                    self.emit.require(is_false);
+                }
                 body.returns.extend(self.leave_with(body.outer, value));
             }
             Stmt::Assert(test, _) => {
@@ -157,7 +165,7 @@ impl<'a, 'b> Translator<'a, 'b> {
     ) -> Translated<()> {
         let (count, mut breaks) = (self.variables.len(), Edges::new());
         let head = self.begin_loop(test);
-        self.emit.burn(super::value::Int::constant(1));
+        self.emit.burn(Int::constant(1));
         let (yes, no) = self.condition(body.scope, test)?;
         self.join(count, yes);
         self.round(body, block, &mut breaks)?;
@@ -200,6 +208,7 @@ impl<'a, 'b> Translator<'a, 'b> {
 pub fn kept(value: Val) -> Translated<Val> {
     match value {
         Val::Items(Sequence::Iterator, _) => refuse("an iterator that is kept for later"),
+        _ if !value.is_small(&mut 0) => refuse("a tuple with too many nested items"),
         _ => Ok(value),
     }
 }

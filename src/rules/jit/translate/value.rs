@@ -145,7 +145,8 @@ impl Val {
             Self::Items(sequence, items) => {
                 let mut items = items.iter().map(Self::constant).collect::<Option<Items>>()?;
                 Some(match sequence {
-                    Sequence::Tuple => Object::tuple(items),
+                    // It may be an argument. If that matters, the interpreter takes over.
+                    Sequence::Tuple => Object::tuple(items.marked(true)),
                     Sequence::List => Object::list(items),
                     Sequence::Iterator => {
                         items.reverse();
@@ -167,6 +168,14 @@ impl Val {
             Self::Constant(Object::List(items)) => Some((Sequence::List, all(&items.borrow()))),
             _ => None,
         }
+    }
+
+    /// Whether few sequences are nested in it, counting each repeat. `count` has those met so far.
+    pub fn is_small(&self, count: &mut usize) -> bool {
+        const MOST: usize = 1 << 12;
+        let Self::Items(_, items) = self else { return true };
+        *count += 1;
+        *count <= MOST && items.iter().all(|item| item.is_small(count))
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
