@@ -2,14 +2,24 @@ from grundy import game
 
 
 @game
-def northcott(gap):
-    """One row of Northcott's game: move your piece towards the other, closing the gap. A retreat
-    can always be followed, so it changes no outcome and is left out. Add the rows with +.
+def northcott(*rows):
+    """Each player has a piece in each row. Slide one of yours forwards or back, never onto or over
+    the other.
 
-    That holds in normal play only.
+    A row is (behind, gap, beyond): the empty squares behind the piece of the player to move,
+    between the pieces, and beyond the other piece. A bare gap has the pieces at the ends of the row.
 
-    Example: northcott(3) + northcott(5) + northcott(4)
+    Example: northcott(1, 2)
     """
-    assert gap >= 0, "a gap cannot be negative"
-    for k in range(1, gap + 1):
-        yield f"advance {k}", northcott(gap - k)
+    rows = [(0, row, 0) if isinstance(row, int) else row for row in rows]
+    assert all(len(row) == 3 for row in rows), "a row is a gap, or (behind, gap, beyond)"
+    assert all(min(row) >= 0 for row in rows), "a number of squares cannot be negative"
+    # The opponent sees each row from its other end.
+    turned = [row[::-1] for row in rows]
+    for i, (behind, gap, beyond) in enumerate(rows):
+        for k in range(1, gap + 1):
+            after = (*turned[:i], (beyond, gap - k, behind + k), *turned[i + 1 :])
+            yield f"advance {k} in row {i + 1}", northcott(*after)
+        for k in range(1, behind + 1):
+            after = (*turned[:i], (beyond, gap + k, behind - k), *turned[i + 1 :])
+            yield f"retreat {k} in row {i + 1}", northcott(*after)

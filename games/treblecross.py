@@ -2,16 +2,18 @@ from grundy import game
 
 
 @game
-def treblecross(n):
-    """Both players mark X in a row of n cells, and three in a row wins. Marks that would let the
-    opponent win at once are left out, so a mark also spoils two cells on each side.
+def treblecross(n, *marks):
+    """Both players mark X in a row of n cells. Play ends at three in a row.
 
-    So n counts unspoiled cells, and the end of play stands for the loss that follows it. That holds
-    in normal play only. Marks in the right half mirror those in the left, and are left out.
+    Cells count from 1, and those that are marked follow n.
 
-    Example: treblecross(11)
+    Example: treblecross(8)
     """
     assert n >= 0, "a row cannot be of negative length"
-    for cell in range((n + 1) // 2):
-        left, right = max(cell - 2, 0), max(n - cell - 3, 0)
-        yield f"mark cell {cell + 1}", treblecross(left) + treblecross(right)
+    assert all(1 <= cell <= n for cell in marks), "the cells are 1 to n"
+    marked = set(marks)
+    assert len(marked) == len(marks), "a cell is listed twice"
+    if not any(cell + 1 in marked and cell + 2 in marked for cell in marks):
+        for cell in range(1, n + 1):
+            if cell not in marked:
+                yield f"mark cell {cell}", treblecross(n, *sorted(marked | {cell}))

@@ -39,7 +39,7 @@ def test_the_options_of_solve():
     assert "`limit=0` lists them all" in str(cut)
     assert len(solve(nim(*[1] * 201), limit=0).winning_moves) == 201
     assert "mex" in str(solve(nim(2), explain=True))
-    guess = solve(grundy.games.dim(2**50), extrapolate=True, only="value")
+    guess = solve(grundy.games.at_least_half(2**50), extrapolate=True, only="value")
     assert (guess.value, guess.status) == (51, "observed")
     assert (solve(0).outcome, solve(0).best_move) == ("P", None)
 
@@ -59,7 +59,7 @@ def test_a_law_is_sought_in_the_game_itself_whatever_its_name(most):
     assert "observed" in repr(guess)
     with pytest.raises(grundy.InputError, match="rename"):
         solve(made()(10**15) + made()(10**15), extrapolate=True)
-    far = grundy.table("dim(n)", n=[2**50], extrapolate=True)
+    far = grundy.table("at_least_half(n)", n=[2**50], extrapolate=True)
     assert list(far.to_pandas()["status"]) == ["observed"]
 
 

@@ -17,11 +17,13 @@ mod piles;
 mod race;
 mod set;
 mod take;
+mod theorems;
 mod token;
 mod wythoff;
 
 pub(crate) use call::{Call, GraphFiles, Signature};
 pub(crate) use heaps::HeapGame;
+pub(crate) use theorems::{Numbers, Reach, Theorem, theorem};
 pub(crate) use token::{prints_as_vertex, tokens};
 
 use crate::error::Result;

@@ -57,7 +57,6 @@ impl Arguments {
         else {
             return Err(Error::input("say where the token starts").help("add `--from VERTEX`"));
         };
-        position.check_play(session.solver.play)?;
         writeln!(
             session.output,
             "You against the computer ({}).\n{HELP}",

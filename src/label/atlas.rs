@@ -43,7 +43,7 @@ impl<S: Clone + Eq + Hash> Atlas<S> {
         extent: Extent,
         budget: &Budget,
     ) -> Result<Vertex> {
-        self.extend_up_to(game, start, |_| false, extent, budget)
+        self.extend_up_to(game, start, |_| Ok(false), extent, budget)
     }
 
     /// The same, but the states on a boundary are listed as if they had no option.
@@ -51,7 +51,7 @@ impl<S: Clone + Eq + Hash> Atlas<S> {
         &mut self,
         game: &G,
         start: &S,
-        is_boundary: impl Fn(&S) -> bool,
+        mut is_boundary: impl FnMut(&S) -> Result<bool>,
         extent: Extent,
         budget: &Budget,
     ) -> Result<Vertex> {
@@ -61,7 +61,7 @@ impl<S: Clone + Eq + Hash> Atlas<S> {
         let mut row = Vec::new();
         while let Some(state) = numbering.states().get(moves.len()).cloned() {
             pulse.beat()?;
-            if is_boundary(&state) {
+            if is_boundary(&state)? {
                 moves.push_row(&mut row);
                 continue;
             }

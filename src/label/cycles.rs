@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use super::Values;
 use super::atlas::{Atlas, Extent, MoveTable};
-use super::plain::{Obstacle, stored};
+use super::plain::{Obstacle, Shortcut, stored};
 use crate::budget::Budget;
 use crate::engine::ProgressRank;
 use crate::error::{Error, Result};
@@ -66,10 +66,19 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
         start: &S,
         play: Play,
         ending: &mut Memo<S, u32>,
+        shortcut: &mut impl Shortcut<S>,
         budget: &Budget,
     ) -> Result<Option<Obstacle>> {
         let mut atlas = Atlas::default();
-        let is_labelled = |state: &S| ending.get(state).is_some() || self.value(state).is_some();
+        let is_labelled = |state: &S| {
+            if ending.get(state).is_some() || self.value(state).is_some() {
+                return Ok(true);
+            }
+            match shortcut.value_beside_cycle(state, budget)?.map(stored) {
+                Some(Ok(value)) => ending.insert(state.clone(), value, budget).map(|()| true),
+                _ => Ok(false),
+            }
+        };
         atlas.extend_up_to(game, start, is_labelled, Extent::FULL, budget)?;
         if play == Play::Misere && atlas.moves.splits() {
             return Ok(Some(Obstacle::MisereSplit));

@@ -27,6 +27,11 @@ pub(crate) struct Plain<G: Game, S = ()> {
 pub(crate) trait Shortcut<State>: Send {
     /// The value of `state`, only if play from it always ends and, in misère play, never splits.
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>>;
+
+    /// The same, while all that a cycle leads to is being listed.
+    fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
+        self.value(state, budget)
+    }
 }
 
 impl<State> Shortcut<State> for () {
@@ -97,7 +102,7 @@ impl<G: Game, S: Shortcut<G::State>> Plain<G, S> {
         let mut descent = Descent { game, play: *play, ending, is_endless, shortcut, budget };
         let obstacle = match descent.label(state)? {
             Some(Obstacle::Cycle) => {
-                self.cycles.label(&self.game, state, self.play, &mut self.ending, budget)?
+                self.cycles.label(game, state, *play, ending, shortcut, budget)?
             }
             other => other,
         };

@@ -12,9 +12,7 @@ use std::iter::Sum;
 use std::ops::Add;
 use std::sync::Arc;
 
-use crate::error::Result;
 use crate::game::Game;
-use crate::value::Play;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use part::{AnyGame, Chart, Part, Pieces};
 use ruleset::Custom;
@@ -46,11 +44,6 @@ impl Position {
 
     pub(crate) fn parts(&self) -> &[Part] {
         &self.parts
-    }
-
-    /// Fails unless the rules of every part hold in this convention.
-    pub(crate) fn check_play(&self, play: Play) -> Result<()> {
-        self.parts.iter().try_for_each(|part| part.check_play(play))
     }
 
     /// The number of parts, with each heap of a Nim position counted as one.

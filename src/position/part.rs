@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 use super::reducer;
 use super::ruleset::{Heaps, Ruleset, Temper};
 use crate::budget::Budget;
+use crate::catalogue::{Numbers, Theorem};
 use crate::engine::{Engine, Recall, Visit, VisitRanked};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{self, Game, Options, Walk};
 use crate::graph::Graph;
 use crate::graph::Vertex;
@@ -32,15 +33,6 @@ impl Part {
         rules
             .foreign(&state)
             .unwrap_or_else(|| Self(Arc::new(Typed { rules: rules.clone(), state })))
-    }
-
-    /// Fails unless the rules hold in this convention.
-    pub fn check_play(&self, play: Play) -> Result<()> {
-        if play == Play::Normal || !self.is_normal_only() {
-            return Ok(());
-        }
-        Err(Error::input(format!("the rules of {self} hold only in normal play"))
-            .note("they simplify the game in a way that would give wrong answers in misère play"))
     }
 
     /// The rules and the state, if this is a part of an `R`.
@@ -73,7 +65,7 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     fn chart(&self, extent: Extent, budget: &Budget) -> Result<Chart>;
     fn nim_heaps(&self) -> Option<Heaps>;
     fn temper(&self) -> Temper;
-    fn is_normal_only(&self) -> bool;
+    fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)>;
     /// A new reducer for every part that has the same rules as this one.
     fn reducer(&self) -> Box<dyn Reduce<Part>>;
     fn canonical(&self) -> Option<Part>;
@@ -192,8 +184,8 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         self.rules.temper()
     }
 
-    fn is_normal_only(&self) -> bool {
-        self.rules.is_normal_only()
+    fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)> {
+        self.rules.theorem(&self.state)
     }
 
     fn reducer(&self) -> Box<dyn Reduce<Part>> {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::Part;
 use super::reducer::UpToSymmetry;
+use crate::catalogue::{Numbers, Theorem};
 use crate::engine::Engine;
 use crate::game::{Game, Options, Walk};
 use crate::graph::Graph;
@@ -47,9 +48,9 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
         Temper::Unknown
     }
 
-    /// Whether the moves stand for the real game only in normal play.
-    fn is_normal_only(&self) -> bool {
-        false
+    /// The theorem that covers `state` in normal play, and the state as that theorem reads it.
+    fn theorem(&self, _state: &Self::State) -> Option<(Box<dyn Theorem>, Numbers)> {
+        None
     }
 
     /// In a game where each move leaves fewer things in play, how many `state` has. A

@@ -43,10 +43,7 @@ impl Excerpt {
     pub fn of(target: &Target, extent: Extent, solver: &mut Solver) -> Result<Self> {
         match target {
             Target::Graph(graph) => Self::of_graph(graph, extent, &solver.budget),
-            Target::Position(position) => {
-                position.check_play(solver.play)?;
-                Self::of_position(position, extent, solver)
-            }
+            Target::Position(position) => Self::of_position(position, extent, solver),
         }
     }
 

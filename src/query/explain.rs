@@ -1,5 +1,7 @@
 //! The working behind an answer, for `--explain`.
 
+use indexmap::IndexSet;
+
 use super::{Labelling, Move, Solver, Target, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::label::Extent;
@@ -7,6 +9,8 @@ use crate::position::{Part, Position};
 use crate::value::{Play, Value};
 
 pub(crate) struct Explanation {
+    /// The statement of each theorem that covers some part.
+    pub theorems: Vec<&'static str>,
     /// The summands with their values, each heap of Nim apart. Empty unless there are several and
     /// the rule for Nim applies to them.
     pub summands: Vec<(String, Value)>,
@@ -49,6 +53,7 @@ impl Explanation {
             workings.extend(unless_too_large(Working::of(subject, solver))?);
         }
         Ok(Self {
+            theorems: theorems(position, solver)?,
             summands: summands(position, solver)?,
             workings,
             labelling: small_labelling(position, solver)?,
@@ -78,6 +83,15 @@ impl Working {
             position,
         })
     }
+}
+
+fn theorems(position: &Position, solver: &Solver) -> Result<Vec<&'static str>> {
+    let (mut statements, mut pulse) = (IndexSet::new(), solver.budget.pulse());
+    for part in position.parts().iter().filter(|_| solver.play == Play::Normal) {
+        pulse.beat()?;
+        statements.extend(part.theorem().map(|(theorem, _)| theorem.statement()));
+    }
+    Ok(Vec::from_iter(statements))
 }
 
 fn summands(position: &Position, solver: &mut Solver) -> Result<Vec<(String, Value)>> {

@@ -21,10 +21,10 @@ type Namer = Box<dyn Fn(Vertex) -> Position + Send + Sync>;
 
 impl GameGraph {
     /// The graph whose vertices are whole positions. For a sum that is the product graph.
-    pub fn of(target: &Target, play: Play, budget: &Budget) -> Result<Self> {
+    pub fn of(target: &Target, _: Play, budget: &Budget) -> Result<Self> {
         match target {
             Target::Graph(graph) => Ok(Self::Given(graph.clone())),
-            Target::Position(position) => Self::product(charts(position, play, budget)?, budget),
+            Target::Position(position) => Self::product(charts(position, budget)?, budget),
         }
     }
 
@@ -82,8 +82,7 @@ impl GameGraph {
 }
 
 /// All that each part of `position` can reach.
-pub(super) fn charts(position: &Position, play: Play, budget: &Budget) -> Result<Vec<Chart>> {
-    position.check_play(play)?;
+pub(super) fn charts(position: &Position, budget: &Budget) -> Result<Vec<Chart>> {
     position.parts().iter().map(|part| part.chart(Extent::FULL, budget)).collect()
 }
 

@@ -50,7 +50,7 @@ impl Labelling {
         let graph = match target {
             Target::Graph(_) => GameGraph::of(target, play, budget)?,
             Target::Position(position) => {
-                let charts = charts(position, play, budget)?;
+                let charts = charts(position, budget)?;
                 if charts.iter().any(|chart| chart.moves.splits()) {
                     drop(charts);
                     return Self::of_parts(position, solver);

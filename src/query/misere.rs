@@ -28,7 +28,6 @@ type Summands = SmallVec<[Summand; 2]>;
 
 impl Misere {
     fn reduce(&mut self, part: &Part, depth: Depth, effort: &mut Effort) -> Result<Reduced> {
-        part.check_play(Play::Misere)?;
         let serves = |(sample, _): &(Part, usize)| sample.same_rules(part);
         let entry =
             self.reducers.entry(part.rules_hash(), serves, |(sample, _)| sample.rules_hash());

@@ -4,6 +4,7 @@ use hashbrown::HashTable;
 
 use super::misere::Misere;
 use crate::budget::Budget;
+use crate::catalogue::Reach;
 use crate::engine::{Engine, ProgressRank};
 use crate::error::Result;
 use crate::game::{Halt, Walk};
@@ -27,6 +28,13 @@ impl Verdict {
             value: (play == Play::Normal || !is_endless).then_some(value),
         }
     }
+}
+
+/// Whether a theorem says who wins `position`, but leaves its value to a long search.
+pub(super) fn is_value_dear(position: &Position, play: Play) -> bool {
+    let (Play::Normal, [part]) = (play, position.parts()) else { return false };
+    let reach = part.theorem().map(|(theorem, numbers)| theorem.reach(&numbers));
+    reach == Some(Reach::Outcomes { is_search_long: true })
 }
 
 /// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
@@ -86,7 +94,6 @@ impl Planner {
     }
 
     fn plan(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Plan> {
-        position.check_play(play)?;
         let parts = position.parts();
         Ok(if self.is_alone(position, play, budget)? {
             Plan::Alone
@@ -105,7 +112,7 @@ impl Planner {
         self.verdict_by(plan, position.parts(), play, budget)
     }
 
-    /// The outcome, and the value but with `may_skip` not a misère value that costs much more.
+    /// The outcome, and the value but with `may_skip` not one that costs much more.
     pub(super) fn judge(
         &mut self,
         position: &Position,
@@ -117,6 +124,10 @@ impl Planner {
             Plan::Forms(bag) if may_skip => {
                 let (outcome, value) = self.misere().judge(&bag, budget)?;
                 Ok((outcome, value.map(|value| Some(value.into()))))
+            }
+            Plan::Alone if may_skip && is_value_dear(position, play) => {
+                let outcome = self.outcome(position, play, budget)?;
+                Ok((outcome, (outcome == Outcome::P).then(|| Some(Nimber::ZERO.into()))))
             }
             plan => {
                 let verdict = self.verdict_by(plan, position.parts(), play, budget)?;

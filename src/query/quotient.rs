@@ -18,7 +18,6 @@ use crate::misere::{
 use crate::period::Period;
 use crate::position::{Part, Position, Term};
 use crate::rules::{Expression, Role};
-use crate::value::Play;
 
 pub(crate) struct QuotientSearch {
     pub family: Family,
@@ -118,7 +117,6 @@ struct Work {
 
 impl Work {
     fn form(&mut self, position: &Position, effort: &mut Effort) -> Result<Form> {
-        position.check_play(Play::Misere)?;
         let mut forms = Vec::new();
         for part in position.parts() {
             refuse_if_huge(part).map_err(|error| {

@@ -245,9 +245,11 @@ impl Solver {
     ) -> Result<(Outcome, Option<Option<Value>>)> {
         let judged = self.planner.judge(position, self.play, may_skip, &self.budget)?;
         if judged.1.is_none() {
-            let note = "a misère Grundy value costs much more than the outcome, so it is left out; \
-                `--only value` insists on it";
-            self.world.note(note.to_owned());
+            let kind = if self.play == Play::Misere { "a misère" } else { "this" };
+            self.world.note(format!(
+                "{kind} Grundy value costs much more than the outcome, so it is left out; \
+                `--only value` insists on it"
+            ));
         }
         Ok(judged)
     }
@@ -260,8 +262,12 @@ impl Solver {
         need: Need,
         may_list: bool,
     ) -> Result<()> {
-        let by_default =
-            || (Self::PARTS_LISTED / findings.position.size().max(1)).clamp(1, Self::MOVES_LISTED);
+        let by_default = || {
+            let covered = findings.position.parts().iter().filter_map(|part| part.theorem());
+            let length = covered.map(|(_, numbers)| numbers.len()).sum::<usize>();
+            let length = length.max(findings.position.size()).max(1);
+            (Self::PARTS_LISTED / length).clamp(1, Self::MOVES_LISTED)
+        };
         let limit = match need {
             Need::Outcome | Need::Value => return Ok(()),
             Need::Move => 0,

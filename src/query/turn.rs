@@ -1,5 +1,6 @@
 //! All that a player faces in one position: its parts and its moves, each with its verdict.
 
+use super::plan::is_value_dear;
 use super::{Findings, Move, Need, Solver, Verdict};
 use crate::error::{ErrorKind, Result};
 use crate::position::Position;
@@ -39,6 +40,10 @@ impl Turn {
 impl Solver {
     /// The verdict, without the value if only the outcome is within reach.
     pub(super) fn verdict_within_reach(&mut self, position: &Position) -> Result<Verdict> {
+        if is_value_dear(position, self.play) {
+            let (outcome, value) = self.planner.judge(position, self.play, true, &self.budget)?;
+            return Ok(Verdict { outcome, value: value.flatten() });
+        }
         match self.planner.verdict(position, self.play, &self.budget) {
             Err(error) if error.kind() == ErrorKind::TooLarge => {
                 Ok(Verdict { outcome: self.outcome(position)?, value: None })

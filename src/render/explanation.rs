@@ -14,6 +14,7 @@ use crate::query::{Explanation, Labelling, Working};
 use crate::value::{Mex, Nimber, Outcome, Play, Value};
 
 pub(crate) fn text(explanation: &Explanation, play: Play, out: &mut dyn Write) -> io::Result<()> {
+    explanation.theorems.iter().try_for_each(|statement| writeln!(out, "\n{statement}"))?;
     explanation.workings.iter().try_for_each(|working| working_text(working, play, out))?;
     if !explanation.summands.is_empty() {
         sum_text(&explanation.summands, play, out)?;
@@ -169,6 +170,10 @@ pub(crate) fn json(explanation: &Explanation, document: &mut Document<'_>) -> io
     });
     document.field(
         "explanation",
-        json!({"summands": Vec::from_iter(summands), "workings": Vec::from_iter(workings)}),
+        json!({
+            "theorems": explanation.theorems,
+            "summands": Vec::from_iter(summands),
+            "workings": Vec::from_iter(workings),
+        }),
     )
 }

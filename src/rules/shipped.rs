@@ -6,6 +6,7 @@ use super::module::{Module, RuleGame};
 use super::syntax::tree::Known;
 use super::{Builtin, Host, Scope};
 use crate::budget::Budget;
+use crate::catalogue::{self, Theorem};
 use crate::error::Result;
 use crate::position::Term;
 
@@ -23,18 +24,6 @@ const FILES: &[(&str, &str)] = &files! {
     treblecross turning_corners turning_turtles welter
 };
 
-/// The rules of these stand in for the real game by an argument that fails in misère play.
-const NORMAL_ONLY: [&str; 8] = [
-    "acrostic_twins",
-    "grunt",
-    "mock_turtles",
-    "northcott",
-    "ruler",
-    "treblecross",
-    "turning_corners",
-    "turning_turtles",
-];
-
 static LOADED: [OnceLock<Arc<Module>>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -51,9 +40,10 @@ pub(super) fn describe() -> Result<Vec<RuleGame>> {
     Ok(modules.into_iter().flat_map(|module| module.describe()).collect())
 }
 
-pub(super) fn is_normal_only(module: &Module) -> bool {
-    let is_it = |loaded: &OnceLock<Arc<Module>>| loaded.get().is_some_and(|it| **it == *module);
-    names().zip(&LOADED).any(|(name, loaded)| is_it(loaded) && NORMAL_ONLY.contains(&name))
+/// The theorem of `module`, if it is a shipped file itself and no copy.
+pub(super) fn theorem(module: &Module) -> Option<Box<dyn Theorem>> {
+    let index = LOADED.iter().position(|loaded| loaded.get().is_some_and(|it| **it == *module))?;
+    catalogue::theorem(FILES[index].0)
 }
 
 fn module(index: usize) -> Result<&'static Arc<Module>> {

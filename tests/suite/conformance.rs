@@ -4,7 +4,6 @@ use grundy::{Move, Play, Position, Solver};
 
 use crate::brute::Brute;
 use crate::command::grundy;
-use crate::shipped::NORMAL_ONLY;
 
 fn examples() -> Vec<Position> {
     let catalogue = grundy("games --json").json();
@@ -33,15 +32,6 @@ fn small_enough(mut position: Position, most: usize) -> Position {
     panic!("{position} never gets small");
 }
 
-fn conventions(example: &Position) -> Vec<Play> {
-    let is_it = |name: &&str| example.to_string().starts_with(&format!("{name}("));
-    if NORMAL_ONLY.iter().any(is_it) {
-        vec![Play::Normal]
-    } else {
-        vec![Play::Normal, Play::Misere]
-    }
-}
-
 fn explore(position: &Position) -> Brute {
     Brute::explore(position, usize::MAX).unwrap()
 }
@@ -50,7 +40,7 @@ fn explore(position: &Position) -> Brute {
 fn each_game_agrees_with_brute_force() {
     for example in examples() {
         let brute = explore(&small_enough(example.clone(), 64));
-        for play in conventions(&example) {
+        for play in [Play::Normal, Play::Misere] {
             brute.check(play, || Solver::new().with_play(play), true);
             brute.check_labelling(play);
         }
@@ -61,7 +51,7 @@ fn each_game_agrees_with_brute_force() {
 fn each_game_agrees_with_brute_force_beside_a_nim_heap() {
     for example in examples() {
         let brute = explore(&(small_enough(example.clone(), 20) + "nim(2)".parse().unwrap()));
-        for play in conventions(&example) {
+        for play in [Play::Normal, Play::Misere] {
             brute.check(play, || Solver::new().with_play(play), true);
         }
     }

@@ -71,12 +71,8 @@ const KNOWN: &[(&str, &str, &str)] = &[
         "losing(thirty_one([4 - (i == k) for i in range(1, 7)], k)) == (k in (1, 2, 5))",
         "k=1..6",
     ),
-    // The values of the octal game 0.007, for a heap that is larger by 2.
-    (
-        "treblecross",
-        "value(treblecross(n)) == int('000111220331110433322244055222330'[n + 2])",
-        "n=0..30",
-    ),
+    // The heaps of value 0 in the octal game 0.007 are larger by 2.
+    ("treblecross", "losing(treblecross(n)) == (n in (6, 12, 22, 30))", "n=3..30"),
     ("turning_corners", "value(turning_corners(x, y)) == nim_product(x, y)", "x=0..9 y=0..9"),
     ("turning_turtles", "value(turning_turtles(n)) == n", "n=0..30"),
     ("welter", "value(welter(a, b)) == (a ^ b) - 1", "a=0..15 b=a+1..16"),
@@ -106,17 +102,6 @@ fn each_file_is_shipped_with_a_summary_and_a_known_answer() {
     }
 }
 
-pub const NORMAL_ONLY: [&str; 8] = [
-    "acrostic_twins",
-    "grunt",
-    "mock_turtles",
-    "northcott",
-    "ruler",
-    "treblecross",
-    "turning_corners",
-    "turning_turtles",
-];
-
 fn examples() -> Vec<(String, String)> {
     let catalogue = grundy("games --json").json();
     let shipped =
@@ -125,34 +110,48 @@ fn examples() -> Vec<(String, String)> {
     shipped.map(|game| (text(&game["name"]), text(&game["example"]))).collect()
 }
 
-/// On real coins, heads at 2 and 3 lose misère Turning Turtles. As two parts they would win.
+/// As separate parts, each of these sets of heads would win.
 #[test]
-fn a_simplified_game_refuses_every_misere_question() {
-    let refuses = |line: &str| {
-        let run = Folder::new().run(line);
-        run.ending(2);
-        assert!(run.stderr.contains("only in normal play"), "{line}: {}", run.stderr);
-    };
-    for (_, example) in examples().iter().filter(|(name, _)| NORMAL_ONLY.contains(&&**name)) {
-        refuses(&format!("solve '{example}' --misere"));
-    }
-    for command in [
-        "solve @ --misere --all",
-        "solve @ --misere --only outcome",
-        "solve @ --genus",
-        "solve @ --form",
-        "quotient @",
-        "kernel @ --misere",
-        "convert @ --misere --to dot",
-        "draw @ --misere -o a.svg",
-        "draw @ --misere -o a.html",
-        "play @ --misere",
-        "table 'ruler(n)' n=1..5 --misere",
-        "pattern 'ruler(n)' n=1..50 --misere",
-        "check 'losing(ruler(n), misere=True)' n=1..5",
+fn a_coin_game_is_played_on_one_row_in_misere_play() {
+    let door = "from grundy import game\nfrom grundy.games import mock_turtles\n\n\
+        @game\ndef door():\n    yield mock_turtles(1, 2, 3)\n";
+    let copy = include_str!("../../games/mock_turtles.py");
+    let folder = Folder::new().with("door.py", door).with("copy.py", copy);
+    for (arguments, outcome) in [
+        ("'turning_turtles(2, 3)'", "P"),
+        ("'mock_turtles(1, 2, 3)'", "P"),
+        ("'mock_turtles(1, 2, 3)' -r copy.py", "P"),
+        ("'door()' -r door.py", "N"),
     ] {
-        refuses(&command.replace('@', "'turning_turtles(2) + turning_turtles(3)'"));
+        let answer = folder.run(&format!("solve {arguments} --misere --json")).json();
+        assert_eq!(answer["outcome"], outcome, "{arguments}");
     }
+}
+
+#[test]
+fn a_theorem_serves_a_rule_that_moves_into_its_game_but_no_edited_copy() {
+    let door = "from grundy import game\nfrom grundy.games import ruler\n\n\
+        @game\ndef door(n):\n    yield ruler(*range(1, 1001))\n    yield ruler(n, 3 * n)\n\n\
+        @game\ndef ring(n):\n    yield ring(1 - n)\n    if n:\n        yield ruler(400, 1200)\n";
+    let edited = include_str!("../../games/ruler.py").replace("n - 1, 0, -1", "0");
+    let folder = Folder::new().with("door.py", door).with("edited.py", edited);
+    let solve = |arguments: &str| folder.run(&format!("solve {arguments} --json")).json();
+    assert_eq!(solve("'door(400)' -r door.py")["best_move"]["to"], "ruler(400, 1200)");
+    assert_eq!(solve("'ring(1)' -r door.py")["best_move"]["to"], "ruler(400, 1200)");
+    assert_eq!(solve("'ruler(4)'")["value"], 4);
+    assert_eq!(solve("'ruler(4)' -r edited.py")["value"], 1);
+}
+
+#[test]
+fn a_theorem_gives_winning_moves_at_any_size_and_is_cited_in_normal_play() {
+    let answer = grundy("solve 'ruler(*range(1, 1001))' --limit 1 --json").json();
+    assert_eq!(answer["value"], 540);
+    assert_eq!(answer["best_move"]["label"], "turn 489 to 512");
+    let answer = grundy("solve 'moores_nim(10**17, 10**17, 10**18)' --json").json();
+    assert_eq!(answer["best_move"]["to"], format!("moores_nim({0}, {0}, {0})", 10_u64.pow(17)));
+    let cites =
+        |flag| grundy(&format!("solve 'ruler(2, 4)' --explain {flag}")).text().contains("In Ruler");
+    assert_eq!((cites(""), cites("--misere")), (true, false));
 }
 
 #[test]

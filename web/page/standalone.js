@@ -13,7 +13,7 @@ start(
   () => null,
   (main, signal) => {
     const oracle = (/** @type {boolean} */ misere) => playbookOracle(playbook, misere);
-    const { title, blank: hidesAnswers, solutions } = playbook;
-    new PlayView(main, signal, { oracle, title, hidesAnswers, isNormalOnly: !solutions[1] });
+    const { title, blank: hidesAnswers } = playbook;
+    new PlayView(main, signal, { oracle, title, hidesAnswers });
   },
 );

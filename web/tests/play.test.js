@@ -118,11 +118,13 @@ test("an exported file plays perfectly in both conventions, and asks for nothing
   assert.equal(await page.evaluate(() => performance.getEntriesByType("resource").length), 0);
 });
 
-test("an exported game that holds only in normal play offers no other", async (t) => {
-  site.grundy("draw", "turning_turtles(3)", "-o", "turtles.html");
-  const page = await site.open(t, exported("turtles.html"), { offline: true });
+test("a turned coin shows its other side, and a coin game is played in both conventions", async (t) => {
+  site.grundy("draw", "ruler(2, 3)", "-o", "ruler.html");
+  const page = await site.open(t, exported("ruler.html"), { offline: true });
   await page.getByRole("switch").click();
-  assert.equal(await page.getByText("Loses (misère)").count(), 0);
+  const run = page.getByRole("button", { name: "turn 1 to 3" });
+  assert.equal(await run.locator("code").textContent(), "ruler(1)");
+  await press(page, "Loses (misère)");
   assert.equal(await playOut(page, ".move.wins"), "You win!");
 });
 

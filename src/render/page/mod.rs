@@ -28,7 +28,6 @@ pub(crate) fn standalone(
     let Target::Position(start) = target else {
         return Err(Error::input("say where the token starts").help("add `--from VERTEX`"));
     };
-    start.check_play(solver.play)?;
     let playbook = Playbook::of(start, solver)?;
     let mut data = table(&playbook, solver)?;
     let [mut games, _] = games::catalogue(&solver.scope)?;
@@ -78,14 +77,13 @@ fn table(playbook: &Playbook, solver: &Solver) -> Result<Value> {
         moves.push(Vec::from_iter(steps));
     }
     let solution = |play| playbook.solve(play, solver).map(|solution| answers(&solution));
-    let has_misere = !playbook.parts.iter().any(|part| part.is_normal_only());
     Ok(json!({
         "start": playbook.start,
         "parts": Vec::from_iter(playbook.parts.iter().map(ToString::to_string)),
         "moves": moves,
         "labels": Vec::from_iter(labels),
         "positions": Vec::from_iter(&playbook.positions),
-        "solutions": [solution(Play::Normal)?, has_misere.then(|| solution(Play::Misere)).transpose()?],
+        "solutions": [solution(Play::Normal)?, solution(Play::Misere)?],
     }))
 }
 

@@ -43,6 +43,11 @@ impl Shortcut<State> for Shortcuts {
             Err(part) => self.neighbours.value(part, budget),
         }
     }
+
+    /// Compiled code cannot get past a cycle.
+    fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
+        state.key().err().map_or(Ok(None), |part| self.neighbours.value(part, budget))
+    }
 }
 
 impl RuleEngine {

@@ -26,6 +26,9 @@ pub(super) fn find(
     to: &[State],
     budget: &Budget,
 ) -> Result<Option<String>> {
+    if let Some(label) = module.label_by_theorem(from, to) {
+        return Ok(label);
+    }
     let Ok(key) = from.key() else { return Ok(None) };
     let mut found = None;
     game::completed(walk::walk_labelling(module, key, budget, Some(&mut found), |parts| {

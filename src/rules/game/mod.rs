@@ -8,6 +8,7 @@ mod engine;
 mod label;
 mod registry;
 mod state;
+mod theorem;
 mod walk;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use super::module::Module;
 use super::object::Object;
 use crate::budget::Budget;
+use crate::catalogue::{Numbers, Theorem};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::game::{Game, Options, Walk};
@@ -131,15 +133,23 @@ impl Game for Module {
 impl Ruleset for Module {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<State>> {
         match play {
-            Play::Normal => Box::new(Race::new(self, |module| {
-                Box::new(engine::RuleEngine::new(module, Play::Normal))
-            })),
+            Play::Normal => {
+                let search = Race::new(self.clone(), |module| {
+                    Box::new(engine::RuleEngine::new(module, Play::Normal))
+                });
+                theorem::TheoremEngine::before(self, Box::new(search))
+            }
             Play::Misere => Box::new(engine::RuleEngine::new(self, play)),
         }
     }
 
-    fn is_normal_only(&self) -> bool {
-        super::shipped::is_normal_only(self)
+    fn theorem(&self, state: &State) -> Option<(Box<dyn Theorem>, Numbers)> {
+        let theorem = super::shipped::theorem(self)?;
+        self.numbers(&*theorem, state).map(|numbers| (theorem, numbers))
+    }
+
+    fn bulk(&self, state: &State) -> usize {
+        self.theorem(state).map_or(1, |(theorem, numbers)| theorem.bulk(&numbers))
     }
 
     fn foreign(&self, state: &State) -> Option<Part> {

@@ -10,7 +10,7 @@ use crate::position::Position;
 use crate::rules::Oracle;
 use crate::rules::machine::{Arguments, Machine};
 use crate::rules::object::{Items, Object, Set};
-use crate::value::{Outcome, Play, nim_product};
+use crate::value::{self, Outcome, Play, nim_product};
 
 pub static HELPERS: &[Native] = &[
     native("divisors", 1..=1, divisors),
@@ -26,23 +26,8 @@ pub static QUESTIONS: &[Native] = &[
 ];
 
 fn divisors(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let mut rest = a[0].count()? as u64;
-    let mut divisors = if rest == 0 { Vec::new() } else { vec![1] };
-    let mut prime = 2;
-    while rest > 1 {
-        m.step()?;
-        if prime * prime > rest {
-            prime = rest;
-        }
-        let coprime = divisors.len();
-        while rest.is_multiple_of(prime) {
-            rest /= prime;
-            let last = divisors.len() - coprime;
-            (last..last + coprime).for_each(|at| divisors.push(divisors[at] * prime));
-        }
-        prime += 1 + prime % 2;
-    }
-    divisors.sort_unstable();
+    let divisors = value::divisors(a[0].count()? as u64);
+    m.budget.poll()?;
     Ok(Object::list(divisors.into_iter().map(|d| Object::Int(d as i64)).collect::<Items>()))
 }
 

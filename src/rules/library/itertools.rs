@@ -85,19 +85,26 @@ fn permutations(m: &mut Machine, a: Arguments) -> Result<Object> {
 }
 
 fn product(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let pools: Rc<[Items]> = a.iter().map(|pool| m.collect(pool)).collect::<Result<_>>()?;
+    // A range may be too long to write out.
+    let pool = |pool: &Object| match pool {
+        Object::Range(_) => Ok(pool.clone()),
+        _ => m.collect(pool).map(Object::tuple),
+    };
+    let pools: Vec<_> = a.iter().map(pool).collect::<Result<_>>()?;
     let width = pools.len().saturating_mul(a.keyword("repeat").map_or(Ok(1), Object::count)?);
     m.reserve(width)?;
-    let first = (width == 0 || pools.iter().all(|pool| !pool.is_empty())).then(|| vec![0; width]);
-    let lens: Vec<_> = pools.iter().map(|pool| pool.len()).collect();
+    let lens: Vec<_> = pools.iter().filter_map(Object::len).map(|len| len as usize).collect();
+    let first = (width == 0 || !lens.contains(&0)).then(|| vec![0; width]);
     let advance = move |indices: &mut [usize]| {
         (0..width).rev().any(|place| {
             indices[place] = (indices[place] + 1) % lens[place % lens.len()];
             indices[place] > 0
         })
     };
-    Ok(by_indices(first, width, advance, move |place, index| {
-        pools[place % pools.len()][index].copy()
+    Ok(by_indices(first, width, advance, move |place, index| match &pools[place % pools.len()] {
+        Object::Range(range) => Object::Int(range.get(index as u64)),
+        Object::Tuple(items) => items[index].copy(),
+        _ => unreachable!("a pool is a range or a tuple"),
     }))
 }
 

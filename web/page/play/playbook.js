@@ -7,7 +7,7 @@
  * @property {[pieces: number[], label: number][][]} moves Of each part.
  * @property {(string | null)[]} labels
  * @property {number[][]} positions Each with its parts in ascending order.
- * @property {[normal: Solution, misere: Solution | null]} solutions
+ * @property {[normal: Solution, misere: Solution]} solutions
  * @property {Game[]} games
  * @property {boolean} vertices
  *
@@ -18,11 +18,11 @@
 
 /**
  * @param {Playbook} book
- * @param {boolean} misere Only if the book has that solution.
+ * @param {boolean} misere
  * @returns {Oracle}
  */
 export function playbookOracle(book, misere) {
-  const solution = /** @type {Solution} */ (book.solutions[misere ? 1 : 0]);
+  const solution = book.solutions[misere ? 1 : 0];
   const numbers = new Map(book.parts.map((name, part) => [name, part]));
   const rows = new Map(
     book.positions.map((parts, row) => [String(parts), solution.positions[row]]),

@@ -16,7 +16,6 @@ import { Match } from "./match.js";
  * @property {(view: PlayView) => Child} [editor] Controls that change the game.
  * @property {string} [title]
  * @property {boolean} [hidesAnswers]
- * @property {boolean} [isNormalOnly]
  */
 
 /** How long the computer waits, in milliseconds, so that the last move can be seen. */
@@ -60,7 +59,7 @@ export class PlayView {
     this.#surroundings = surroundings;
     /** @type {Setup} */
     this.setup = {
-      misere: state.has("misere") && !surroundings.isNormalOnly,
+      misere: state.has("misere"),
       opponent: OPPONENTS.find(([name]) => name === state.get("opponent"))?.[0] ?? "",
       second: state.has("second"),
       answers: state.has("answers") && !surroundings.hidesAnswers,
@@ -189,8 +188,7 @@ export class PlayView {
           "firstMove",
           segments("firstMove", starters, second, (second) => this.#change({ second })),
         ),
-      !this.#surroundings.isNormalOnly &&
-        conventionSetting(misere, (misere) => this.#change({ misere })),
+      conventionSetting(misere, (misere) => this.#change({ misere })),
       this.#surroundings.editor?.(this),
     );
   }

@@ -227,7 +227,7 @@ export const esGames = {
   hackenbush: ["Hackenbush", "Corta una arista; cae lo que deja de estar unido al suelo"],
   acrostic_twins: [
     "Gemelos acrósticos",
-    "Pasa una moneda de cara a cruz y voltea otra anterior de su fila o columna. Cada cara es una parte",
+    "Pasa una moneda de cara a cruz y voltea otra anterior de su fila o columna",
   ],
   aliquot: ["Alícuota", "Quita un divisor del montón menor que el montón"],
   at_least_half: ["Al menos la mitad", "Quita al menos la mitad del montón"],
@@ -260,16 +260,16 @@ export const esGames = {
   greedy_nim: ["Nim voraz", "Quita lo que quieras de un montón de tamaño máximo"],
   grunt: [
     "Grunt",
-    "Voltea la moneda 0, una cara n y otras dos situadas simétricamente entre ellas. Cada cara es una parte",
+    "Pasa una moneda de cara a cruz y voltea la moneda 0 y otras dos situadas simétricamente entre ellas",
   ],
   laskers_nim: ["Nim de Lasker", "Quita lo que quieras de un montón, o divídelo en dos"],
   mock_turtles: [
     "Falsas tortugas",
-    "Pasa una moneda de cara a cruz y voltea hasta dos a su izquierda. Cada cara es una parte",
+    "Pasa una moneda de cara a cruz y voltea hasta dos a su izquierda",
   ],
   moores_nim: ["Nim de Moore", "Quita lo que quieras de entre uno y `k` montones"],
   nimble: ["Nimble", "Mueve una moneda cuanto quieras hacia la casilla 0"],
-  northcott: ["El juego de Northcott", "En una fila, acerca tu ficha a la del rival"],
+  northcott: ["El juego de Northcott", "Tienes una ficha en cada fila. Adelanta o retrasa una, sin pisar ni saltar la del rival"],
   notakto: [
     "Notakto",
     "Ambos marcan X en un tablero de 3 por 3, con casillas de 0 a 8, que muere al tener una línea. Suele jugarse en misère",
@@ -278,7 +278,7 @@ export const esGames = {
   rims: ["Rims", "Traza un lazo por uno o más puntos de una región. Puede separar el resto en dos"],
   ruler: [
     "La regla",
-    "Voltea monedas consecutivas, la última de cara a cruz. Cada cara es una parte",
+    "Voltea monedas consecutivas, la última de cara a cruz",
   ],
   silver_dollar: [
     "El dólar de plata",
@@ -295,15 +295,15 @@ export const esGames = {
   ],
   treblecross: [
     "Tres cruces",
-    "Ambos marcan X en una fila, y ganan tres seguidas. Se omiten las marcas que pierden al instante",
+    "Ambos marcan X en una fila. La partida termina con tres seguidas",
   ],
   turning_corners: [
     "Voltear esquinas",
-    "Voltea las cuatro esquinas de un rectángulo, la más lejana de cara a cruz. Cada cara es una parte",
+    "Voltea las cuatro esquinas de un rectángulo, la más lejana de cara a cruz",
   ],
   turning_turtles: [
     "Voltear tortugas",
-    "Pasa una moneda de cara a cruz y, si quieres, voltea otra a su izquierda. Cada cara es una parte",
+    "Pasa una moneda de cara a cruz y, si quieres, voltea otra a su izquierda",
   ],
   welter: ["El juego de Welter", "Mueve una moneda a cualquier casilla libre más baja"],
 };

@@ -223,7 +223,7 @@ export const plGames = {
   hackenbush: ["Hackenbush", "Przetnij krawędź; co straci połączenie z ziemią, spada"],
   acrostic_twins: [
     "Bliźnięta akrostychowe",
-    "Odwróć monetę z orła na reszkę oraz jedną wcześniejszą w jej rzędzie lub kolumnie. Każdy orzeł to osobna część",
+    "Odwróć monetę z orła na reszkę oraz jedną wcześniejszą w jej rzędzie lub kolumnie",
   ],
   aliquot: ["Dzielniki właściwe", "Weź dzielnik stosu mniejszy od niego"],
   at_least_half: ["Co najmniej połowa", "Weź co najmniej połowę stosu"],
@@ -253,16 +253,16 @@ export const plGames = {
   greedy_nim: ["Nim zachłanny", "Weź dowolnie wiele z największego stosu"],
   grunt: [
     "Grunt",
-    "Odwróć monetę 0, orła n i dwie monety leżące symetrycznie między nimi. Każdy orzeł to osobna część",
+    "Odwróć monetę z orła na reszkę, monetę 0 i dwie monety leżące symetrycznie między nimi",
   ],
   laskers_nim: ["Nim Laskera", "Weź dowolnie wiele ze stosu albo podziel go na dwa"],
   mock_turtles: [
     "Niby-żółwie",
-    "Odwróć monetę z orła na reszkę i najwyżej dwie na lewo od niej. Każdy orzeł to osobna część",
+    "Odwróć monetę z orła na reszkę i najwyżej dwie na lewo od niej",
   ],
   moores_nim: ["Nim Moore'a", "Weź dowolnie wiele z co najmniej jednego i najwyżej `k` stosów"],
   nimble: ["Nimble", "Przesuń monetę dowolnie daleko w stronę pola 0"],
-  northcott: ["Gra Northcotta", "W jednym rzędzie przysuń swój pionek do pionka przeciwnika"],
+  northcott: ["Gra Northcotta", "Masz pionek w każdym rzędzie. Przesuń jeden w przód lub w tył, nie wchodząc na pionek przeciwnika ani go nie przeskakując"],
   notakto: [
     "Notakto",
     "Obaj gracze stawiają X na planszy 3 na 3 o polach od 0 do 8, która odpada, gdy powstanie linia. Zwykle gra się misère",
@@ -274,7 +274,7 @@ export const plGames = {
   ],
   ruler: [
     "Linijka",
-    "Odwróć ciąg sąsiednich monet, ostatnią z orła na reszkę. Każdy orzeł to osobna część",
+    "Odwróć ciąg sąsiednich monet, ostatnią z orła na reszkę",
   ],
   silver_dollar: [
     "Srebrny dolar",
@@ -291,15 +291,15 @@ export const plGames = {
   ],
   treblecross: [
     "Trzy krzyżyki",
-    "Obaj gracze stawiają X w rzędzie, a trzy z rzędu wygrywają. Ruchy od razu przegrywające są pominięte",
+    "Obaj gracze stawiają X w rzędzie. Gra kończy się, gdy trzy stoją obok siebie",
   ],
   turning_corners: [
     "Odwracanie rogów",
-    "Odwróć cztery rogi prostokąta, najdalszy z orła na reszkę. Każdy orzeł to osobna część",
+    "Odwróć cztery rogi prostokąta, najdalszy z orła na reszkę",
   ],
   turning_turtles: [
     "Odwracanie żółwi",
-    "Odwróć monetę z orła na reszkę i, jeśli chcesz, jedną na lewo od niej. Każdy orzeł to osobna część",
+    "Odwróć monetę z orła na reszkę i, jeśli chcesz, jedną na lewo od niej",
   ],
   welter: ["Gra Weltera", "Przesuń monetę na dowolne niższe wolne pole"],
 };

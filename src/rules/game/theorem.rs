@@ -1,0 +1,158 @@
+//! Solves a shipped game by the theorem that the catalogue attaches to it.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::State;
+use crate::budget::Budget;
+use crate::catalogue::{Numbers, Reach, Theorem};
+use crate::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
+use crate::error::Result;
+use crate::game::Walk;
+use crate::position::Ruleset;
+use crate::rules::module::Module;
+use crate::rules::object::{Items, Object};
+use crate::rules::shipped;
+use crate::value::{Nimber, Outcome, Value};
+
+impl Module {
+    /// The name of a move, if a theorem covers it.
+    pub(super) fn label_by_theorem(&self, from: &State, to: &[State]) -> Option<Option<String>> {
+        let (theorem, from) = self.theorem(from)?;
+        let to = to.iter().map(|piece| self.numbers(&*theorem, piece));
+        Some(theorem.label(&from, &to.collect::<Option<Vec<_>>>()?))
+    }
+
+    pub(super) fn numbers(&self, theorem: &dyn Theorem, state: &State) -> Option<Numbers> {
+        theorem.read(&self.call(state.key().ok()?).1)
+    }
+
+    /// The state with these numbers and the rules of `from`.
+    fn option(&self, theorem: &dyn Theorem, from: &State, numbers: &[u64]) -> Result<State> {
+        let (variant, _) = self.registry.decode(from.key().expect("a theorem has read it"));
+        let parameters = &self.games[self.registry.variant(variant).game].function.parameters;
+        let mut arguments = Vec::from_iter(theorem.write(numbers).iter().map(Object::from_term));
+        if parameters.variadic {
+            let rest = arguments.drain(parameters.positional..).collect::<Items>();
+            arguments.push(Object::tuple(rest));
+        }
+        State::new(variant, &arguments, &self.registry, &mut Vec::new())
+    }
+}
+
+/// An engine for normal play, which searches for whatever the theorem does not say.
+pub(super) struct TheoremEngine {
+    module: Arc<Module>,
+    theorem: Box<dyn Theorem>,
+    search: Box<dyn Engine<State>>,
+    has_searched: bool,
+}
+
+impl TheoremEngine {
+    /// `search` itself, unless the file has a theorem.
+    pub fn before(module: Arc<Module>, search: Box<dyn Engine<State>>) -> Box<dyn Engine<State>> {
+        match shipped::theorem(&module) {
+            Some(theorem) => Box::new(Self { module, theorem, search, has_searched: false }),
+            None => search,
+        }
+    }
+
+    fn numbers(&self, state: &State) -> Option<Numbers> {
+        self.module.numbers(&*self.theorem, state)
+    }
+
+    /// The inner `None`: the value is only known not to be 0.
+    fn proved(&mut self, state: &State, budget: &Budget) -> Result<Option<Option<Nimber>>> {
+        self.numbers(state).map(|numbers| self.theorem.value(&numbers, budget)).transpose()
+    }
+
+    fn search(&mut self) -> &mut dyn Engine<State> {
+        self.has_searched = true;
+        &mut *self.search
+    }
+}
+
+fn rank(before: Option<i128>, after: Option<i128>) -> ProgressRank {
+    let Some((before, after)) = before.zip(after) else { return ProgressRank::IRREVERSIBLE };
+    match (after - before).clamp(i64::MIN.into(), i64::MAX.into()) as i64 {
+        change @ 0.. => ProgressRank::Backward { level: 0, change },
+        change => ProgressRank::Forward { level: Reverse(0), change: Some(change) },
+    }
+}
+
+impl Engine<State> for TheoremEngine {
+    fn method(&self) -> String {
+        match self.has_searched {
+            true => format!("its theorem; {}", self.search.method()),
+            false => "its theorem".to_owned(),
+        }
+    }
+
+    fn value(&mut self, state: &State, budget: &Budget) -> Result<Value> {
+        match self.proved(state, budget)?.flatten() {
+            Some(value) => Ok(value.into()),
+            None => self.search().value(state, budget),
+        }
+    }
+
+    fn outcome(&mut self, state: &State, budget: &Budget) -> Result<Outcome> {
+        match self.proved(state, budget)? {
+            Some(Some(Nimber::ZERO)) => Ok(Outcome::P),
+            Some(_) => Ok(Outcome::N),
+            None => self.search().outcome(state, budget),
+        }
+    }
+
+    fn is_worth(&mut self, state: &State, target: Nimber, budget: &Budget) -> Result<bool> {
+        match self.proved(state, budget)? {
+            Some(value) if value.is_some() || target == Nimber::ZERO => Ok(value == Some(target)),
+            _ => self.search().is_worth(state, target, budget),
+        }
+    }
+
+    fn recall(&mut self, state: &State, budget: &Budget) -> Result<Recall> {
+        match self.proved(state, budget)? {
+            Some(value) => Ok(Recall { value, size: 0 }),
+            None => self.search().recall(state, budget),
+        }
+    }
+
+    fn options_worth(
+        &mut self,
+        state: &State,
+        target: Nimber,
+        budget: &Budget,
+        visit: Visit<'_, State>,
+    ) -> Walk {
+        self.ranked_options(state, target, budget, &mut |parts, _| visit(parts))
+    }
+
+    fn ranked_options(
+        &mut self,
+        state: &State,
+        target: Nimber,
+        budget: &Budget,
+        visit: VisitRanked<'_, State>,
+    ) -> Walk {
+        // One copy works, while another writes down what it finds.
+        let covered = self.module.theorem(state).filter(|(theorem, numbers)| {
+            target == Nimber::ZERO || theorem.reach(numbers) == Reach::Values
+        });
+        let Some((writer, numbers)) = covered else {
+            return self.search().ranked_options(state, target, budget, visit);
+        };
+        let (before, mut pulse) = (writer.counter(&numbers), budget.pulse());
+        self.theorem.options_worth(&numbers, target.0, budget, &mut |pieces| {
+            pulse.beat()?;
+            let states = pieces.iter().map(|piece| self.module.option(&*writer, state, piece));
+            visit(&states.collect::<Result<Vec<_>>>()?, rank(before, writer.counter(&pieces[0])))
+        })
+    }
+
+    fn is_endless(&self, state: &State) -> bool {
+        match self.numbers(state) {
+            Some(numbers) => self.theorem.counter(&numbers).is_some(),
+            None => self.search.is_endless(state),
+        }
+    }
+}
