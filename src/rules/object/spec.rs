@@ -186,7 +186,7 @@ impl Spec {
         let all = std::iter::repeat_n('0', count - digits.len()).chain(digits.chars());
         let mut body = String::new();
         for (at, digit) in all.enumerate() {
-            body.extend((at > 0 && (count - at) % group == 0).then_some(separator));
+            body.extend((at > 0 && (count - at).is_multiple_of(group)).then_some(separator));
             body.push(digit);
         }
         self.padded(&lead, &(body + rest), align)

@@ -96,7 +96,7 @@ struct Tests<'a> {
     tolerant: HashSet<TextRange>,
 }
 
-fn arguments_of<'a>(expr: &'a Py, is_callee: impl Fn(&Py) -> bool) -> &'a [Py] {
+fn arguments_of(expr: &Py, is_callee: impl Fn(&Py) -> bool) -> &[Py] {
     expr.as_call_expr()
         .filter(|call| is_callee(&call.func))
         .map_or(&[], |call| &call.arguments.args)

@@ -4,7 +4,7 @@ import json
 import random
 
 VALUES = """0 7 -42 65 1234567 -2**70 True 0.0 -0.0 0.5 -2.5 0.0001 0.00001234 -0.001 99.9999 100.0
-    123456.0 1234567.891 1e16 1e30 float('inf') -float('inf') float('nan') 'a' 'héllo' None [1,2]""".split()
+    123456.0 1234567.891 1e16 1e30 float('inf') -float('inf') float('nan') 'a' 'héllo' None [1,2]"""
 
 FIXED = r"""
 '{k} {0} {k!r:>{w}} {0[1]} {d[a]} {{}}'.format((1, 2), k='é', w=6, d={'a': 3})
@@ -56,13 +56,14 @@ def percent():
 
 def result(expression):
     try:
-        return str(eval(expression))  # noqa: S307 (running it is the point)
+        return str(eval(expression))
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return None
 
 
 random.seed(1)
+values = VALUES.split()
 expressions = [f"({line})" for line in FIXED]
-expressions += [f"format({random.choice(VALUES)}, {spec()!r})" for _ in range(8000)]
-expressions += [f"{percent()!r} % ({random.choice(VALUES)},)" for _ in range(4000)]
+expressions += [f"format({random.choice(values)}, {spec()!r})" for _ in range(8000)]
+expressions += [f"{percent()!r} % ({random.choice(values)},)" for _ in range(4000)]
 print(json.dumps([(expression, result(expression)) for expression in expressions]))
