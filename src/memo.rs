@@ -8,25 +8,30 @@ use hashbrown::{HashMap, HashTable};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
+/// A table with more entries takes too long to grow in one step.
+const MOST_MOVED_AT_ONCE: usize = 1 << 16;
+
 /// A hashed table that asks the budget before it grows.
 pub(crate) struct Memo<S, T> {
     table: HashMap<S, T, RandomState>,
+    /// What had yet to move to a larger table when the budget ran out.
+    outgrown: HashMap<S, T, RandomState>,
 }
 
 impl<S, T> Default for Memo<S, T> {
     fn default() -> Self {
-        Self { table: HashMap::default() }
+        Self { table: HashMap::default(), outgrown: HashMap::default() }
     }
 }
 
 impl<S: Eq + Hash, T> Memo<S, T> {
     pub fn len(&self) -> usize {
-        self.table.len()
+        self.table.len() + self.outgrown.len()
     }
 
     #[inline]
     pub fn get(&self, state: &S) -> Option<&T> {
-        self.table.get(state)
+        self.table.get(state).or_else(|| self.outgrown.get(state))
     }
 
     #[inline]
@@ -39,22 +44,47 @@ impl<S: Eq + Hash, T> Memo<S, T> {
     /// Makes room, so that the next `more` insertions cannot fail.
     #[inline]
     pub fn reserve(&mut self, more: usize, budget: &Budget) -> Result<()> {
+        let has_room = self.table.len() + more <= self.table.capacity() && self.outgrown.is_empty();
+        if has_room { Ok(()) } else { self.grow(more, budget) }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize, budget: &Budget) -> Result<()> {
+        self.finish_moving(budget)?;
         let needed = self.table.len() + more;
-        if needed > self.table.capacity() {
-            budget.claim::<(S, T, u8)>((needed * 8).div_ceil(7).next_power_of_two())?;
-            self.table.reserve(more);
+        if needed <= self.table.capacity() {
+            return Ok(());
         }
+        budget.claim::<(S, T, u8)>((needed * 8).div_ceil(7).next_power_of_two())?;
+        if self.table.len() <= MOST_MOVED_AT_ONCE {
+            self.table.reserve(more);
+            return Ok(());
+        }
+        // With the same hasher, the entries move in nearly the order of their new places.
+        let larger = HashMap::with_capacity_and_hasher(needed, self.table.hasher().clone());
+        self.outgrown = std::mem::replace(&mut self.table, larger);
+        self.finish_moving(budget)
+    }
+
+    fn finish_moving(&mut self, budget: &Budget) -> Result<()> {
+        let mut pulse = budget.pulse();
+        for (state, known) in self.outgrown.extract_if(|_, _| true) {
+            self.table.insert(state, known);
+            pulse.beat()?;
+        }
+        self.outgrown.shrink_to_fit();
         Ok(())
     }
 
     /// Changes what is known of a state that is in the table.
     #[inline]
     pub fn replace(&mut self, state: &S, known: T) {
-        *self.table.get_mut(state).expect("the state is in the table") = known;
+        let place = self.table.get_mut(state).or_else(|| self.outgrown.get_mut(state));
+        *place.expect("the state is in the table") = known;
     }
 
     pub fn remove(&mut self, state: &S) {
-        self.table.remove(state);
+        self.table.remove(state).or_else(|| self.outgrown.remove(state));
     }
 }
 
@@ -99,12 +129,54 @@ impl<S: Clone + Eq + Hash> Numbering<S> {
         if number == Self::LIMIT {
             return Err(Error::too_large("the game has more than 2^31 positions to list"));
         }
-        if numbers.len() == numbers.capacity() {
-            budget.claim::<u8>(2 * numbers.allocation_size())?;
-        }
-        states.push(state.clone());
         let rehash = |&number: &u32| hasher.hash_one(&states[number as usize]);
+        if numbers.len() == numbers.capacity() && numbers.len() > MOST_MOVED_AT_ONCE {
+            budget.claim::<u8>(2 * numbers.allocation_size())?;
+            let (mut larger, mut pulse) =
+                (HashTable::with_capacity(numbers.len() + 1), budget.pulse());
+            for earlier in 0..number {
+                pulse.beat()?;
+                larger.insert_unique(rehash(&earlier), earlier, rehash);
+            }
+            *numbers = larger;
+        }
         numbers.insert_unique(hasher.hash_one(state), number, rehash);
+        states.push(state.clone());
         Ok(number)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Adds keys from 0 until a spent budget stops a table from growing, and gives the one refused.
+    fn fill(mut add: impl FnMut(usize, &Budget) -> Result<()>) -> usize {
+        let spent = Budget::new().with_time(Duration::ZERO);
+        (0..4 * MOST_MOVED_AT_ONCE).find(|&key| add(key, &spent).is_err()).unwrap()
+    }
+
+    #[test]
+    fn a_memo_that_is_stopped_while_it_grows_keeps_everything() {
+        let mut memo = Memo::default();
+        let count = fill(|key, budget| memo.insert(key, 0, budget));
+        assert!((0..count).all(|key| memo.get(&key) == Some(&0)) && memo.len() == count);
+        (0..count)
+            .for_each(|key| if key % 2 == 0 { memo.remove(&key) } else { memo.replace(&key, key) });
+        memo.insert(1, 7, &Budget::new()).unwrap();
+        assert_eq!((memo.len(), memo.get(&1)), (count / 2, Some(&7)));
+        assert!((2..count).all(|key| memo.get(&key) == (key % 2 == 1).then_some(&key)));
+    }
+
+    #[test]
+    fn so_does_a_numbering() {
+        let mut numbering = Numbering::default();
+        let count = fill(|key, budget| numbering.number(&key, budget).map(drop));
+        let budget = Budget::new();
+        assert!(
+            (0..=count).rev().all(|key| numbering.number(&key, &budget).unwrap() == key as u32)
+        );
     }
 }

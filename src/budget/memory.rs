@@ -24,6 +24,11 @@ impl Gauge {
         Self { baseline: size().0, default_limit: OnceLock::new(), address_space: OnceLock::new() }
     }
 
+    /// What `ulimit -v` allows.
+    pub fn address_space(&self) -> Option<u64> {
+        *self.address_space.get_or_init(|| ulimits().address_space)
+    }
+
     /// Fails if `wanted` more bytes would pass `limit`, which by default is most of what is free,
     /// or pass one of so many `shares` of it.
     pub fn check(&self, wanted: u64, limit: Option<u64>, shares: u64) -> Result<()> {
@@ -33,7 +38,7 @@ impl Gauge {
         if limit.is_none() && needed < Self::ALWAYS_FITS {
             return Ok(());
         }
-        if let Some(space) = *self.address_space.get_or_init(|| ulimits().address_space) {
+        if let Some(space) = self.address_space() {
             // A failed allocation aborts, so by default there is room for every list to double.
             let spare = if limit.is_none() { needed.saturating_mul(shares) } else { 0 };
             if [wanted, spare, Self::SPARE_ADDRESSES].into_iter().fold(mapped, u64::saturating_add)

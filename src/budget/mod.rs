@@ -192,7 +192,11 @@ impl Budget {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        /// The stacks of threads must leave most of a limited address space to the work.
+        const ADDRESSES_PER_THREAD: u64 = 64 << 20;
+        let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok());
+        let room = self.shared.gauge.address_space().unwrap_or(u64::MAX) / ADDRESSES_PER_THREAD;
+        wanted.map_or(1, NonZero::get).min(usize::try_from(room).unwrap_or(usize::MAX).max(1))
     }
 
     /// Fails if the work should stop. It reads the clock, so a tight loop goes through a [`Pulse`].

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -13,7 +14,8 @@ const LOOKAHEAD: usize = 256;
 
 /// `list` hands over the jobs one by one. Each gets a budget whose clock starts when it does.
 ///
-/// If delivery fails, `budget` is cancelled, so that the jobs under way end at once.
+/// If delivery fails, `budget` is cancelled, so that the jobs under way end at once, and no more
+/// are begun.
 pub(crate) fn sweep<J: Send, R: Send>(
     budget: &Budget,
     list: impl FnOnce(&mut dyn FnMut(J) -> Result<()>) -> Result<()>,
@@ -22,7 +24,12 @@ pub(crate) fn sweep<J: Send, R: Send>(
 ) -> Result<()> {
     let (jobs, queue) = mpsc::channel::<(J, Sender<R>)>();
     let queue = Mutex::new(queue);
-    let next_job = || queue.lock().ok()?.recv().ok();
+    let has_failed = AtomicBool::new(false);
+    let next_job = || queue.lock().ok()?.recv().ok().filter(|_| !has_failed.load(Relaxed));
+    let fail = || {
+        has_failed.store(true, Relaxed);
+        budget.cancel();
+    };
     std::thread::scope(|scope| {
         for _ in 0..budget.threads() {
             scope.spawn(|| {
@@ -38,7 +45,7 @@ pub(crate) fn sweep<J: Send, R: Send>(
             while let Some(first) = pending.front() {
                 let patience = Duration::from_millis(if pending.len() > most { 100 } else { 0 });
                 match first.recv_timeout(patience) {
-                    Ok(result) => deliver(result).inspect_err(|_| budget.cancel())?,
+                    Ok(result) => deliver(result).inspect_err(|_| fail())?,
                     Err(RecvTimeoutError::Timeout) if patience.is_zero() => break,
                     Err(RecvTimeoutError::Timeout) => {
                         budget.tell("answers", delivered, None);
@@ -52,17 +59,16 @@ pub(crate) fn sweep<J: Send, R: Send>(
             }
             Ok(())
         };
-        let mut is_delivering = true;
         let most = LOOKAHEAD * budget.threads();
         let listed = list(&mut |job| {
             let (reply, result) = mpsc::channel();
             let _ = jobs.send((job, reply));
             pending.push_back(result);
-            drain_to(&mut pending, most).inspect_err(|_| is_delivering = false)
+            drain_to(&mut pending, most)
         });
         drop(jobs);
         // The jobs listed before a fault in the list still count.
-        if is_delivering { drain_to(&mut pending, 0).and(listed) } else { listed }
+        if has_failed.load(Relaxed) { listed } else { drain_to(&mut pending, 0).and(listed) }
     })
 }
 

@@ -14,7 +14,7 @@ use super::table::{Entry, SharedTable, Table, hash};
 use super::worker::{Asked, Ground, Step, Stop, Worker};
 use crate::budget::{Budget, Pulse};
 use crate::engine::Recall;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::store::{Checkpoint, Contents, Payload, read_u64, write_u64};
 use crate::value::Nimber;
 
@@ -136,21 +136,24 @@ impl<const N: usize, const M: usize> Driver<N, M> {
         }
     }
 
-    /// Moves to a table four times as large, or as near to that as the budget allows.
+    /// Moves to a table four times as large, or as near to that as the budget allows. If the work is
+    /// stopped meanwhile, the old table stays.
     fn grow(&mut self, budget: &Budget) {
         // Stacks and buffers must still fit beside the table.
         const SPARE_BYTES: usize = 3 << 20;
-        const BYTES_PER_THREAD: usize = 1 << 20;
+        const BYTES_PER_SHARE: usize = 1 << 20;
         let sizes = [16, 12, 8, 6, 5].map(|quarters| self.table.bytes() / 4 * quarters);
         let mut allowed =
             sizes.into_iter().filter(|bytes| budget.claim::<u8>(bytes + SPARE_BYTES).is_ok());
         match allowed.find_map(|bytes| Table::new(bytes).ok()) {
             Some(mut larger) => {
-                let shares = budget.threads().min(1 + self.table.bytes() / BYTES_PER_THREAD);
+                let shares = 1 + self.table.bytes() / BYTES_PER_SHARE;
                 let (old, new, next) = (self.table.share(), larger.share(), AtomicUsize::new(0));
                 let filled = AtomicUsize::new(0);
-                on_threads(shares, || {
-                    while let share = next.fetch_add(1, Relaxed)
+                let is_stopped = || budget.poll().is_err_and(|it| it.kind() != ErrorKind::Memory);
+                on_threads(budget.threads().min(shares), || {
+                    while !is_stopped()
+                        && let share = next.fetch_add(1, Relaxed)
                         && share < shares
                     {
                         let entries = old.entries(share, shares);
@@ -160,8 +163,10 @@ impl<const N: usize, const M: usize> Driver<N, M> {
                         );
                     }
                 });
-                larger.filled = filled.into_inner();
-                self.table = larger;
+                if next.into_inner() >= shares {
+                    larger.filled = filled.into_inner();
+                    self.table = larger;
+                }
             }
             None => self.may_grow = false,
         }
@@ -239,6 +244,7 @@ impl<const N: usize, const M: usize> Driver<N, M> {
         let entries = entries(payload)?;
         // Entries come in the order of their homes, so a table that is too small would lose them.
         while self.room() < entries.len() {
+            budget.poll().map_err(io::Error::other)?;
             self.grow(budget);
         }
         let mut pulse = budget.counting("entries", Some(entries.len() as u64));

@@ -12,6 +12,8 @@ mod docs;
 mod draw;
 mod errors;
 mod heaps;
+#[cfg(target_os = "linux")]
+mod huge;
 mod kernel;
 mod laws;
 mod limits;

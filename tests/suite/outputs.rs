@@ -128,13 +128,17 @@ fn a_search_that_resumes_with_less_memory_keeps_all_of_its_checkpoint() {
         let entries = bytes[..bytes.len() - 8].rchunks_exact(24);
         HashSet::<Vec<u8>>::from_iter(entries.map(|entry| entry[8..].to_vec()))
     };
-    assert!(nodes("'cram(5, 7)'") > 0);
+    assert!(nodes("'cram(4, 5)'") > 0);
+    // In place of a long search, add more entries than fit, under keys that no part has.
+    let mut bytes = fs::read(folder.path("run")).unwrap();
+    bytes.truncate(bytes.len() - 8);
+    bytes.extend((1..400_000).flat_map(|k| [1 << 21 | 1, k, u64::MAX]).flat_map(u64::to_le_bytes));
+    bytes.extend(u64::from(crc32fast::hash(&bytes)).to_le_bytes());
+    fs::write(folder.path("run"), bytes).unwrap();
     let before = keys();
-    assert!(before.len() > 10_000, "the smallest table has room for {}", before.len());
-    assert!(nodes("\"cram('#....|.....|.....|.....|.....|.....|.....')\" --memory 3M") > 0);
+    assert!(nodes("'cram(4, 7)' --memory 10M") > 0);
     let after = keys();
     assert!(after.len() > before.len() && after.is_superset(&before));
-    assert_eq!(nodes("'cram(5, 7)'"), 0);
 }
 
 #[cfg(unix)]

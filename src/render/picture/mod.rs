@@ -19,6 +19,7 @@ mod tikz;
 
 use std::io::Write;
 
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::label::Extent;
 use crate::query::{Excerpt, Samples, Solver, Table, Target, Verdict};
@@ -104,7 +105,7 @@ impl Picture<'_> {
             Some(squares) => squares.scene(&subject),
             None => diagram::scene(&subject, &solver.budget)?,
         };
-        notes.extend(self.write(&scene, out)?);
+        notes.extend(self.write(&scene, &solver.budget, out)?);
         Ok(notes)
     }
 
@@ -149,11 +150,11 @@ impl Picture<'_> {
             1 => scatter::scene(&plot),
             _ => map::scene(&plot),
         };
-        Ok(self.write(&scene, out)?.into_iter().collect())
+        Ok(self.write(&scene, &solver.budget, out)?.into_iter().collect())
     }
 
     /// Writes the scene, with a note if some text could not be shown as it is.
-    fn write(&self, scene: &Scene, out: &mut dyn Write) -> Result<Option<String>> {
+    fn write(&self, scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Result<Option<String>> {
         let lacking = |has: fn(char) -> bool| scene.texts().flat_map(str::chars).find(|&c| !has(c));
         let note = match self.medium {
             Medium::Png => lacking(font::has).map(|c| format!("the built-in font has no `{c}`")),
@@ -162,7 +163,7 @@ impl Picture<'_> {
             _ => None,
         };
         match self.medium {
-            Medium::Png => png::write(scene, out)?,
+            Medium::Png => png::write(scene, budget, out)?,
             Medium::Tikz => tikz::write(scene, out)?,
             _ => svg::write(scene, out)?,
         }

@@ -1,26 +1,34 @@
 //! A scene as PNG.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::font::{self, FACE};
 use super::palette::Colour;
 use super::scene::{Item, Lettering, Point, Scene, Segment};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// Twice the size, for print and dense screens, as long as that takes no more pixels than this.
 const MOST_PIXELS: f32 = 3e7;
 
-pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Result<()> {
     let (corner, size) = scene.sheet();
     let scale = (MOST_PIXELS / (size.x * size.y)).sqrt().min(2.0);
-    let mut pixmap = Pixmap::new((size.x * scale) as u32, (size.y * scale) as u32)
+    let (width, height) = ((size.x * scale) as u32, (size.y * scale) as u32);
+    // The encoder makes a copy.
+    budget.claim::<[u8; 8]>(width as usize * height as usize)?;
+    let mut pixmap = Pixmap::new(width, height)
         .ok_or_else(|| Error::too_large("the picture is too large for a PNG"))?;
     pixmap.fill(Color::WHITE);
     let view = Transform::from_scale(scale, scale).pre_translate(-corner.x, -corner.y);
-    scene.items.iter().for_each(|item| draw(item, view, &mut pixmap));
-    Ok(out.write_all(&pixmap.encode_png().map_err(std::io::Error::other)?)?)
+    let mut pulse = budget.pulse();
+    for item in &scene.items {
+        pulse.beat()?;
+        draw(item, view, &mut pixmap);
+    }
+    Ok(out.write_all(&pixmap.encode_png().map_err(io::Error::other)?)?)
 }
 
 fn draw(item: &Item, view: Transform, pixmap: &mut Pixmap) {
