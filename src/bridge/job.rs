@@ -119,7 +119,7 @@ impl Job {
         solver.find_verdict(&mut findings, need)?;
         solver.find_moves(&mut findings, need, true)?;
         let working = explain.then(|| Explanation::of(&findings.position, solver)).transpose()?;
-        solution(findings, working)
+        solution(findings, working, &solver.budget)
     }
 
     /// The solution that others have found. A move is a part's number and what is left of it.
@@ -141,7 +141,7 @@ impl Job {
             (list.moves, list.is_complete) = (moves.into_iter().map(step).collect(), is_complete);
             list
         });
-        solution(findings, None)
+        solution(findings, None, &self.solver.budget)
     }
 
     /// The graph of a position, and the position at each vertex.
@@ -231,10 +231,12 @@ impl Job {
     }
 }
 
-fn solution(findings: Findings, working: Option<Explanation>) -> Result<Solution> {
+fn solution(findings: Findings, working: Option<Explanation>, budget: &Budget) -> Result<Solution> {
     let mut text = Vec::new();
     answer::verdict_text(&findings, &mut text)?;
-    answer::moves_text(&findings, &mut text)?;
+    let overtime = &mut budget.overtime();
+    answer::moves_text(&findings, overtime, &mut text)?;
+    overtime.result()?;
     working.map_or(Ok(()), |working| explanation::text(&working, findings.play, &mut text))?;
     let labelled = |it: Move| (it.clone(), it.label());
     Ok(Solution {

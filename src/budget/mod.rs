@@ -261,6 +261,11 @@ impl Budget {
         Pulse { budget: self, beats: 0, timer: Timer::start(), counted: None }
     }
 
+    /// For writing out a list that is already known.
+    pub(crate) fn overtime(&self) -> Overtime<'_> {
+        Overtime { pulse: self.pulse(), stop: None, has_refused: false }
+    }
+
     /// A pulse that also reports each beat as one of `total` things done.
     pub(crate) fn counting(&self, unit: &'static str, total: Option<u64>) -> Pulse<'_> {
         Pulse { counted: Some((unit, total)), ..self.pulse() }
@@ -309,6 +314,35 @@ impl Pulse<'_> {
             Some((unit, total)) => self.budget.report(unit, self.beats, total),
             None => self.budget.poll(),
         }
+    }
+}
+
+/// Lets a loop go on for a moment once the budget is spent, so that a stopped run gives what it
+/// knows and still ends soon.
+pub(crate) struct Overtime<'a> {
+    pulse: Pulse<'a>,
+    stop: Option<(Instant, Error)>,
+    has_refused: bool,
+}
+
+impl Overtime<'_> {
+    const LENGTH: Duration = Duration::from_millis(200);
+
+    /// Whether to take one more step.
+    pub fn allows(&mut self) -> bool {
+        match &self.stop {
+            None => self.stop = self.pulse.beat().err().map(|error| (Instant::now(), error)),
+            Some((since, _)) => self.has_refused = since.elapsed() > Self::LENGTH,
+        }
+        !self.has_refused
+    }
+
+    /// Fails if a step was refused.
+    pub fn result(&self) -> Result<()> {
+        self.stop
+            .as_ref()
+            .filter(|_| self.has_refused)
+            .map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 }
 

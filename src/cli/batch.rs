@@ -102,6 +102,7 @@ impl Batch<'_> {
             solver.find_moves(&mut findings, moves, false)?;
             Ok(findings)
         });
+        let overtime = &mut solver.budget.overtime();
         match (&solved, *format) {
             (Ok(findings), Format::Text | Format::Latex | Format::Bfile) => {
                 answer::line(findings, self.need, output)?
@@ -110,7 +111,7 @@ impl Batch<'_> {
             (_, Format::Json) => {
                 let mut document = Document::new(output);
                 let is_whole = match &solved {
-                    Ok(findings) => answer::json(findings, &mut document)?,
+                    Ok(findings) => answer::json(findings, overtime, &mut document)?,
                     Err(error) => document.field("error", error.message()).map(|()| false)?,
                 };
                 document.end(is_whole)?;
@@ -131,6 +132,7 @@ impl Batch<'_> {
                 output.write_all(&row)?;
             }
         }
+        let solved = solved.and(overtime.result());
         self.session.pass_on_notes();
         if let Err(error) = solved {
             let error = error.on_line(self.name, self.line);

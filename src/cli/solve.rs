@@ -134,18 +134,19 @@ impl Arguments {
                 |()| self.explain.then(|| Explanation::of(&findings.position, solver)).transpose(),
             );
         let explanation = explained.as_ref().ok().and_then(Option::as_ref);
+        let overtime = &mut solver.budget.overtime();
         match session.format {
             Format::Text | Format::Latex | Format::Bfile => {
-                answer::moves_text(&findings, output)?;
+                answer::moves_text(&findings, overtime, output)?;
                 explanation
                     .map_or(Ok(()), |working| explanation::text(working, findings.play, output))?;
-                if explained.is_err() && output.has_text() {
+                if (explained.is_err() || overtime.result().is_err()) && output.has_text() {
                     writeln!(output, "\n{}", words::STOPPED)?;
                 }
             }
             Format::Json => {
                 let mut document = Document::new(output);
-                let is_whole = answer::json(&findings, &mut document)?;
+                let is_whole = answer::json(&findings, overtime, &mut document)?;
                 explanation.map_or(Ok(()), |working| explanation::json(working, &mut document))?;
                 document.end(is_whole && explained.is_ok())?;
             }
@@ -156,7 +157,7 @@ impl Arguments {
                 sheet.end()?;
             }
         }
-        explained.map(drop)
+        explained.and(overtime.result())
     }
 
     /// More time is no help to a position with a huge number in it, but a pattern may be.

@@ -8,6 +8,7 @@ use super::csv::{Sheet, cell};
 use super::json::{Document, Json, Text};
 use super::traits;
 use super::words::{self, count, describe, shown};
+use crate::budget::Overtime;
 use crate::position::Position;
 use crate::query::{Findings, Move, MoveList, Need, Wanted};
 use crate::value::{Length, Nimber, Outcome, Play, Value};
@@ -60,13 +61,21 @@ fn worth(value: Option<&Value>, play: Play) -> String {
     }
 }
 
-/// The second half of the text: what to play.
-pub(crate) fn moves_text(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
+/// The second half of the text: what to play. The list is cut where `overtime` ends.
+pub(crate) fn moves_text(
+    findings: &Findings,
+    overtime: &mut Overtime,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let listed = findings.winning_moves.as_ref().filter(|list| !list.moves.is_empty());
     match (listed, &findings.best_move, findings.outcome) {
-        (Some(list), best, _) => {
-            winning_moves_text(findings, list, best.as_ref().and_then(Option::as_ref), out)?
-        }
+        (Some(list), best, _) => winning_moves_text(
+            findings,
+            list,
+            best.as_ref().and_then(Option::as_ref),
+            overtime,
+            out,
+        )?,
         (None, Some(None), _) => {
             return writeln!(out, "\nThere is no move: the game is already over.");
         }
@@ -97,6 +106,7 @@ fn winning_moves_text(
     findings: &Findings,
     list: &MoveList,
     best: Option<&Move>,
+    overtime: &mut Overtime,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match (list.moves.len(), list.is_complete) {
@@ -110,7 +120,7 @@ fn winning_moves_text(
         (_, Some(_), _) => "  (fastest)",
         (_, None, true) => "  (best: it is sure to make progress)",
     };
-    for listed in &list.moves {
+    for listed in list.moves.iter().take_while(|_| overtime.allows()) {
         writeln!(out, "  {}{}", describe(listed), if Some(listed) == best { mark } else { "" })?;
     }
     Ok(())
@@ -161,7 +171,11 @@ impl From<&Move> for MoveJson {
 }
 
 /// Writes the fields, and tells whether no list among them was cut.
-pub(crate) fn json(findings: &Findings, document: &mut Document<'_>) -> io::Result<bool> {
+pub(crate) fn json(
+    findings: &Findings,
+    overtime: &mut Overtime,
+    document: &mut Document<'_>,
+) -> io::Result<bool> {
     document.field("position", Text(&findings.position))?;
     document.field("play", Json(findings.play))?;
     document.known("outcome", findings.outcome.map(Json))?;
@@ -170,14 +184,16 @@ pub(crate) fn json(findings: &Findings, document: &mut Document<'_>) -> io::Resu
     document.known("remoteness", findings.remoteness.map(Length::moves))?;
     if let Some(list) = &findings.winning_moves {
         document.list("winning_moves")?;
-        list.moves.iter().try_for_each(|listed| document.item(MoveJson::from(listed)))?;
+        let mut moves = list.moves.iter().take_while(|_| overtime.allows());
+        moves.try_for_each(|listed| document.item(MoveJson::from(listed)))?;
     }
     document.known(
         "best_move",
         findings.best_move.as_ref().map(|best| best.as_ref().map(MoveJson::from)),
     )?;
     document.known("status", findings.is_observed().then_some(words::status(true)))?;
-    Ok(findings.winning_moves.as_ref().is_none_or(|list| list.is_complete))
+    Ok(overtime.result().is_ok()
+        && findings.winning_moves.as_ref().is_none_or(|list| list.is_complete))
 }
 
 pub(crate) fn csv_header(extrapolates: bool, wanted: Wanted) -> Vec<&'static str> {

@@ -347,3 +347,30 @@ impl<const N: usize, const M: usize> Search for Driver<N, M> {
         Box::new(self.space)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::pruned::{Removal, Terrain};
+    use super::*;
+    use crate::value::Play;
+
+    #[test]
+    fn a_search_that_resumes_with_less_memory_keeps_all_of_its_checkpoint() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("run");
+        let beside = |v: usize| Vec::from_iter((0..40).filter(|&next| v.abs_diff(next) == 1));
+        let path = Vec::from_iter((0..40).map(beside));
+        let run = |cramped, vertices: std::ops::Range<usize>| {
+            let budget = Budget::new().with_checkpoint(file.clone());
+            let terrain = Terrain::Graph(&path, Removal::Neighbourhood);
+            let mut search = terrain.search(Play::Normal, cramped).unwrap();
+            search.resume("a path", &budget).unwrap();
+            search.answer(&Vec::from_iter(vertices), None, &budget).unwrap();
+            (search.nodes(), file.metadata().unwrap().len())
+        };
+        let (_, first) = run(None, 0..20);
+        let (nodes, second) = run(Some(128), 15..25);
+        assert!(nodes > 0 && second > first, "{nodes} nodes, from {first} to {second} bytes");
+        assert_eq!(run(None, 0..20), (0, second));
+    }
+}

@@ -119,7 +119,9 @@ impl Request {
                 solver.find_verdict(&mut findings, Need::All)?;
                 solver.find_moves(&mut findings, Need::All, true)?;
                 let mut document = Document::new(out);
-                let is_whole = answer::json(&findings, &mut document)?;
+                let overtime = &mut solver.budget.overtime();
+                let is_whole = answer::json(&findings, overtime, &mut document)?;
+                overtime.result()?;
                 Ok(document.end(is_whole)?)
             }
             target => {

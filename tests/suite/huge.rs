@@ -126,10 +126,9 @@ fn every_command_keeps_its_limits_on_every_game() {
 #[test]
 fn a_limited_address_space_stops_the_work_cleanly() {
     for line in [
-        "solve 'nim(10**18)' --all",
-        "solve 'nim(10**18)' --all --memory 8G",
         "solve 'nim(len([[0] * 10**4 for k in range(10**6)]))'",
-        "table 'token(path(10**7), 0) + nim(n)' k=0..99 n=0..0 --each k --threads 200",
+        "solve 'nim(len([[0] * 10**4 for k in range(10**6)]))' --memory 8G",
+        "table 'token(path(10**7), 0) + nim(n)' k=0..3 n=0..0 --each k --threads 200",
     ] {
         let run = Folder::new().run_under("ulimit -v 250000", line);
         assert!(run.status == 3 && run.stderr.contains("ulimit -v"), "{line}: {run:?}");

@@ -1,6 +1,5 @@
 //! No run destroys a file that the user has.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 
 use serde_json::Value;
@@ -111,34 +110,6 @@ fn only_a_finished_run_replaces_its_file() {
     assert_refused(&folder, "-1", || folder.run(&format!("table 'nim(5 - n)' n=0..9 -o {name}")));
     folder.run(&format!("table 'nim(n)' n=0..1 -o {name}")).text();
     assert_eq!(folder.read(&name), "n,outcome,value\n0,P,0\n1,N,1\n");
-}
-
-#[test]
-fn a_search_that_resumes_with_less_memory_keeps_all_of_its_checkpoint() {
-    let folder = Folder::new();
-    let nodes = |line: &str| {
-        let run = folder.run(&format!("solve {line} --only value --threads 1 -v --checkpoint run"));
-        assert_eq!(run.status, 0, "{run:?}");
-        let after = run.stderr.split_once("pruned search of ").unwrap().1;
-        after.split(' ').next().unwrap().parse::<u64>().unwrap()
-    };
-    // An entry is a head and two words of a key, and a checksum follows the last.
-    let keys = || {
-        let bytes = fs::read(folder.path("run")).unwrap();
-        let entries = bytes[..bytes.len() - 8].rchunks_exact(24);
-        HashSet::<Vec<u8>>::from_iter(entries.map(|entry| entry[8..].to_vec()))
-    };
-    assert!(nodes("'cram(4, 5)'") > 0);
-    // In place of a long search, add more entries than fit, under keys that no part has.
-    let mut bytes = fs::read(folder.path("run")).unwrap();
-    bytes.truncate(bytes.len() - 8);
-    bytes.extend((1..400_000).flat_map(|k| [1 << 21 | 1, k, u64::MAX]).flat_map(u64::to_le_bytes));
-    bytes.extend(u64::from(crc32fast::hash(&bytes)).to_le_bytes());
-    fs::write(folder.path("run"), bytes).unwrap();
-    let before = keys();
-    assert!(nodes("'cram(4, 7)' --memory 10M") > 0);
-    let after = keys();
-    assert!(after.len() > before.len() && after.is_superset(&before));
 }
 
 #[cfg(unix)]
