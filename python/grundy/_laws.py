@@ -30,11 +30,14 @@ class Pattern:
     exceptions: tuple[int, ...] | None = None
     shift: tuple[int, int] | None = None
     equation: str | None = None
+    doubt: str | None = None
+    """What speaks against its holding beyond the table."""
 
     def __str__(self) -> str:
         period = f" {self.period} from {self.preperiod}" if self.period else ""
         saltus = f", saltus {self.saltus}" if self.saltus else ""
         status = f"proved by {self.theorem}" if self.theorem else "observed, not proved"
+        status += f"; {self.doubt}" if self.doubt else ""
         return f"{self.kind.replace('_', '-')}{period}{saltus} ({status}):\n  {self.claim}"
 
 

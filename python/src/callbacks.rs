@@ -1,5 +1,6 @@
 //! Finds moves by running the user's functions in CPython.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Mutex;
 
@@ -221,6 +222,15 @@ impl internal::Callbacks for Callbacks {
                 }
                 pieces.clear();
             }
+        })
+    }
+
+    fn constants(&self, key: u64) -> grundy::Result<BTreeSet<u64>> {
+        Python::attach(|py| {
+            let found = self.call(py, key).and_then(|call| {
+                helper(py, "_constants", "constants_of")?.call1((call.game,))?.extract::<Vec<u64>>()
+            });
+            found.map(BTreeSet::from_iter).map_err(|raised| self.raised.keep_for_good(raised))
         })
     }
 

@@ -1,5 +1,6 @@
 //! Games whose moves are found on the other side of the bridge, all as one [`Game`].
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -17,6 +18,8 @@ pub trait Callbacks: Send + Sync + 'static {
     fn options(&self, key: u64, visit: &mut dyn FnMut(&[Piece]) -> Walk) -> Walk;
     fn write(&self, key: u64) -> String;
     fn label(&self, from: u64, to: &[Piece]) -> Option<String>;
+    /// The absolute values of the numbers that the rules of this position can read.
+    fn constants(&self, key: u64) -> Result<BTreeSet<u64>>;
     /// Runs work that makes no call back, and may be long.
     fn aside(&self, work: &mut (dyn FnMut() + Send));
 }
@@ -63,6 +66,12 @@ impl CallbackGame {
 
     pub fn position(&self, key: u64) -> Position {
         Position::of(self.clone(), Piece::keyed(key))
+    }
+
+    /// The constants of the rules of `part`, if it is a position of the other side.
+    pub(super) fn constants(part: &Part) -> Option<Result<BTreeSet<u64>>> {
+        let (game, Piece(Kind::Keyed(key))) = part.downcast::<Self>()? else { return None };
+        Some(game.0.constants(*key))
     }
 
     /// The inverse of [`CallbackGame::position`].

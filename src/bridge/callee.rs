@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Datum;
+use super::callbacks::CallbackGame;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::position::{Position, Term};
+use crate::position::{Part, Position, Term};
 use crate::query::Solver;
 use crate::rules::{self, Builtin, Evaluator, Expression, Host, Role, Scope};
 
@@ -127,6 +128,10 @@ impl Host for Guests {
         let positional = Vec::from_iter(positional.iter().map(Datum::from));
         let keywords = Vec::from_iter(keywords.iter().map(|(name, value)| (*name, value.into())));
         Ok(Term::from(&(guest.call)(&positional, &keywords)?))
+    }
+
+    fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {
+        CallbackGame::constants(part).unwrap_or_else(|| self.host.constants(part, budget))
     }
 }
 

@@ -21,13 +21,14 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::position::{Position, Term};
+use crate::position::{Part, Position, Term};
 use crate::value::{Outcome, Play, Value};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of};
-pub(crate) use machine::constants_of;
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Items, Range};
 pub(crate) use scope::Scope;
@@ -48,6 +49,11 @@ pub(crate) trait Host: Send + Sync {
         keywords: &[(&str, Term)],
         budget: &Budget,
     ) -> Result<Term>;
+
+    /// The numbers in a user's rules for `part`, at which the game may change its behaviour.
+    fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {
+        machine::constants_of(part, budget)
+    }
 }
 
 /// A built-in game, or else a constructor of graphs.

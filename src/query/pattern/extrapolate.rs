@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::audit::{Audit, Conjecture, Guess, SMALL, first_options};
 use super::doubt::Doubt;
 use super::growth::{Growth, Purpose};
-use super::notation::{Template, substituted};
+use super::notation::{Template, numbers, substituted};
 use super::{PatternSearch, Request, Statement};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pattern::{Law, Periodic, Quantity};
@@ -167,7 +167,17 @@ impl Solver {
             return Ok(None);
         }
         if self.play == Play::Misere || parts.len() == 1 {
-            let Some(template) = &Template::of(&position.to_string(), FAR) else { return Ok(None) };
+            let text = position.to_string();
+            let Some(template) = &Template::of(&text, FAR) else {
+                let is_hopeless = numbers(&text).into_iter().any(|it| it > HOPELESS.into());
+                if is_hopeless && !self.is_cheap(position, of)? {
+                    let error = "no pattern can be trusted, and the position is not solved";
+                    return Err(Error::too_large(error).note(
+                        "a pattern is in at most four numbers of the state, each below 2^63",
+                    ));
+                }
+                return Ok(None);
+            };
             return self.guess(&Question { template, position, of }, scrutiny);
         }
         let (mut total, mut exact) = (Nimber::ZERO, Vec::new());

@@ -7,7 +7,7 @@ use super::notation::numbers;
 use crate::error::Result;
 use crate::position::{Position, Term};
 use crate::query::Solver;
-use crate::rules::{Evaluator, Expression, Role, constants_of};
+use crate::rules::{Evaluator, Expression, Role};
 
 pub(super) struct Members {
     expression: Expression,
@@ -94,7 +94,7 @@ impl Members {
         let mut constants: BTreeSet<_> =
             fixed.map(|&number| number.try_into().unwrap_or(u64::MAX)).collect();
         for part in self.at(&self.anchor, solver)?.parts() {
-            constants.extend(constants_of(part, &solver.budget)?);
+            constants.extend(solver.scope.host().constants(part, &solver.budget)?);
         }
         Ok(constants)
     }

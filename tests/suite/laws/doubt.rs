@@ -76,6 +76,11 @@ fn a_law_must_agree_with_the_moves_from_the_position_asked() {
 }
 
 #[test]
+fn a_number_too_large_for_a_pattern_is_refused() {
+    is_right_or_refused("near_wall(2**64)", 0);
+}
+
+#[test]
 fn exceptions_that_keep_doubling_are_no_period() {
     is_right_or_refused("halve(3 * 2**41)", 2);
     let is_period =

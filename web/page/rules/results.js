@@ -76,14 +76,14 @@ export function pictureResult({ base64 }) {
 }
 
 /**
- * @typedef {{ kind: string, of: string, claim: string, status: string, period?: number, preperiod?: number }} Pattern
+ * @typedef {{ kind: string, of: string, claim: string, status: string, period?: number, preperiod?: number, doubt?: string }} Pattern
  * @param {{ patterns: Pattern[] }} answer
  * @param {(claim: string) => void} test
  */
 export function patternResult({ patterns }, test) {
   if (patterns.length === 0) return html("p", {}, say("noPattern"));
   /** @param {Pattern} pattern */
-  const item = ({ kind, of, claim, status, period, preperiod }) =>
+  const item = ({ kind, of, claim, status, period, preperiod, doubt }) =>
     html(
       "div",
       { class: "pattern" },
@@ -95,6 +95,7 @@ export function patternResult({ patterns }, test) {
       ),
       html("code", {}, claim),
       html("p", { class: "aside" }, say(status === "proved" ? "proved" : "observed")),
+      doubt !== undefined && html("p", { lang: "en" }, `Do not trust it further out: ${doubt}.`),
       button("tryClaim", () => test(claim)),
     );
   return patterns.map(item);
