@@ -256,10 +256,7 @@ impl<'a> Audit<'a> {
         };
         let value_fits = guess.value.is_none_or(|value| {
             if is_complete && known.iter().all(|it| it.is_some_and(|it| it.value.is_some())) {
-                (u64::from(is_won_end)..)
-                    .map(|it| Nimber(it.into()))
-                    .find(|it| !values.contains(it))
-                    == Some(value)
+                (u64::from(is_won_end)..).map(Nimber).find(|it| !values.contains(it)) == Some(value)
             } else {
                 !values.contains(&value)
             }

@@ -97,13 +97,12 @@ pub(super) fn free_names(
         return names;
     }
     for (index, &name) in tokens.iter().enumerate() {
-        if is_name_read(&tokens, index)
-            && !WORDS.contains(&name)
-            && !(MODULES.contains(&name) && neighbours(&tokens, index).1[0] == ".")
-            && !is_taken(name)
-            && !(is_builtin(name) && is_used_as_builtin(&tokens, index))
-            && names.iter().all(|seen| seen != name)
-        {
+        let is_module = MODULES.contains(&name) && neighbours(&tokens, index).1[0] == ".";
+        let has_meaning = is_module
+            || WORDS.contains(&name)
+            || is_taken(name)
+            || is_builtin(name) && is_used_as_builtin(&tokens, index);
+        if is_name_read(&tokens, index) && !has_meaning && names.iter().all(|seen| seen != name) {
             names.push(name.to_owned());
         }
     }
