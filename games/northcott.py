@@ -7,7 +7,7 @@ def northcott(*rows):
     the other.
 
     A row is (behind, gap, beyond): the empty squares behind the piece of the player to move,
-    between the pieces, and beyond the other piece. A bare gap has the pieces at the ends of the row.
+    between the pieces, and beyond the other piece. A bare gap has the pieces at the two ends.
 
     Example: northcott(1, 2)
     """
