@@ -9,9 +9,11 @@
 `grundy.game` makes a game of your own function, and `grundy.games` has the built-in ones.
 """
 
+from . import _reducers as _reducers
 from . import games
 from ._answers import Answer, Infinite, Move
 from ._errors import Error, InputError, InternalError, LimitError, MemoryLimitError, TimeLimitError
+from ._failure import Failure
 from ._files import Picture, convert, draw
 from ._game import Game, game
 from ._graphs import Graph, cycle, graph, grid, path, petersen, queens
@@ -24,7 +26,7 @@ from ._native import Position
 from ._native import __version__ as __version__
 from ._proofs import Verification, verify
 from ._solve import solve
-from ._sweep import Failure, sweep
+from ._sweep import sweep
 from ._table import Row, Table, table
 
 __all__ = [

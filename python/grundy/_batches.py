@@ -12,13 +12,14 @@ from typing import Any
 
 from . import _game
 from ._errors import InputError
+from ._failure import Failure, crash
 from ._game import Game
 from ._job import meaning
 from ._ledger import Ledger
 from ._pickling import pack
 from ._pools import Batch, Cluster, Local
 from ._progress import INTERVAL, Progress
-from ._sweep import BATCH_SECONDS, Failure
+from ._worker import BATCH_SECONDS
 
 
 class Sweep:
@@ -68,7 +69,8 @@ class Sweep:
 
     def _submit(self, pool: Local | Cluster) -> None:
         while len(self._running) < 2 * pool.size():
-            if pool.blames_bystanders and (self._on_trial or (self._suspects and self._running)):
+            # One death fails every batch that is under way in that process, or in that pool.
+            if self._on_trial or (self._suspects and self._running):
                 return
             if self._suspects:
                 self._on_trial.add(self._send([self._suspects.popleft()], pool))
@@ -87,22 +89,27 @@ class Sweep:
     def _collect(self, batch: Batch, pool: Local | Cluster) -> None:
         numbers, was_on_trial = self._running.pop(batch), batch in self._on_trial
         self._on_trial.discard(batch)
+        if batch.cancelled():
+            # The cluster was restarted, through no fault of these items.
+            (self._suspects if was_on_trial else self._waiting).extendleft(reversed(numbers))
+            return
         try:
             pickled, seconds = batch.result()
         except pool.crash:
             if was_on_trial:
-                self._record({numbers[0]: Failure("crash", "it ended the process that ran it")})
+                self._record({numbers[0]: (crash(), {})})
             else:
                 self._suspects.extend(numbers)
             return
         self._waiting.extendleft(reversed(numbers[len(pickled) :]))
         fitting = int(len(pickled) * BATCH_SECONDS / max(seconds, 1e-6))
         self._batch_size = max(1, min(fitting, 4 * self._batch_size))
-        self._record(dict(zip(numbers, map(_unpickled, pickled), strict=False)))
+        results = ((_unpickled(result), files) for result, files in pickled)
+        self._record(dict(zip(numbers, results, strict=False)))
 
-    def _record(self, results: dict[int, Any]) -> None:
+    def _record(self, results: dict[int, tuple[Any, dict[str, str]]]) -> None:
         self._ledger.record(results)
-        self._results.update(results)
+        self._results.update((at, result) for at, (result, _) in results.items())
 
 
 def _unpickled(result: bytes) -> object:

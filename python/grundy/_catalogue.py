@@ -62,9 +62,17 @@ def _catalogue() -> dict[str, BuiltIn]:
 GAMES = _catalogue()
 
 
+def graph_of(part: Position) -> _graphs.Graph | None:
+    """The graph that a part is played on, if its text would not give the same graph again."""
+    if part._graph is not None or part._digraph is None:
+        return part._graph
+    graph = _graphs.Graph(part._digraph)
+    return None if graph._file is None else graph
+
+
 def call_of(part: Position) -> tuple[BuiltIn, tuple[Any, ...], dict[str, Any]]:
     """The call that a part of a built-in game prints as."""
-    text, graph = repr(part), part._graph
+    text, graph = repr(part), graph_of(part)
     call = ast.parse(text if graph is None else text.replace(repr(graph), "None", 1), mode="eval")
     assert isinstance(call.body, ast.Call)
     name, args, kwargs = _read_call(call.body)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ast
+import difflib
 import inspect
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from ._errors import LimitError
+from ._errors import InputError, LimitError
 from ._job import Job
 from ._values import plain, spelt
 
@@ -29,14 +32,42 @@ class Family:
 
     @staticmethod
     def of(
-        formula: Formula, texts: Sequence[str], named: Mapping[str, object], where: Formula | None
+        command: Callable[..., object],
+        formula: Formula,
+        texts: Sequence[str],
+        named: Mapping[str, object],
+        where: Formula | None,
     ) -> Family:
+        """`named` has the keywords that are no settings of `command`."""
         for text in texts:
             if not isinstance(text, str):
                 raise TypeError(f'a range is text such as "n=0..9", or has a name: n={text!r:.40}')
         # The job may be run twice, and an iterator would be empty by then.
         listed = {name: _listed(plain(value)) for name, value in named.items()}
-        return Family(formula, texts, listed, where)
+        family = Family(formula, texts, listed, where)
+        family._check_keywords(command)
+        return family
+
+    def _check_keywords(self, command: Callable[..., object]) -> None:
+        """A misspelt setting must not pass for a variable."""
+        variables = _variables(self.formula) | _variables(self.where)
+        for text in self.texts:
+            variables.update(re.findall(r"[^\W\d]\w*", text)[1:])
+        for name, value in self.named.items():
+            if name in variables:
+                continue
+            parameters = inspect.signature(command).parameters.values()
+            settings = [it.name for it in parameters if it.kind is it.KEYWORD_ONLY]
+            meant = difflib.get_close_matches(name, [*settings, *sorted(variables)], 1, 0.75)
+            # A game such as `nim(*heaps)` takes variables of any name.
+            is_free = _takes_any(self.formula) and not isinstance(value, bool)
+            if not is_free or set(meant) & set(settings):
+                known = ", ".join(f"`{it}`" for it in settings)
+                advice = f"did you mean `{meant[0]}`?" if meant else f"the settings are {known}"
+                raise InputError(
+                    f"`{name}` is neither a setting of `{command.__name__}` nor a variable"
+                    f" of the family\nhelp: {advice}"
+                )
 
     def write(self, job: Job) -> tuple[str, list[str], list[str]]:
         """The expression, the ranges and the filters."""
@@ -57,6 +88,32 @@ class Family:
         """The end of a command line."""
         formula, ranges, filters = self.write(job)
         return [*(f"--where={text}" for text in filters), "--", formula, *ranges]
+
+
+def _variables(formula: object) -> set[str]:
+    if callable(formula):
+        parameters = inspect.signature(formula).parameters.values()
+        return {it.name for it in parameters if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)}
+    if not isinstance(formula, str | float):
+        return set()
+    text = str(formula).strip()
+    if re.fullmatch(r"(\d*|[Cc])\.[\w.\[\]]*", text):
+        # A bare code such as 0.77 is short for a heap of `n`.
+        return {"n"}
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            nodes = list(ast.walk(ast.parse(text, mode="eval")))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # The solver says what is wrong with it.
+        return set(re.findall(r"\w+", text))
+    called = {it.func for it in nodes if isinstance(it, ast.Call)}
+    return {it.id for it in nodes if isinstance(it, ast.Name) and it not in called}
+
+
+def _takes_any(formula: object) -> bool:
+    parameters = inspect.signature(formula).parameters.values() if callable(formula) else ()
+    return any(it.kind in (it.VAR_POSITIONAL, it.VAR_KEYWORD) for it in parameters)
 
 
 def _listed(value: object) -> object:

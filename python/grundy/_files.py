@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from ._display import brief
 from ._family import Family, Formula, written
 from ._graphs import is_graph
-from ._job import File, Job, Target, flags, run
+from ._job import Job, Target, run
 from ._native import Position
+from ._runner import File, flags
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def draw(
     """
     if title is None and (isinstance(subject, Position) or is_graph(subject)):
         title = brief(subject, 60)
-    asked = Family.of(subject, ranges, variables, where)  # type: ignore[arg-type]
+    asked = Family.of(draw, subject, ranges, variables, where)  # type: ignore[arg-type]
 
     def work(job: Job) -> Picture:
         arguments = [
@@ -55,6 +56,7 @@ def draw(
             *asked.arguments(job),
         ]
         if output is not None:
+            job.protect_inputs()
             written(job, "draw", [*flags(output=output), *arguments])
         return Picture(written(job, "draw", ["--format=svg", *arguments]))
 
@@ -76,6 +78,8 @@ def convert(
     """
 
     def work(job: Job) -> None:
-        written(job, "convert", [*flags(output=output, to=to), "--", job.expression(target)])
+        text = job.expression(target)
+        job.protect_inputs()
+        written(job, "convert", [*flags(output=output, to=to), "--", text])
 
     run(work, flags(misere=bool(misere), time=time, memory=memory))

@@ -5,14 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 import os
-import sys
 import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec
 
 from ._errors import InputError
 from ._native import Position, Rule
-from ._values import frozen, plain, spelt
+from ._values import frozen, plain
 
 P = ParamSpec("P")
 
@@ -73,21 +72,6 @@ class Game(Rule, Generic[P]):
             cause = str(error)
         return TypeError(f"{self.__name__}{signature}: {cause}")
 
-    def _mistake(self, verb: str, found: object) -> InputError:
-        pair = found if isinstance(found, tuple | list) else ()
-        if verb == "returned":
-            advice = "a game must `yield` its options; grundy finds the values and the winner"
-        elif found is None:
-            advice = "to end the game, write `return`; to move to no game at all, `yield 0`"
-        elif len(pair) == 2 and isinstance(pair[0], Position) and isinstance(pair[1], str):
-            advice = "the label comes first: `yield label, position`"
-        elif inspect.isgenerator(found) or any(isinstance(it, Position) for it in pair):
-            advice = "join the parts of one option with `+`; for several, write `yield from`"
-        else:
-            advice = f"call the game: `yield {self.__name__}(...)`"
-        text = spelt(found)[:80]
-        return InputError(f"`{self.__name__}` {verb} {text}, which is no position\nhelp: {advice}")
-
     def __repr__(self) -> str:
         return f"<game {self.__name__}{inspect.signature(self)}>"
 
@@ -95,14 +79,6 @@ class Game(Rule, Generic[P]):
     def __signature__(self) -> inspect.Signature:
         signature = inspect.signature(self.__wrapped__)
         return signature.replace(return_annotation=signature.empty)
-
-    def __reduce__(self) -> str | tuple[Any, ...]:
-        from . import _pickling
-
-        is_named = getattr(sys.modules.get(self.__module__), self.__qualname__, None) is self
-        if is_named and self.__module__ != "__main__":
-            return self.__qualname__
-        return _pickling.restore_game, (self._identity, _pickling.pack(self))
 
     def __deepcopy__(self, memo: object) -> Game[P]:
         return self

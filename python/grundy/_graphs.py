@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import re
 import sys
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._display import optional
 from ._errors import Error, InputError
+from ._runner import Runner, flags
 from ._values import BUILT_IN, plain, spelt
 
 if TYPE_CHECKING:
@@ -24,13 +26,13 @@ class Graph:
     Wherever a graph is wanted, one of networkx will do too.
     """
 
-    _reading: tuple[str, ...] = ()
-    """The flags with which its file was read."""
-
     def __init__(self, digraph: _native.Digraph, nodes: dict[str, Any] | None = None) -> None:
         if not isinstance(digraph, _native.Digraph):
             raise TypeError("make a graph with `grundy.graph(...)`")
         self._digraph, self._given = digraph, nodes
+        quoted = _FILE.match(self._notation)
+        self._file = os.path.abspath(ast.literal_eval(quoted[1])) if quoted else None
+        """The file that it was read from, if any."""
 
     @cached_property
     def _nodes(self) -> dict[str, Any]:
@@ -101,18 +103,30 @@ class Graph:
         return hash(self._notation)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._notation, self._given, self._reading)
+        # A file may change or be missing where the pickle is opened, and long text is slow to read.
+        if self._file is None and len(self._notation) < 100_000:
+            return _restore, (self._notation, self._given, ())
+        return _from_snapshot, (self._notation, self._snapshot, self._given), {"_file": self._file}
+
+    @cached_property
+    def _snapshot(self) -> tuple[list[str], bytes, bytes]:
+        return self._digraph.snapshot()
 
     def _repr_svg_(self) -> str | None:
-        from ._files import draw
-
+        title = flags(title="graph" if len(repr(self)) > 60 else repr(self))
         try:
-            return draw(self, title="graph" if len(repr(self)) > 60 else None, time=5).svg
+            with Runner(flags(time=5)) as job:
+                arguments = ["--format=svg", *title, "--", job.constant(self._digraph)]
+                svg, stop = job.start().command("draw", arguments)
         except Error:
             return None
+        if stop is not None and not isinstance(stop, Error):
+            raise stop
+        return None if stop else svg.decode()
 
 
 _NUMBER = re.compile("0|[1-9][0-9]{0,17}")
+_FILE = re.compile(r"graph\(('[^']*')")
 
 
 def _name(node: Any) -> str:
@@ -141,14 +155,15 @@ def graph(
     | networkx.Graph[Any],
     *,
     vertices: Iterable[Hashable] = (),
-    directed: bool = True,
+    directed: bool | None = None,
     input_format: str | None = None,
     header: bool | None = None,
     reverse: bool = False,
 ) -> Graph:
     """The graph in a file, of a list of pairs, of a dict of successors, or of networkx.
 
-    `vertices` and `directed` go with pairs. The format of a file is told from its content, unless
+    `vertices` and `directed` go with pairs, which are arcs unless they are the `edges` of an
+    undirected graph of networkx. The format of a file is told from its content, unless
     `input_format` names it; `header` says whether the first row of an edge list is no arc, and
     `reverse` turns every arc around.
 
@@ -157,7 +172,7 @@ def graph(
     """
     vertices = list(vertices)
     if isinstance(source, str | os.PathLike):
-        if vertices or not directed:
+        if vertices or directed is False:
             raise InputError("`vertices` and `directed` go with a list of pairs, not with a file")
         return _read(os.fspath(source), input_format, header, reverse)
     if input_format is not None or header is not None or reverse:
@@ -167,9 +182,20 @@ def graph(
     if is_graph(source):
         network: Any = source
         return _of_pairs(list(network.edges()), list(network), network.is_directed(), True)
-    if isinstance(source, Mapping):
+    if type(source).__module__ == "networkx.classes.reportviews":
+        source, directed = _edge_view(source, directed)
+    if isinstance(source, Mapping) and not isinstance(source, Set):
         source, vertices = _listed(source), [*source, *vertices]
-    return _of_pairs(list(map(_pair, source)), vertices, directed, False)
+    return _of_pairs(list(map(_pair, source)), vertices, directed is None or directed, False)
+
+
+def _edge_view(view: Any, directed: bool | None) -> tuple[Any, bool | None]:
+    """The pairs of `G.edges`, which is a mapping too, and whether they are arcs."""
+    views = sys.modules[type(view).__module__]
+    edges = views.EdgeView, views.EdgeDataView, views.MultiEdgeView, views.MultiEdgeDataView
+    # Called, the view of a multigraph leaves out the keys.
+    pairs = view() if isinstance(view, views.OutEdgeView) else view
+    return pairs, not isinstance(view, edges) if directed is None else directed
 
 
 def _listed(successors: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
@@ -187,19 +213,23 @@ def _pair(pair: Any) -> tuple[Any, Any]:
 
 
 def _read(file: str, input_format: str | None, header: bool | None, reverse: bool) -> Graph:
-    from ._job import flags
-
     no_header = header is False
     reading = flags(input_format=input_format, header=header, no_header=no_header, reverse=reverse)
     return _restore(f"graph({spelt(file)})", None, tuple(reading))
 
 
+# Stored pickles name the next two functions.
 def _restore(notation: str, nodes: dict[str, Any] | None, reading: tuple[str, ...]) -> Graph:
-    from ._job import run
-
-    found: Graph = run(lambda job: job.start().target(notation), reading)
-    found._given, found._reading = nodes, reading
+    with Runner(reading) as job:
+        found: Graph = job.start().target(notation)
+    found._given = nodes
     return found
+
+
+def _from_snapshot(
+    notation: str, snapshot: tuple[list[str], bytes, bytes], nodes: dict[str, Any] | None
+) -> Graph:
+    return Graph(_native.Digraph(notation, snapshot), nodes)
 
 
 def _of_pairs(

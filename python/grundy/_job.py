@@ -2,63 +2,31 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from types import FrameType
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import FrameType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from . import _game, _native
-from ._catalogue import BuiltIn
-from ._errors import Error, InputError, reworded
+from ._catalogue import BuiltIn, graph_of
+from ._errors import Error, InputError
 from ._game import Game
 from ._graphs import Graph, as_graph, is_graph
 from ._native import Position
-from ._progress import Progress
-from ._subset import Compiled, OutsideSubsetError, compiled, is_silent_in_python
+from ._reads import reached
+from ._runner import File, Runner, assignment
+from ._subset import Compiled, OutsideSubsetError, compiled, silent_mistake
 from ._values import BUILT_IN, plain
 
 if TYPE_CHECKING:
     import networkx
 
 T = TypeVar("T")
-File: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "Position | Graph | networkx.Graph[Any] | File"
-Guest: TypeAlias = "tuple[str, bool, object]"
 
-_LOG = logging.getLogger("grundy")
-_CALLED = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*\(")
-
-
-class Abandoned(BaseException):
-    """Stops work on a worker that nobody waits for any more."""
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """What is different about work that is one piece of many, on a worker."""
-
-    is_unwanted: Callable[[], bool]
-    games: Mapping[str, Game[...]] = field(default_factory=dict)
-
-
-assignment: ContextVar[Assignment | None] = ContextVar("assignment", default=None)
-
-
-def flags(**options: object) -> list[str]:
-    """Keyword arguments as the flags of the same names."""
-    words = []
-    for name, value in options.items():
-        flag, value = f"--{name.rstrip('_').replace('_', '-')}", plain(value)
-        if value is True:
-            words.append(flag)
-        elif value is not None and value is not False:
-            words.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
-    return words
+CALLED = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*\(")
 
 
 def run(
@@ -72,60 +40,37 @@ def run(
         try:
             return work(job)
         except InputError as error:
-            if not job.has_compiled or is_silent_in_python(error):
+            if not job.is_run_again(error):
                 raise
+            files = [it.file for it in job.compiled_games()]
+            if (mistake := silent_mistake(str(error), files)) is not None:
+                raise mistake from None
             reason = str(error).partition("\n")[0]
     with Job(shared, memory, f"the compiled rule stopped: {reason}") as job:
         return work(job)
 
 
-class Job:
+class Job(Runner):
     def __init__(
         self, shared: Sequence[str], memory: _native.Memory | None, refusal: str | None = None
     ) -> None:
+        super().__init__(shared, memory)
         self.callback_reason: str | None = None
-        self._shared, self._refusal = shared, refusal
-        self._memory, self._owns_memory = memory or _native.Memory(), memory is None
+        self._refusal = refusal
         self._plans: dict[int, tuple[Game[...], Compiled | str]] = {}
-        self._guests: dict[str, Guest] = {}
-        self._runs_python = False
-        self._native: _native.Job | None = None
-        self._progress, self._assignment = Progress(), assignment.get()
+        self._inputs: list[object] = []
+        """The positions, graphs and functions that it was given."""
 
-    def __enter__(self) -> Job:
-        return self
+    def is_run_again(self, error: object) -> bool:
+        return isinstance(error, InputError) and bool(self.compiled_games())
 
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        self._progress.close()
-        notes = self._native.take_notes() if self._native else []
-        if not (isinstance(error, InputError) and self.has_compiled):
-            for note in notes:
-                _LOG.warning("note: %s", reworded(note))
-        self._native = None
-        self._guests.clear()
-        if self._owns_memory:
-            self._memory.forget()
+    def compiled_games(self) -> list[Compiled]:
+        return [plan for _, plan in self._plans.values() if isinstance(plan, Compiled)]
 
-    @property
-    def has_compiled(self) -> bool:
-        return any(isinstance(plan, Compiled) for _, plan in self._plans.values())
-
-    def start(self) -> _native.Job:
-        """The solver's side of the job. Its positions and names must all have been given."""
-        if self._native is None:
-            shared = list(self._shared)
-            is_chosen = any(flag.startswith("--threads=") for flag in shared)
-            if self._runs_python or (self._assignment and not is_chosen):
-                shared = [*(it for it in shared if not it.startswith("--threads=")), "--threads=1"]
-            guests = list(self._guests.values())
-            self._native = _native.Job(shared, guests, self._memory, self._tick, self._runs_python)
-        return self._native
-
-    def _tick(self, stage: tuple[str, int, int | None] | None) -> None:
-        if self._assignment is None:
-            self._progress.show(*stage or ())
-        elif self._assignment.is_unwanted():
-            raise Abandoned
+    def protect_inputs(self) -> None:
+        """Has the solver refuse to write over the files that the graphs and rules came from."""
+        for file in set(_files_of(self._inputs)):
+            self.start().declare_input(file)
 
     def _plan(self, game: Game[...]) -> Compiled | str:
         if id(game) not in self._plans:
@@ -141,6 +86,8 @@ class Job:
 
     def inward(self, position: Position) -> Position:
         """The solver's form of a position, part for part."""
+        if self._native is None:
+            self._inputs.append(position)
         return Position(map(self._inward, position.parts))
 
     def _inward(self, part: Position) -> Position:
@@ -184,7 +131,7 @@ class Job:
         if isinstance(target, Position):
             return self.constant(self.inward(target))
         if is_graph(target):
-            return self.constant(as_graph(target)._digraph)
+            return self.constant(self.datum(target))
         if isinstance(target, str | os.PathLike):
             text = os.fspath(target)
             self.admit([text])
@@ -196,14 +143,9 @@ class Job:
         )
         raise TypeError(f"expected a position, a graph, or the text of one, not {found}")
 
-    def constant(self, value: object) -> str:
-        name = f"_given{len(self._guests)}"
-        self._guests[name] = name, False, value
-        return f"{name}()"
-
     def admit(self, texts: Iterable[str], only_games: bool = False) -> None:
         """Lets the texts call the games and functions that their writer can see."""
-        for name in {name for text in texts for name in _CALLED.findall(text)} - set(self._guests):
+        for name in {name for text in texts for name in CALLED.findall(text)} - set(self._guests):
             found = meaning(name)
             if found is not None and (isinstance(found, Game) or not only_games):
                 self.offer(found, name)
@@ -219,6 +161,7 @@ class Job:
 
     def offer(self, function: Callable[..., object], name: str | None = None) -> str:
         """Lets expressions call a game or a Python function, and gives its name there."""
+        self._inputs.append(function)
         if isinstance(function, BuiltIn) and name in (None, function.__name__):
             self._guests.setdefault(function.__name__, (function.__name__, True, function._callee))
             return function.__name__
@@ -248,7 +191,22 @@ class Job:
         """The solver's form of a value."""
         if isinstance(value, Position):
             return self.inward(value)
-        return as_graph(value)._digraph if is_graph(value) else plain(value)
+        if not is_graph(value):
+            return plain(value)
+        if self._native is None:
+            self._inputs.append(value)
+        return as_graph(value)._digraph
+
+
+def _files_of(inputs: Iterable[object]) -> Iterator[str]:
+    for it in reached(inputs):
+        if isinstance(it, FunctionType):
+            yield it.__code__.co_filename
+        elif isinstance(it, Graph) and it._file is not None:
+            yield it._file
+        elif isinstance(it, Position):
+            graphs = filter(None, map(graph_of, it.parts))
+            yield from (graph._file for graph in graphs if graph._file is not None)
 
 
 def meaning(name: str) -> Callable[..., object] | None:

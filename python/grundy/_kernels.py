@@ -9,8 +9,9 @@ from typing import Any, overload
 from ._errors import InputError
 from ._family import report
 from ._graphs import Graph
-from ._job import Job, Target, flags, run
+from ._job import Job, Target, run
 from ._native import Position
+from ._runner import flags
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from ._answers import Outcome, Value, Verdicts, as_array, integers
 from ._display import Marked, abridged, as_html, as_text, optional
 from ._graphs import Graph
-from ._job import Job, Target, flags, run
+from ._job import Job, Target, run
 from ._native import Position
+from ._runner import flags
 
 if TYPE_CHECKING:
     import networkx

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from ._answers import Status
 from ._display import preformatted
 from ._family import Family, Formula, report
-from ._job import File, Job, flags, run
+from ._job import Job, run
+from ._runner import File, flags
 from ._values import frozen
 
 
@@ -102,7 +103,7 @@ def pattern(
     >>> law.period, law.preperiod, law.status
     (12, 71, 'proved')
     """
-    asked = Family.of(family, ranges, variables, where)
+    asked = Family.of(pattern, family, ranges, variables, where)
     known = {it.name for it in fields(Pattern)}
 
     def read(found: Any) -> Patterns:
@@ -141,7 +142,7 @@ def check(
     >>> check("value(nim(a, b)) == a + b", a=range(9), b=range(9)).counterexamples
     [Counterexample(at={'a': 1, 'b': 1}, left=0, right=2)]
     """
-    asked = Family.of(claim, ranges, variables, where)
+    asked = Family.of(check, claim, ranges, variables, where)
 
     def counterexample(found: dict[str, Any]) -> Counterexample:
         at = {name: frozen(value) for name, value in found["at"].items()}

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ._family import Family, Formula, report
-from ._job import Job, flags, run
+from ._job import Job, run
 from ._native import Position
+from ._runner import flags
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def quotient(
     >>> found.order, found.losing
     (18, 6)
     """
-    asked = Family.of(family, ranges, variables, where)  # type: ignore[arg-type]
+    asked = Family.of(quotient, family, ranges, variables, where)  # type: ignore[arg-type]
 
     def read(found: dict[str, Any]) -> Quotient:
         found["map"] = {entry["position"]: entry["element"] for entry in found["map"]}

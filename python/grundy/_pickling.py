@@ -1,26 +1,30 @@
-"""Sends work to other processes, with the user's games and modules as they are at this moment."""
+"""Sends work to other processes, with the user's games and modules as they are at this moment.
+
+Stored pickles name `restore_game`, `_blank_game`, `_fill_game` and `_code`, which must stay.
+"""
 
 from __future__ import annotations
 
+import functools
 import io
 import marshal
 import pickle
 import sys
-import sysconfig
 import threading
-from collections.abc import Callable, Iterable
-from types import CodeType, ModuleType
+from collections.abc import Callable, Iterable, Iterator
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from . import _game, _source
 from ._catalogue import BuiltIn
-from ._game import Game
+from ._game import CACHED, Game
+from ._reads import is_library, reached
+from ._source import nested
 from ._subset import OutsideSubsetError, RuleFile
 
 _REGISTRY_LOCK = threading.RLock()
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -39,15 +43,20 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, Game) and not isinstance(value, BuiltIn):
             # The function comes later, since it usually refers to the game.
             return _blank_game, (value._identity,), value.__wrapped__, None, None, _fill_game
+        if isinstance(value, CACHED) and (
+            value.__module__ in {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+        ):
+            return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
 
 
 def pack(value: object, functions: Iterable[object] = ()) -> bytes:
-    """Pickles `value`. The user's own modules that have games or `functions` go by value.
+    """Pickles `value`. The user's modules that have games, or that `functions` use, go by value.
 
     A worker may be unable to import them, and would not see a global that has been rebound.
     """
     names = {getattr(it, "__module__", None) for it in [*_game.originals.values(), *functions]}
+    names.update(_modules_used(functions))
     with _REGISTRY_LOCK:
         names -= cloudpickle.list_registry_pickle_by_value()
         modules = [module for name in names if _is_users(module := sys.modules.get(name or ""))]
@@ -63,6 +72,16 @@ def pack(value: object, functions: Iterable[object] = ()) -> bytes:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)
         return _dumps(value)
+
+
+def _modules_used(functions: Iterable[object]) -> Iterator[str]:
+    for it in reached(functions):
+        if isinstance(it, FunctionType) and not is_library(it.__module__):
+            yield it.__module__
+            named = (
+                it.__globals__.get(name) for code in nested(it.__code__) for name in code.co_names
+            )
+            yield from (module.__name__ for module in named if isinstance(module, ModuleType))
 
 
 def _dumps(value: object) -> bytes:
@@ -82,15 +101,14 @@ def _code(marshalled: bytes, file: str | None) -> CodeType:
     return code
 
 
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _is_users(module: ModuleType | None) -> bool:
-    file = getattr(module, "__file__", None)
-    if (
-        module is None
-        or file is None
-        or module.__name__.partition(".")[0] in ("grundy", "__main__")
-    ):
+    if module is None or module.__name__ == "__main__" or is_library(module.__name__):
         return False
-    return file.endswith(".py") and not file.startswith(_INSTALLED) and "-packages" not in file
+    return str(getattr(module, "__file__", None)).endswith(".py")
 
 
 def _blank_game(identity: int) -> Game[...]:

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._display import optional
-from ._worker import run_batch
+from ._errors import Error
+from ._isolation import run_on_dask
+from ._worker import Results, run_batch
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Batch: TypeAlias = "Future[tuple[list[bytes], float]]"
+Batch: TypeAlias = "Future[Results]"
 
 
 def check_client(client: object) -> None:
     if not isinstance(client, optional("distributed", "'grundy[dask]'").Client):
         raise TypeError(f"expected a distributed.Client, not {type(client).__name__}")
+
+
+def is_open(client: Client) -> bool:
+    return client.status not in ("closing", "closed")
+
+
+def check_open(client: Client) -> None:
+    if not is_open(client):
+        raise Error("the Dask client was closed, or lost its scheduler, before the work was done")
 
 
 class Workforce:
@@ -29,6 +41,7 @@ class Workforce:
         self._size, self._due = 1, 0.0
 
     def size(self) -> int:
+        check_open(self._client)
         if time.monotonic() > self._due:
             self._size, self._due = sum(self._client.nthreads().values()), time.monotonic() + 2
         return max(self._size, 1)
@@ -38,8 +51,6 @@ class Local:
     """Fresh processes, which need no `if __name__ == "__main__"` and end with the sweep."""
 
     crash: type[Exception] = BrokenExecutor
-    blames_bystanders = True
-    """One death fails every batch that is under way."""
 
     def __init__(self, work: bytes, workers: int | None) -> None:
         import loky
@@ -64,21 +75,25 @@ class Local:
 
 
 class Cluster:
-    blames_bystanders = False
-
     def __init__(self, work: bytes, client: Client) -> None:
         check_client(client)
         self.crash: type[Exception] = optional("distributed").KilledWorker
         self._client: Any = client
         # As the result of a task it is sent to each worker once, and made again if it is lost.
-        self._work = self._client.submit(bytes, work, pure=False)
+        self._send_work: Callable[[], Any] = lambda: client.submit(bytes, work, pure=False)
+        self._work: Any = None
         self._executor = self._client.get_executor(pure=False)
         self.size = Workforce(client).size
 
     def submit(self, items: bytes, limit: float | None) -> Batch:
-        batch: Batch = self._executor.submit(run_batch, self._work, items, limit)
+        # A restart of the cluster cancels all that it has.
+        if self._work is None or self._work.cancelled():
+            self._work = self._send_work()
+        name = f"grundy-batch-{os.urandom(8).hex()}"
+        batch: Batch = self._executor.submit(run_on_dask, self._work, items, limit, name)
         return batch
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False)
-        self._work.release()
+        if self._work is not None and is_open(self._client):
+            self._executor.shutdown(wait=False)
+            self._work.release()

@@ -30,10 +30,15 @@ def call_of(position: Position) -> tuple[Game[...], tuple[Any, ...], dict[str, A
     return game, *game._split(arguments)
 
 
-def write(part: Position) -> str:
+def as_repr(part: Position, for_reader: bool = False) -> str:
     game, args, kwargs = call_of(part)
-    named = (f"{name}={spelt(value)}" for name, value in kwargs.items())
-    return f"{game.__name__}({', '.join([*map(spelt, args), *named])})"
+    placed = (spelt(value, for_reader) for value in args)
+    named = (f"{name}={spelt(value, for_reader)}" for name, value in kwargs.items())
+    return f"{game.__name__}({', '.join([*placed, *named])})"
+
+
+def as_str(part: Position) -> str:
+    return as_repr(part, for_reader=True)
 
 
 def reduce(position: Position) -> tuple[Any, ...]:

@@ -10,8 +10,9 @@ from typing import Any
 from ._answers import Outcome
 from ._errors import InputError
 from ._family import report, written
-from ._job import File, Job, Target, flags, run
+from ._job import Job, Target, run
 from ._native import Position
+from ._runner import File, flags
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def prove(job: Job, position: Target, only: str | None, file: File) -> None:
         # A proof numbers the options, and Python's order of a set can change from run to run.
         raise InputError(f"a proof needs compiled rules, and {job.callback_reason}")
     claim = "outcome" if only in ("outcome", "move") else "value"
+    job.protect_inputs()
     written(job, "solve", [*flags(proof=file, only=claim), "--", text])
 
 

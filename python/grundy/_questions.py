@@ -21,12 +21,13 @@ import cloudpickle
 from . import _native
 from ._answers import Answer
 from ._errors import LimitError, TimeLimitError
-from ._job import Abandoned, Job, flags, run
+from ._job import Job, run
 from ._native import Position
 from ._pickling import pack, unpack
-from ._pools import Workforce
+from ._pools import Workforce, check_open, is_open
 from ._progress import Progress
-from ._solve import Request, moves
+from ._request import Request, moves
+from ._runner import Abandoned, flags
 from ._worker import assigned
 
 if TYPE_CHECKING:
@@ -92,9 +93,10 @@ class Inquiry:
 
     def close(self) -> None:
         self._progress.close()
-        self._executor.shutdown(wait=False)
-        with suppress(OSError):
-            self._client.run(_forget, self._name, on_error="ignore")
+        if is_open(self._client):
+            self._executor.shutdown(wait=False)
+            with suppress(OSError):
+                self._client.run(_forget, self._name, on_error="ignore")
 
     def split_lost(self, questions: list[Question]) -> list[bool]:
         """Whether each is lost, by its options. None may be lost beside a lesser heap."""
@@ -118,9 +120,13 @@ class Inquiry:
 
     def whole(self, position: Position, request: Request) -> Answer:
         self._keep_only([])
-        task = self._executor.submit(_solve_whole, pack(position), replace(request, time=None))
-        while not task.done():
-            self._wait([task])
+        task = None
+        # A restart of the cluster cancels its tasks, so they are sent again.
+        while task is None or task.cancelled():
+            task = self._executor.submit(_solve_whole, pack(position), replace(request, time=None))
+            while not task.done():
+                self._wait([task])
+            check_open(self._client)
         found: Answer = cloudpickle.loads(task.result())
         return found
 
@@ -137,7 +143,8 @@ class Inquiry:
             for question, (task, _) in list(self._running.items()):
                 if task.done():
                     del self._running[question]
-                    self._learn(question, task.result())
+                    if not task.cancelled():
+                        self._learn(question, task.result())
         self._keep_only([])
         return list(map(bool, known))
 

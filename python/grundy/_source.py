@@ -20,6 +20,7 @@ _FUTURE = __future__.annotations.compiler_flag
 
 @dataclass(frozen=True)
 class Source:
+    definition: ast.FunctionDef | ast.Lambda
     body: str
     """Its statements, indented once."""
     globals: tuple[str, ...]
@@ -54,11 +55,19 @@ def _source_of(code: CodeType, file: str, text: str | None) -> Source | None:
         return None
     body: list[ast.stmt] = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
     # Under an `if`, the statements come out indented, and long strings stay as they are.
-    statements = ast.unparse(ast.If(ast.Constant(True), body, [])).partition("\n")[2]
-    steps = [step for inner in _nested(code) for step in dis.get_instructions(inner)]
+    text = ast.unparse(ast.If(ast.Constant(True), body, [])).partition("\n")[2]
+    steps = [step for inner in nested(code) for step in dis.get_instructions(inner)]
     read = (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    names = frozenset(name for inner in _nested(code) for name in inner.co_names)
-    return Source(statements, tuple(dict.fromkeys(read)), names)
+    names = frozenset(name for inner in nested(code) for name in inner.co_names)
+    return Source(node, text, tuple(dict.fromkeys(read)), names)
+
+
+def statements(source: Source) -> str:
+    """What it does, without its docstring, its comments and its layout."""
+    node = source.definition
+    if isinstance(node, ast.Lambda):
+        return ast.unparse(node.body)
+    return "\n".join(map(ast.unparse, node.body[ast.get_docstring(node) is not None :]))
 
 
 def _definition(code: CodeType, module: ast.Module) -> ast.FunctionDef | ast.Lambda | None:
@@ -69,7 +78,7 @@ def _definition(code: CodeType, module: ast.Module) -> ast.FunctionDef | ast.Lam
         # A notebook compiles each statement apart, which can give other code.
         for whole in (module, ast.Module([statement], [])):
             flags = code.co_flags & _FUTURE | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-            if code in _nested(compile(whole, code.co_filename, "exec", flags, dont_inherit=True)):
+            if code in nested(compile(whole, code.co_filename, "exec", flags, dont_inherit=True)):
                 assert isinstance(found[0], ast.FunctionDef | ast.Lambda)
                 return found[0]
     return None
@@ -84,8 +93,8 @@ def _defines(node: ast.AST, code: CodeType) -> bool:
     return (code.co_name, code.co_firstlineno) == (node.name, first.lineno)
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)

@@ -19,7 +19,7 @@ from ._labelling import Labelling, label
 from ._native import Position
 from ._pools import check_client
 from ._questions import Inquiry, Question, UnsplittableError, options_of
-from ._solve import Request, answer, at_most
+from ._request import Request, answer, at_most
 
 if TYPE_CHECKING:
     from distributed import Client

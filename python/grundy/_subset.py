@@ -5,23 +5,29 @@ Equal texts mean equal rules, so what is remembered under a text is never stale.
 
 from __future__ import annotations
 
+import ast
 import builtins
 import inspect
+import re
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from . import _native
 from ._catalogue import BuiltIn
-from ._errors import Error
+from ._errors import Error, InputError, add_notes
 from ._game import CACHED, Game
+from ._mistakes import Place, mistake
 from ._source import source_of
 from ._values import NoLiteralError, literal
 
 _MODULES = ("grundy", "grundy.games", "math", "itertools", "functools", "operator")
 _DECORATOR = "_grundy_game"
+_SILENT = "Python would let this pass, and the answer could be wrong"
+"""The solver's note on such a mistake."""
 
 
 class OutsideSubsetError(Exception):
@@ -32,6 +38,20 @@ class OutsideSubsetError(Exception):
 class Compiled:
     rules: _native.Rules
     games: dict[str, Game[...]]
+    file: RuleFile
+
+
+def silent_mistake(text: str, files: Iterable[RuleFile]) -> InputError | None:
+    """The solver's error at the user's own line, if Python would run the same rule without complaint."""
+    if _SILENT not in text:
+        return None
+    quoted = re.search(r"--> rules:(\d+)", text)
+    places = (it.place(int(quoted[1]), text) for it in files) if quoted else ()
+    advice = re.search(r"help: (.*)", text)
+    message = text.partition("\n")[0]
+    made = mistake(message, next(filter(None, places), None), advice[1] if advice else _SILENT)
+    add_notes(made, (it for it in re.findall(r"note: (.*)", text) if it != _SILENT))
+    return made
 
 
 def compiled(game: Game[...]) -> Compiled:
@@ -40,8 +60,8 @@ def compiled(game: Game[...]) -> Compiled:
     # A graph file may change while the text stays the same.
     rules = (_load.__wrapped__ if file.may_read_files else _load)(text)
     if isinstance(rules, str):
-        raise OutsideSubsetError(rules)
-    return Compiled(rules, file.games)
+        raise silent_mistake(rules, [file]) or OutsideSubsetError(rules.partition("\n")[0])
+    return Compiled(rules, file.games, file)
 
 
 @lru_cache(maxsize=64)
@@ -49,14 +69,7 @@ def _load(text: str) -> _native.Rules | str:
     try:
         return _native.Rules(text)
     except Error as error:
-        if is_silent_in_python(error):
-            raise
-        return str(error).partition("\n")[0]
-
-
-def is_silent_in_python(error: Error) -> bool:
-    """Whether calling back would run the same mistake with no error, and give a wrong answer."""
-    return "note: Python would let this pass" in str(error)
+        return str(error)
 
 
 class RuleFile:
@@ -64,6 +77,7 @@ class RuleFile:
         self.games: dict[str, Game[...]] = {}
         self.may_read_files = False
         self._meanings: dict[str, object] = {}
+        self._functions: dict[str, CodeType] = {}
         self._statements: list[tuple[int, str]] = []
         self._pending: list[tuple[str, object]] = [(root.__name__, root)]
         while self._pending:
@@ -73,6 +87,22 @@ class RuleFile:
         """Imports, constants, functions and then second names, each in a fixed order."""
         lines = [f"from grundy import game as {_DECORATOR}", "import functools as _functools"]
         return "\n".join([*lines, *(text for _, text in sorted(self._statements)), ""])
+
+    def place(self, line: int, message: str) -> Place | None:
+        """Where the user wrote this line of the text, if it is the one that `message` quotes."""
+        text = self.text()
+        if not any(it.strip() in message for it in text.split("\n")[line - 1 : line]):
+            return None
+        for written in ast.parse(text).body:
+            if isinstance(written, ast.FunctionDef):
+                code = self._functions[written.name]
+                source = source_of(code)
+                assert source is not None
+                pairs = zip(_statements(written), _statements(source.definition), strict=False)
+                for ours, theirs in pairs:
+                    if ours.lineno == line:
+                        return code, theirs.lineno
+        return None
 
     def _bind(self, name: str, value: Any) -> None:
         if name in self._meanings:
@@ -104,6 +134,7 @@ class RuleFile:
         source = source_of(function.__code__) if type(function) is FunctionType else None
         if source is None or not name.isidentifier():
             raise OutsideSubsetError(f"the source of `{name}` is not to be had")
+        self._functions[name] = function.__code__
         self.may_read_files |= "graph" in source.names
         for read in source.globals:
             holder = function.__globals__ if read in function.__globals__ else vars(builtins)
@@ -118,6 +149,12 @@ class RuleFile:
             except ValueError:
                 raise OutsideSubsetError(f"`{read}` is not defined") from None
         return f"def {name}({_parameters(function)}):\n{source.body}"
+
+
+def _statements(function: ast.FunctionDef | ast.Lambda) -> Sequence[ast.stmt | ast.Lambda]:
+    if isinstance(function, ast.Lambda):
+        return [function]
+    return [it for it in ast.walk(function) if isinstance(it, ast.stmt)][1:]
 
 
 def _parameters(function: FunctionType) -> str:

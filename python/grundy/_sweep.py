@@ -3,30 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ._errors import InputError
-from ._job import File
+from ._failure import Failure
+from ._runner import File
 
 if TYPE_CHECKING:
     from distributed import Client
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-BATCH_SECONDS = 0.15
-"""Long beside the cost of a task, and short beside what one minds losing in a crash."""
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Stands in a sweep's results for an item that gave none."""
-
-    kind: Literal["error", "time", "crash"]
-    """The function raised, ran out of time, or ended its process."""
-    message: str
-    traceback: str = field(default="", repr=False, compare=False)
 
 
 def sweep(
@@ -47,6 +34,7 @@ def sweep(
     Args:
         client: a `distributed.Client`, whose workers need only grundy.
         results: a file that records each result as it comes. Items found in it are not done again.
+            It is refused if the function, or anything that it reads, has changed since.
         time: the most seconds for one item.
         retry: does the items again that the file records as failures.
         workers: how many local processes to start. The default is one for each core.

@@ -12,8 +12,9 @@ from ._answers import Outcome, Status, Value, Verdicts, as_array, integers
 from ._display import Marked, abridged, as_html, as_text, brief, optional
 from ._errors import InputError, LimitError
 from ._family import Family, Formula
-from ._job import File, Job, flags, run
-from ._solve import at_most
+from ._job import Job, run
+from ._request import at_most
+from ._runner import File, flags
 from ._values import spelt
 
 if TYPE_CHECKING:
@@ -195,7 +196,7 @@ def table(
     """
     if only not in (None, "outcome", "value"):
         raise InputError(f"`only` is 'outcome' or 'value', not {only!r}")
-    asked = Family.of(family, ranges, variables, where)
+    asked = Family.of(table, family, ranges, variables, where)
     choices = [bool(losing), only == "outcome"]
 
     def work(job: Job) -> Table:

@@ -10,14 +10,26 @@ from ._errors import Error, InputError
 BUILT_IN = _native.Rules()
 """The catalogue and the library of the rule language."""
 
+_NO_ARRAY = (
+    "a position cannot hold a NumPy array: it would arrive as a tuple, for which `+`, `*` and `==`"
+    " mean other things"
+    "\nhelp: pass `array.tolist()`, and begin the rule with `numpy.array(...)` of it"
+)
+
 
 class NoLiteralError(Exception):
     """A value is more than plain data."""
 
 
+class StandIn(tuple[Any, ...]):
+    """Is passed to a rule in place of a tuple, and counts as one."""
+
+
 def frozen(value: Any) -> Any:
     """`value` with tuples for its lists and ranges, and frozensets for its sets."""
     if type(value).__module__ == "numpy":
+        if getattr(value, "ndim", 0):
+            raise InputError(_NO_ARRAY)
         value = plain(value)
     if type(value) in (tuple, list, range):
         return tuple(map(frozen, value))
@@ -39,22 +51,30 @@ def plain(value: Any) -> Any:
         return value
     if kind in (tuple, list, set, frozenset):
         return kind(map(plain, value))
+    if isinstance(value, StandIn):
+        return tuple(map(plain, value))
     library = kind.__module__.partition(".")[0]
     if library == "numpy" and hasattr(value, "tolist"):
         return value.tolist()
     return int(value) if library == "sage" and isinstance(value, numbers.Integral) else value
 
 
-def spelt(value: Any) -> str:
-    """`value` as the command line writes an argument."""
+def spelt(value: Any, for_reader: bool = False) -> str:
+    """`value` as the command line writes an argument.
+
+    An object is written by its own `__repr__`, or `for_reader` by its own `__str__`. If it has only
+    one of them, that serves for both.
+    """
     try:
         return BUILT_IN.spell(plain(value))
     except Error:
-        if type(value) in (tuple, list):
-            return f"({', '.join(map(spelt, value))}{',' if len(value) == 1 else ''})"
-        if type(value) in (set, frozenset):
-            return f"{{{', '.join(sorted(map(spelt, value)))}}}"
-        return repr(value)
+        kind: Any = type(value)
+        if kind not in (tuple, list, set, frozenset):
+            return str(value) if for_reader or kind.__repr__ is object.__repr__ else repr(value)
+        items = [spelt(it, for_reader) for it in value]
+        if kind in (set, frozenset):
+            return f"{{{', '.join(sorted(items))}}}"
+        return f"({', '.join(items)}{',' if len(value) == 1 else ''})"
 
 
 def literal(value: Any) -> str:

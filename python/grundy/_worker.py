@@ -16,10 +16,20 @@ from typing import Any
 import cloudpickle
 
 from ._errors import TimeLimitError
+from ._failure import Failure
+from ._fingerprint import file_hash
 from ._game import Game
-from ._job import Abandoned, Assignment, assignment
 from ._pickling import unpack
-from ._sweep import BATCH_SECONDS, Failure
+from ._runner import Abandoned, Assignment, assignment
+
+BATCH_SECONDS = 0.15
+"""Long beside the cost of a task, and short beside what one minds losing in a crash."""
+
+Result = tuple[bytes, dict[str, str]]
+"""What an item gave, pickled, and the hash of each file that the solver read for it."""
+
+Results = tuple[list[Result], float]
+"""The results of the first few items of a batch, and the time they took."""
 
 
 @contextmanager
@@ -43,23 +53,35 @@ def _cancellation() -> Callable[[], bool]:
     return lambda: task.state == "cancelled" or worker.status.name in ("closing", "closed")
 
 
-_unpacked = lru_cache(maxsize=1)(unpack)
+@lru_cache(maxsize=1)
+def prepared(work: bytes) -> tuple[Callable[[Any], object], dict[str, Game[...]]]:
+    function, games, _ = unpack(work)
+    return function, games
 
 
-def run_batch(work: bytes, items: bytes, limit: float | None) -> tuple[list[bytes], float]:
-    """The results of the first few items, and the time they took.
-
-    It leaves the rest once it has run long enough, so that results are not held back.
-    """
-    function, games, _ = _unpacked(work)
+def run_batch(work: bytes, items: bytes, limit: float | None) -> Results:
+    """Leaves the other items once it has run long enough, so that results are not held back."""
+    function, games = prepared(work)
     results, started = [], time.monotonic()
     with assigned(games) as task:
-        for item in unpack(items):
-            attempt = partial(_attempt, function, item)
-            results.append(attempt() if limit is None else _within(limit, attempt))
+        for result in attempts(function, items, limit, task):
+            results.append(result)
             if time.monotonic() - started > 2 * BATCH_SECONDS or task.is_unwanted():
                 break
     return results, time.monotonic() - started
+
+
+def attempts(
+    function: Callable[[Any], object], items: bytes, limit: float | None, task: Assignment
+) -> Iterator[Result]:
+    for item in unpack(items):
+        # A file that the item writes is no input. The clock of files lags by a few milliseconds.
+        started = time.time() - 0.02
+        task.files.clear()
+        attempt = partial(_attempt, function, item)
+        result = attempt() if limit is None else _within(limit, attempt)
+        hashes = {path: file_hash(path, started) for path in sorted(task.files)}
+        yield result, {path: it for path, it in hashes.items() if it is not None}
 
 
 def _attempt(function: Callable[[Any], object], item: object) -> bytes:

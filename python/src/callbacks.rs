@@ -7,9 +7,11 @@ use std::sync::Mutex;
 use foldhash::fast::FixedState;
 use grundy::Walk;
 use grundy::internal::{self, Piece};
-use hashbrown::HashTable;
+use hashbrown::{HashMap, HashTable};
+use pyo3::call::PyCallArgs;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::iterator::PySendResult;
 use pyo3::types::{PyDict, PyIterator, PyString, PyTuple};
 use smallvec::SmallVec;
 
@@ -30,6 +32,7 @@ pub struct Callbacks {
     pub raised: Raised,
 }
 
+const UNPRINTABLE: &str = "<a position that cannot be printed>";
 const NUMBERED: u64 = 1 << 63;
 const PACKED_GAMES: usize = 1 << (63 - PACKED_BITS);
 
@@ -40,6 +43,8 @@ struct Table {
     calls: Vec<Call>,
     /// The hash and the number of each call.
     numbers: HashTable<(u64, usize)>,
+    /// How many positions of each game have been expanded, by its identity.
+    expansions: HashMap<u64, u64>,
 }
 
 impl Table {
@@ -75,6 +80,9 @@ impl Table {
 /// Options are handed on so many at a time, so that their look-ups wait for memory together.
 const BATCH: usize = 64;
 
+/// The first so many expansions of each game are audited, and then the 16th, the 32nd and so on.
+const ALWAYS_AUDITED: u64 = 8;
+
 type Pieces = SmallVec<[Piece; 2]>;
 
 /// The options of one position, as its function gives them.
@@ -105,8 +113,7 @@ impl Callbacks {
         table.games.len() + table.calls.len() > 0
     }
 
-    fn moves<'py>(&self, py: Python<'py>, key: u64) -> PyResult<Moves<'_, 'py>> {
-        let from = self.call(py, key)?;
+    fn moves<'py>(&self, py: Python<'py>, from: Call, key: u64) -> PyResult<Moves<'_, 'py>> {
         let (game, arguments) = (from.game.bind(py), from.arguments.bind(py));
         let function = game.getattr(intern!(py, "__wrapped__"))?;
         let returned = match game.get().rules().len() {
@@ -121,15 +128,30 @@ impl Callbacks {
         let items = match returned.try_iter() {
             Ok(items) => items,
             Err(_) if returned.is_none() => PyTuple::empty(py).try_iter()?,
-            Err(_) => return Err(mistake("returned", game, &returned)),
+            Err(_) => return Err(mistake(py, "returned", (game, &returned))),
         };
         Ok(Moves { callbacks: self, from, key, items })
     }
 
+    /// Now and then has Python look for mistakes in the rule that is about to run.
+    fn audit(&self, py: Python<'_>, Call { game, arguments, .. }: &Call) -> PyResult<()> {
+        let number = *(lock(&self.table).expansions.entry(game.get().identity))
+            .and_modify(|number| *number += 1)
+            .or_insert(1);
+        if number <= ALWAYS_AUDITED || number.is_power_of_two() {
+            helper(py, "_audit", "audit")?.call1((game, arguments))?;
+        }
+        Ok(())
+    }
+
+    fn text(&self, py: Python<'_>, key: u64) -> PyResult<String> {
+        Bound::new(py, Position(Kind::Own(self.call(py, key)?)))?.str()?.extract()
+    }
+
     #[cold]
     fn failure(&self, py: Python<'_>, key: u64, raised: PyErr) -> grundy::Error {
-        let note =
-            format!("while finding the moves from {}", internal::Callbacks::write(self, key));
+        let position = self.text(py, key).unwrap_or_else(|_| UNPRINTABLE.into());
+        let note = format!("while finding the moves from {position}");
         let _ = helper(py, "_errors", "add_notes")
             .and_then(|add| add.call1((raised.value(py), [note])));
         self.raised.keep(py, raised)
@@ -137,6 +159,32 @@ impl Callbacks {
 }
 
 impl<'py> Moves<'_, 'py> {
+    /// Unlike `next`, this sees the value that a generator returns.
+    #[inline]
+    fn next_item(&self) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let py = self.items.py();
+        match self.items.send(&py.None().into_bound(py))? {
+            PySendResult::Next(item) => Ok(Some(item)),
+            PySendResult::Return(value) if value.is_none() => Ok(None),
+            PySendResult::Return(value) => {
+                helper(py, "_mistakes", "check_return")?.call1((&self.from.game, value))?;
+                Ok(None)
+            }
+        }
+    }
+
+    /// Reads up to a batch of options, and notes where the pieces of each end.
+    #[inline]
+    fn read_batch(&self, pieces: &mut Pieces, ends: &mut Vec<usize>) -> PyResult<()> {
+        while ends.len() < BATCH
+            && let Some(item) = self.next_item()?
+        {
+            self.read(&item, pieces)?;
+            ends.push(pieces.len());
+        }
+        Ok(())
+    }
+
     /// Adds the parts of an option to `pieces`, and gives its label.
     #[inline]
     fn read(
@@ -154,7 +202,9 @@ impl<'py> Moves<'_, 'py> {
         match option.cast_exact::<Position>() {
             Ok(position) => self.add(position, pieces)?,
             Err(_) if is_zero(&option) => {}
-            Err(_) => return Err(mistake("yielded", self.from.game.bind(item.py()), item)),
+            Err(_) => {
+                return Err(mistake(item.py(), "yielded", (&self.from.game, item, &self.items)));
+            }
         }
         Ok(label)
     }
@@ -183,9 +233,9 @@ impl<'py> Moves<'_, 'py> {
 
     /// The label of the first option that leaves `wanted`, in any order.
     fn label(&self, wanted: &[Piece]) -> PyResult<Option<String>> {
-        for item in &self.items {
+        while let Some(item) = self.next_item()? {
             let mut pieces = Pieces::new();
-            let label = self.read(&item?, &mut pieces)?;
+            let label = self.read(&item, &mut pieces)?;
             if internal::same_parts(&pieces, wanted) {
                 return Ok(label.map(|label| label.to_string()));
             }
@@ -195,8 +245,8 @@ impl<'py> Moves<'_, 'py> {
 }
 
 #[cold]
-fn mistake(verb: &str, game: &Bound<'_, Rule>, found: &Bound<'_, PyAny>) -> PyErr {
-    let made = game.call_method1("_mistake", (verb, found));
+fn mistake<'py>(py: Python<'py>, kind: &str, arguments: impl PyCallArgs<'py>) -> PyErr {
+    let made = helper(py, "_mistakes", kind).and_then(|make| make.call1(arguments));
     made.map_or_else(|error| error, PyErr::from_value)
 }
 
@@ -205,13 +255,11 @@ impl internal::Callbacks for Callbacks {
         self.raised.check()?;
         Python::attach(|py| {
             let failed = |raised| self.failure(py, key, raised);
-            let moves = self.moves(py, key).map_err(failed)?;
-            let (mut items, mut pieces, mut ends) =
-                (moves.items.clone(), Pieces::new(), Vec::new());
+            let moves = self.call(py, key).and_then(|from| self.audit(py, &from).map(|()| from));
+            let moves = moves.and_then(|from| self.moves(py, from, key)).map_err(failed)?;
+            let (mut pieces, mut ends) = (Pieces::new(), Vec::new());
             loop {
-                let read = items.by_ref().take(BATCH).try_for_each(|item| {
-                    moves.read(&item?, &mut pieces).map(|_| ends.push(pieces.len()))
-                });
+                let read = moves.read_batch(&mut pieces, &mut ends);
                 let (mut start, is_last) = (0, ends.len() < BATCH);
                 for end in ends.drain(..) {
                     visit(&pieces[std::mem::replace(&mut start, end)..end])?;
@@ -236,11 +284,12 @@ impl internal::Callbacks for Callbacks {
 
     fn write(&self, key: u64) -> String {
         Python::attach(|py| {
-            let position =
-                self.call(py, key).and_then(|it| Bound::new(py, Position(Kind::Own(it))));
-            position.and_then(|it| it.repr()?.extract()).unwrap_or_else(|raised| {
-                self.raised.keep(py, raised);
-                "<a position that cannot be printed>".into()
+            self.text(py, key).unwrap_or_else(|raised| {
+                // An error of the rule itself says more than one in printing the way to it.
+                if !self.raised.is_pending() {
+                    self.raised.keep_for_good(raised);
+                }
+                UNPRINTABLE.into()
             })
         })
     }
@@ -248,8 +297,8 @@ impl internal::Callbacks for Callbacks {
     fn label(&self, from: u64, to: &[Piece]) -> Option<String> {
         self.raised.check().ok()?;
         Python::attach(|py| {
-            let label = self.moves(py, from).and_then(|moves| moves.label(to));
-            label.map_err(|raised| self.raised.keep(py, raised)).ok()?
+            let label = self.call(py, from).and_then(|call| self.moves(py, call, from)?.label(to));
+            label.map_err(|raised| self.raised.keep_for_good(raised)).ok()?
         })
     }
 

@@ -7,7 +7,7 @@ use pyo3::types::{
 };
 use pyo3::{IntoPyObjectExt, pybacked::PyBackedStr};
 
-use crate::errors::input_error;
+use crate::errors::{exception, guarded, input_error};
 use crate::helper;
 use crate::position::Position;
 
@@ -17,6 +17,15 @@ pub struct Digraph(pub Graph);
 
 #[pymethods]
 impl Digraph {
+    #[new]
+    fn new(notation: String, snapshot: (Vec<String>, Vec<u8>, Vec<u8>)) -> PyResult<Self> {
+        guarded(|| Graph::from_snapshot(notation, &snapshot).map(Self).map_err(exception))
+    }
+
+    fn snapshot(&self) -> (Vec<String>, Vec<u8>, Vec<u8>) {
+        self.0.snapshot()
+    }
+
     fn __str__(&self) -> &str {
         self.0.notation()
     }

@@ -69,6 +69,10 @@ impl Raised {
         Error::new(ErrorKind::Interrupted, Self::MESSAGE)
     }
 
+    pub fn is_pending(&self) -> bool {
+        lock(&self.0).is_some()
+    }
+
     pub fn is_final(&self) -> bool {
         matches!(*lock(&self.0), Some((_, true)))
     }

@@ -1,6 +1,8 @@
 //! Runs the solver without the GIL, while Python still hears of progress and of Ctrl-C.
 
+use std::ffi::OsString;
 use std::panic::resume_unwind;
+use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -227,6 +229,14 @@ impl Job {
 
     fn take_notes(&self) -> Vec<String> {
         lock(&self.job).take_notes()
+    }
+
+    fn declare_input(&self, path: PathBuf) -> PyResult<()> {
+        lock(&self.job).declare_input(&path).map_err(exception)
+    }
+
+    fn inputs(&self) -> Vec<OsString> {
+        lock(&self.job).inputs().into_iter().map(OsString::from).collect()
     }
 
     fn extrapolate(&self) {

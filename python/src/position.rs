@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString, PyTuple};
 use smallvec::SmallVec;
 
+use crate::data::Digraph;
 use crate::errors::{guarded, input_error};
 use crate::helper;
 use crate::rule::Call;
@@ -66,6 +67,19 @@ impl Position {
             (Kind::Sum(a), Kind::Sum(b)) if a.len() == b.len() => (a.iter().zip(b))
                 .try_fold(true, |so_far, (a, b)| Ok(so_far && a.get().equals(b.get(), py)?)),
             _ => Ok(false),
+        }
+    }
+
+    /// `writer` is the function of the package that writes a part of a Python game.
+    fn write(this: &Bound<'_, Self>, writer: &str) -> PyResult<String> {
+        match &this.get().0 {
+            Kind::Own(_) => Self::delegate(this, writer)?.extract(),
+            Kind::Native(part, _) => guarded(|| Ok(part.to_string())),
+            Kind::Sum(parts) if parts.is_empty() => Ok("0".into()),
+            Kind::Sum(parts) => {
+                let texts = parts.iter().map(|part| Self::write(part.bind(this.py()), writer));
+                Ok(texts.collect::<PyResult<Vec<_>>>()?.join(" + "))
+            }
         }
     }
 
@@ -131,15 +145,11 @@ impl Position {
     }
 
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
-        match &this.get().0 {
-            Kind::Own(_) => Self::delegate(this, "write")?.extract(),
-            Kind::Native(part, _) => guarded(|| Ok(part.to_string())),
-            Kind::Sum(parts) if parts.is_empty() => Ok("0".into()),
-            Kind::Sum(parts) => {
-                let texts = parts.iter().map(|part| Self::__repr__(part.bind(this.py())));
-                Ok(texts.collect::<PyResult<Vec<_>>>()?.join(" + "))
-            }
-        }
+        Self::write(this, "as_repr")
+    }
+
+    fn __str__(this: &Bound<'_, Self>) -> PyResult<String> {
+        Self::write(this, "as_str")
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
@@ -185,6 +195,13 @@ impl Position {
     #[getter]
     fn _graph(&self) -> Option<&Py<PyAny>> {
         if let Kind::Native(_, graph) = &self.0 { graph.as_ref() } else { None }
+    }
+
+    /// The solver's own graph, for a part of a built-in game on one.
+    #[getter]
+    fn _digraph(&self) -> Option<Digraph> {
+        let Kind::Native(part, _) = &self.0 else { return None };
+        internal::Graph::of_part(part).map(Digraph)
     }
 
     /// The same part, which knows the graph that it is played on.

@@ -159,7 +159,7 @@ fn is_plain(value: &Bound<'_, PyAny>) -> bool {
         || value.is_exact_instance_of::<PyString>()
 }
 
-/// Lists and ranges become tuples, sets frozensets, and NumPy's values Python's own.
+/// Lists and ranges become tuples, sets frozensets, and NumPy's numbers Python's own.
 fn frozen(value: Bound<'_, PyAny>) -> PyResult<Bound<'_, PyAny>> {
     let py = value.py();
     if is_plain(&value) {

@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import subprocess
 import sys
@@ -14,6 +15,13 @@ def command(*arguments):
     """The JSON that the installed command gives."""
     done = subprocess.run([COMMAND, *arguments, "--json"], capture_output=True, check=True)
     return json.loads(done.stdout)
+
+
+def imported(path):
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def without_source(text):

@@ -2,7 +2,10 @@
 
 import os
 import signal
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import grundy
 import pytest
@@ -12,13 +15,22 @@ from grundy.games import cram, nim
 from support import endless, verdict, wait_for
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
+@contextmanager
+def cluster_of(workers, threads, tmp_path_factory):
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     # Even with no dashboard, the scheduler has a port for HTTP.
     local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     local["local_directory"] = tmp_path_factory.mktemp("dask")
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as it:
+    with (
+        LocalCluster(n_workers=workers, threads_per_worker=threads, **local) as cluster,
+        Client(cluster) as it,
+    ):
+        yield it
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with cluster_of(2, 1, tmp_path_factory) as it:
         yield it
 
 
@@ -102,8 +114,10 @@ def test_a_search_outlives_a_worker_and_keeps_its_tables(client, eager, tmp_path
     def pile(n):
         if n == 0:
             die()
-            with log.open("a") as file:
-                print(os.getpid(), file=file)
+            # An audit runs a rule again on purpose.
+            if "_audit" not in sys._getframe(1).f_code.co_filename:
+                with log.open("a") as file:
+                    print(os.getpid(), file=file)
         yield from map(pile, range(max(0, n - 5), n))
 
     answer = solve(pile(47), client=client)
@@ -137,3 +151,53 @@ def test_an_exception_on_a_worker_reaches_the_caller(client, eager):
 
     with pytest.raises(ZeroDivisionError):
         solve(faulty(5), client=client)
+
+
+def test_a_sweep_and_a_search_outlast_a_restart(client, eager, tmp_path):
+    client.wait_for_workers(2)
+    tester = os.getpid()
+
+    def pause(n):
+        while os.getpid() != tester and not (tmp_path / "restarted").exists():
+            (tmp_path / f"waiting {n}").touch()
+            time.sleep(0.02)
+        return n
+
+    @grundy.game
+    def pile(n):
+        yield from map(pile, range(pause(n) if n else 0))
+
+    with ThreadPoolExecutor() as threads:
+        swept = threads.submit(sweep, pause, [7], client)
+        solved = threads.submit(solve, pile(3), client=client)
+        try:
+            wait_for(lambda: len(list(tmp_path.glob("waiting *"))) > 1)
+            client.restart()
+        finally:
+            (tmp_path / "restarted").touch()
+        assert (swept.result(), solved.result().value) == ([7], 3)
+
+
+def test_only_the_item_that_exits_is_blamed(tmp_path_factory, tmp_path):
+    def work(n):
+        (tmp_path / f"began {n}").touch()
+        while len(list(tmp_path.glob("began *"))) < 4:
+            time.sleep(0.02)
+        if n == 2:
+            (tmp_path / f"ended {os.getpid()}").touch()
+            os._exit(1)
+        while len(list(tmp_path.glob("ended *"))) < 2:
+            time.sleep(0.02)
+        return n
+
+    with cluster_of(1, 4, tmp_path_factory) as client:
+        results = sweep(work, range(4), client)
+        assert results == [0, 1, grundy.Failure("crash", "it ended the process that ran it"), 3]
+        # One was the worker, and the other the process of the second try.
+        assert len(list(tmp_path.glob("ended *"))) == 2
+        with ThreadPoolExecutor() as threads:
+            swept = threads.submit(sweep, lambda _: time.sleep(2), range(99), client)
+            wait_for(lambda: any(client.processing().values()))
+            client.close()
+            with pytest.raises(grundy.Error, match="client was closed"):
+                swept.result()

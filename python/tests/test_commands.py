@@ -9,8 +9,8 @@ import grundy
 import numpy as np
 import pytest
 from grundy import solve, table
-from grundy.games import kayles, nim, take, wythoff
-from support import command, endless
+from grundy.games import kayles, nim, take, token, wythoff
+from support import command, endless, imported
 
 
 def as_json(move):
@@ -81,6 +81,64 @@ def test_a_family_may_be_text_a_game_or_a_function():
     assert table(0.77, n=range(0, 10, 2)).values == [0, 2, 1, 3, 1]
     coins = table("welter(*s)", s=combinations(range(4), 2), where=lambda s: 0 not in s)
     assert [(it.at, it.value) for it in coins] == [(((1, 2),), 2), (((1, 3),), 1), (((2, 3),), 0)]
+
+
+@pytest.mark.parametrize(
+    ("ask", "words"),
+    [
+        (lambda: table("kayles(n)", "n=1..3", misre=True), "`misre`.*did you mean `misere`"),
+        (lambda: table(kayles, n=range(3), misre=True), "did you mean `misere`"),
+        (lambda: table(nim, a=range(3), misre=True), "did you mean `misere`"),
+        (lambda: table(nim, a=range(3), thread=2), "did you mean `threads`"),
+        (lambda: table(nim, a=range(3), verbose=True), "the settings are"),
+        (lambda: table("0.77", n=range(3), m=range(3)), "`m`"),
+        (lambda: table("take(n, most=3)", n=range(3), most=2), "`most`"),
+        (lambda: grundy.pattern("kayles(n)", limit=3), "setting of `pattern`"),
+        (lambda: grundy.check("losing(nim(n, n))", n=[1], losing=True), "setting of `check`"),
+        (lambda: grundy.quotient(kayles(3), misere=True), "setting of `quotient`"),
+        (lambda: grundy.draw(nim(2), tilte="Two"), "did you mean `title`"),
+    ],
+)
+def test_a_keyword_is_a_setting_or_a_variable(ask, words):
+    with pytest.raises(grundy.InputError, match=f"(?s){words}"):
+        ask()
+
+
+def test_a_variable_may_serve_only_a_range_or_the_filter():
+    assert table("nim(n)", "n=0..k", k=2).values == [0, 1, 2]
+    assert table("nim(n)", n=range(5), least=3, where="n >= least").values == [3, 4]
+    assert table(kayles, n=range(5), least=3, where=lambda n, least: n >= least).values == [3, 1]
+    assert table(nim, a=range(2), b=5).values == [5, 4]
+
+
+def test_no_output_overwrites_an_input(tmp_path):
+    (arcs := tmp_path / "arcs.dot").write_text("digraph { a -> b [color=red] }")
+    (rules := tmp_path / "down.py").write_text(
+        "import grundy\n@grundy.game\ndef down(n):\n    yield from map(down, range(n))\n"
+    )
+    texts = {it: it.read_text() for it in (arcs, rules)}
+    (alias := tmp_path / "alias.dot").hardlink_to(arcs)
+    (picture := tmp_path / "picture.svg").hardlink_to(rules)
+    G, down = grundy.graph(arcs), imported(rules).down
+    text = f"token(graph({str(arcs)!r}), 'a')"
+    for ask in [
+        lambda: grundy.convert(arcs, alias),
+        lambda: grundy.convert(G, alias),
+        lambda: grundy.convert(pickle.loads(pickle.dumps(G)), alias),
+        lambda: grundy.convert(grundy.Position(text), alias),
+        lambda: grundy.convert(down(3), rules, to="dot"),
+        lambda: grundy.draw(text, output=alias),
+        lambda: grundy.draw(token(G, "a"), output=alias),
+        lambda: grundy.draw(lambda n: down(n), n=range(3), output=picture),
+        lambda: solve(down(3), proof=rules),
+        lambda: solve("down(3)", proof=rules),
+        lambda: solve(token(G, "a"), proof=alias),
+    ]:
+        with pytest.raises(grundy.InputError, match="would overwrite"):
+            ask()
+    with pytest.raises(grundy.InputError, match="named for both"):
+        solve(kayles(9), proof=tmp_path / "one", checkpoint=tmp_path / "one")
+    assert {it: it.read_text() for it in texts} == texts
 
 
 def test_a_table_lends_its_memory_to_numpy():

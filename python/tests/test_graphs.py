@@ -44,6 +44,34 @@ def test_undirected_and_parallel_edges():
     assert solve(nx.empty_graph(2)).losing == [0, 1]
 
 
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph, nx.Graph, nx.MultiGraph])
+def test_the_edges_of_networkx_are_pairs(kind):
+    G = kind([(0, 1), (1, 2), (1, 2)])
+    for edges in (G.edges, G.edges(), G.edges([0, 1])):
+        assert grundy.graph(edges).arcs == grundy.graph(G).arcs != []
+        assert grundy.graph(edges, directed=True).arcs == [(0, 1), (1, 2)]
+
+
+def test_a_graph_from_a_file_is_pickled_with_its_arcs(tmp_path):
+    (file := tmp_path / "g.dot").write_text("graph { b -- a; a -- b; a -- c; c -- c; d }")
+    G = grundy.graph(file)
+
+    @grundy.game
+    def gate(_=object):
+        yield geography(G, "a")
+
+    parsed = grundy.Position(f"hackenbush(graph({str(file)!r}), 'b')")
+    held = [G, token(G, "a"), hackenbush(G, "b"), node_kayles(G), parsed, gate().moves()[0].to]
+    file.write_text("digraph { a -> b }")
+    stored = pickle.dumps(held)
+    file.unlink()
+    assert pickle.loads(stored) == held
+    assert [solve(it).value for it in pickle.loads(stored)[1:]] == [
+        solve(it).value for it in held[1:]
+    ]
+    assert parsed.args[0] == G
+
+
 def test_kernels_and_functions():
     assert grundy.kernel(CHAIN).kernel == set(NODES[1::2])
     assert grundy.kernel(CHAIN, check=NODES[1::2])

@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import importlib
 import json
 import pkgutil
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import urllib.request
 from importlib.metadata import version
+from pathlib import Path
 
 import grundy
 import nbclient
@@ -60,6 +62,19 @@ def test_each_public_name_is_listed_and_documented():
     for name in grundy.__all__:
         assert getattr(grundy, name).__doc__
         assert re.search(rf"`(@?grundy\.)?{name}\b", manual), name
+
+
+def test_no_modules_import_each_other_in_a_ring():
+    def imports(module):
+        tree = ast.parse(Path(importlib.util.find_spec(module).origin).read_text())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                names = [node.module] if node.module else [it.name for it in node.names]
+                yield from (f"grundy.{name}" for name in names)
+
+    graph = {it: set(imports(it)) for it in MODULES if it != "grundy._native"}
+    order = list(graphlib.TopologicalSorter(graph).static_order())
+    assert order.index("grundy._game") < order.index("grundy._job") < order.index("grundy._solve")
 
 
 def test_the_stub_of_the_catalogue_lists_every_game():

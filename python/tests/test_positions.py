@@ -53,7 +53,7 @@ def test_arguments_are_frozen():
     position = slide(row, range(2), most=1)
     row[0].append(5)
     assert position.args == (((1,), frozenset({2})), (0, 1))
-    assert slide(np.array([1, 2]), most=np.int64(3)).args == ((1, 2),)
+    assert slide(np.array([1, 2]).tolist(), most=np.int64(3)).args == ((1, 2),)
     assert nim(*np.arange(3)) == nim(0, 1, 2)
     assert octal(3, code=0.77) == octal(3, code="0.77")
 
@@ -65,6 +65,8 @@ def test_arguments_are_frozen():
         (lambda: slide(1, most=1, mots=2), TypeError, "mots"),
         (lambda: slide(1, coins=1, most=1), TypeError, "multiple values"),
         (lambda: slide({1: 2}, most=1), grundy.InputError, "`dict` is not"),
+        (lambda: slide(np.arange(2), most=1), grundy.InputError, r"NumPy array(.|\n)*tolist"),
+        (lambda: slide([np.arange(2)], most=1), grundy.InputError, "NumPy array"),
         (lambda: nim(-1), grundy.InputError, "0 or more"),
         (lambda: nim(2**200), grundy.InputError, "128 bits"),
         (lambda: take(3, 4), grundy.InputError, "most=4"),

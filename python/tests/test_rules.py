@@ -1,6 +1,5 @@
 """`@game`, on the compiled path and calling back."""
 
-import importlib.util
 import math
 import random
 import traceback
@@ -13,17 +12,10 @@ import numpy as np
 import pytest
 from grundy import game, solve
 from grundy.games import kayles, nim, take
-from support import ROOT, command, verdict, without_source
+from support import ROOT, command, imported, verdict, without_source
 
 STEPS = [1, 2]
 FILES = sorted((ROOT / "games").glob("*.py"))
-
-
-def imported(path):
-    spec = importlib.util.spec_from_file_location(path.stem, path)
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

@@ -78,10 +78,12 @@ def test_progress_shows_on_a_terminal_and_is_then_wiped(kind, monkeypatch):
 
     @grundy.game
     def onward(n):
-        if "positions" not in screen.getvalue() and (kind is Terminal or n < 20_000):
-            yield onward(n + 1)
+        if "positions" in screen.getvalue() or (kind is not Terminal and n == 20_000):
+            raise EOFError
+        yield onward(n + 1)
 
-    solve(onward(0), only="outcome", time=60)
+    with pytest.raises(EOFError):
+        solve(onward(0), only="outcome", time=60)
     assert screen.getvalue().endswith(" \r") if kind is Terminal else not screen.getvalue()
 
 

@@ -1,6 +1,6 @@
 //! One question from the other side, set up by the flags of the command line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::callee::Guests;
@@ -77,6 +77,11 @@ impl Job {
     /// Keeps this job from writing over a file that Python has read for it.
     pub fn declare_input(&self, path: &Path) -> Result<()> {
         store::declare_input(Some(path), &self.solver.budget)
+    }
+
+    /// The files that this job has read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.solver.budget.files().inputs.iter().flatten().cloned().collect()
     }
 
     /// Runs a command, and gives what it wrote even if it was stopped.
