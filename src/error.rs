@@ -35,13 +35,15 @@ struct Details {
     place: Option<Place>,
     notes: Vec<String>,
     help: Option<String>,
+    readings: Vec<serde_json::Value>,
 }
 
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, place: None, notes: Vec::new(), help: None }))
+        let (place, notes, help, readings) = Default::default();
+        Self(Box::new(Details { kind, message, place, notes, help, readings }))
     }
 
     /// Why there is no answer.
@@ -103,6 +105,16 @@ impl Error {
 
     pub(crate) fn notes(&self) -> &[String] {
         &self.0.notes
+    }
+
+    /// Adds a way to read an ambiguous file, for a program that offers the choice.
+    pub(crate) fn with_reading(mut self, reading: serde_json::Value) -> Self {
+        self.0.readings.push(reading);
+        self
+    }
+
+    pub(crate) fn readings(&self) -> &[serde_json::Value] {
+        &self.0.readings
     }
 
     pub(crate) fn without_place(mut self) -> Self {

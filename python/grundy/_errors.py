@@ -41,7 +41,8 @@ def reworded(text: str) -> str:
     """Text of the command line, with its flags written as keyword arguments."""
     text = re.sub(r"`grundy games (\w+)`", r"`help(grundy.games.\1)`", text)
     text = text.replace("`grundy games`", "`dir(grundy.games)`")
-    text = text.replace("`--no-header`", "`header=False`").replace("`--header`", "`header=True`")
+    text = re.sub(r"`--(no-)?(header|comments)`", lambda it: f"`{it[2]}={not it[1]}`", text)
+    text = re.sub(r"`--(columns|encoding|input-format) ([^`]+)`", r'`--\1 "\2"`', text)
     text = re.sub(r"`grundy (\w+)`", r"`grundy.\1`", text)
     flag = r"[`']--([a-z][a-z-]*)(?: <\w+>| ([^`'\n]+))?[`']"
     return re.sub(flag, lambda it: f"`{it[1].replace('-', '_')}={it[2] or ''}`", text)

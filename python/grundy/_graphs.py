@@ -158,25 +158,37 @@ def graph(
     directed: bool | None = None,
     input_format: str | None = None,
     header: bool | None = None,
+    columns: str | tuple[str | int, str | int] | None = None,
+    comments: bool | None = None,
+    encoding: str | None = None,
     reverse: bool = False,
 ) -> Graph:
     """The graph in a file, of a list of pairs, of a dict of successors, or of networkx.
 
-    `vertices` and `directed` go with pairs, which are arcs unless they are the `edges` of an
-    undirected graph of networkx. The format of a file is told from its content, unless
-    `input_format` names it; `header` says whether the first row of an edge list is no arc, and
-    `reverse` turns every arc around.
+    `vertices` goes with pairs, which are arcs unless `directed` is false or they are the `edges` of
+    an undirected graph of networkx. The other keywords, and `directed` too, say how to read a file,
+    as the flags of the same names do: `columns` holds two headings or two numbers from 1, and
+    `header=False` is `--no-header`.
 
     >>> graph([("a", "b"), ("b", "c")]).arcs
     [('a', 'b'), ('b', 'c')]
     """
     vertices = list(vertices)
+    reading = {
+        "input_format": input_format,
+        "header": header,
+        "columns": columns if columns is None or isinstance(columns, str) else _joined(columns),
+        "comments": comments,
+        "encoding": encoding,
+        "reverse": reverse or None,
+    }
     if isinstance(source, str | os.PathLike):
-        if vertices or directed is False:
-            raise InputError("`vertices` and `directed` go with a list of pairs, not with a file")
-        return _read(os.fspath(source), input_format, header, reverse)
-    if input_format is not None or header is not None or reverse:
-        raise InputError("`input_format`, `header` and `reverse` go with a file")
+        if vertices:
+            raise InputError("`vertices` goes with a list of pairs, not with a file")
+        return _read(os.fspath(source), {**reading, "directed": directed})
+    for name, value in reading.items():
+        if value is not None:
+            raise InputError(f"`{name}` goes with a file")
     if isinstance(source, Graph):
         return source
     if is_graph(source):
@@ -212,10 +224,14 @@ def _pair(pair: Any) -> tuple[Any, Any]:
     return pair[0], pair[1]
 
 
-def _read(file: str, input_format: str | None, header: bool | None, reverse: bool) -> Graph:
-    no_header = header is False
-    reading = flags(input_format=input_format, header=header, no_header=no_header, reverse=reverse)
-    return _restore(f"graph({spelt(file)})", None, tuple(reading))
+def _joined(columns: Iterable[str | int]) -> str:
+    return ",".join(map(str, columns))
+
+
+def _read(file: str, options: Mapping[str, object]) -> Graph:
+    opposites = {"header": "no_header", "comments": "no_comments", "directed": "undirected"}
+    denied = {flag: plain(options[name]) is False for name, flag in opposites.items()}
+    return _restore(f"graph({spelt(file)})", None, tuple(flags(**options, **denied)))
 
 
 # Stored pickles name the next two functions.

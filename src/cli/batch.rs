@@ -6,8 +6,8 @@ use std::path::Path;
 use super::input::Input;
 use super::session::Session;
 use crate::error::Result;
-use crate::graph::load_file;
 use crate::graph::text::decode;
+use crate::graph::{Encoding, load_file};
 use crate::query::{Findings, Need, Wanted};
 use crate::render::csv::Sheet;
 use crate::render::json::Document;
@@ -18,7 +18,8 @@ pub(super) fn run(path: &Path, need: Need, wanted: Wanted, session: &mut Session
     let is_stream = path == Path::new("-");
     let name = if is_stream { "standard input".into() } else { path.to_string_lossy() };
     let evaluator = Evaluator::new(&session.solver.scope);
-    let mut batch = Batch { name: &name, line: 0, need, wanted, evaluator, session };
+    let encoding = session.solver.encoding();
+    let mut batch = Batch { name: &name, encoding, line: 0, need, wanted, evaluator, session };
     if is_stream {
         return batch.stream();
     }
@@ -33,6 +34,7 @@ pub(super) fn run(path: &Path, need: Need, wanted: Wanted, session: &mut Session
 
 struct Batch<'a> {
     name: &'a str,
+    encoding: Option<Encoding>,
     line: usize,
     need: Need,
     wanted: Wanted,
@@ -57,8 +59,10 @@ impl Batch<'_> {
         self.begin()?;
         let mut input = Input::open(self.session.solver.budget.clone());
         let start = input.fill_buf()?;
-        let is_utf16 =
-            start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff") || start.contains(&0);
+        let marked = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding);
+        self.encoding = marked.map(Encoding).or(self.encoding);
+        // In UTF-16 the byte of a line feed need not end a line.
+        let is_utf16 = self.encoding.is_some_and(|it| !it.0.is_ascii_compatible());
         loop {
             let mut bytes = Vec::new();
             let length = if is_utf16 {
@@ -77,7 +81,7 @@ impl Batch<'_> {
     }
 
     fn lines(&mut self, bytes: Vec<u8>) -> Result<()> {
-        let text = decode(bytes).map_err(|error| error.on_line(self.name, self.line + 1))?;
+        let text = decode(bytes, self.encoding, self.name, self.line + 1)?;
         for line in text.lines().flat_map(|line| line.split('\r')) {
             self.line += 1;
             let line = unquoted(line.trim());

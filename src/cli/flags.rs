@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::budget::Budget;
-use crate::graph::{self, ReadOptions};
+use crate::graph::{self, Columns, Encoding, ReadOptions};
 use crate::query::{Solver, Wanted};
 use crate::render::Format;
 use crate::value::Play;
@@ -30,7 +30,8 @@ pub(super) struct Flags {
 
 impl Flags {
     pub fn solver(&self, budget: Budget) -> Solver {
-        Solver::reading(self.reading.options()).with_play(self.game.play()).with_budget(budget)
+        let options = ReadOptions { encoding: self.game.rules.encoding, ..self.reading.options() };
+        Solver::reading(options).with_play(self.game.play()).with_budget(budget)
     }
 }
 
@@ -49,6 +50,9 @@ pub(super) struct RuleFlags {
     /// Add the games of this Python file; may be repeated
     #[arg(short = 'r', long = "rules", value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// The encoding of files that are not UTF-8, such as windows-1252
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
 }
 
 impl From<RuleFlags> for GameFlags {
@@ -110,6 +114,21 @@ pub(super) struct ReadingFlags {
     /// The first row of an edge list is an arc
     #[arg(long)]
     no_header: bool,
+    /// The columns that hold the ends of an arc, by heading or by number from 1
+    #[arg(long, value_name = "FROM,TO")]
+    columns: Option<Columns>,
+    /// A line such as `#a b` is a comment
+    #[arg(long, conflicts_with = "no_comments")]
+    comments: bool,
+    /// A line such as `#a b` is part of the graph
+    #[arg(long)]
+    no_comments: bool,
+    /// Each edge is an arc that goes as it is written
+    #[arg(long, conflicts_with = "undirected")]
+    directed: bool,
+    /// Each arc is an edge, which goes both ways
+    #[arg(long)]
+    undirected: bool,
     /// Turn every arc around
     #[arg(long)]
     reverse: bool,
@@ -117,8 +136,16 @@ pub(super) struct ReadingFlags {
 
 impl ReadingFlags {
     pub fn options(&self) -> ReadOptions {
-        let header = (self.header || self.no_header).then_some(self.header);
-        ReadOptions { format: self.input_format, header, reverse: self.reverse }
+        let either = |yes: bool, no: bool| (yes || no).then_some(yes);
+        ReadOptions {
+            format: self.input_format,
+            header: either(self.header, self.no_header),
+            columns: self.columns.clone(),
+            comments: either(self.comments, self.no_comments),
+            directed: either(self.directed, self.undirected),
+            reverse: self.reverse,
+            encoding: None,
+        }
     }
 }
 

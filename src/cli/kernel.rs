@@ -178,6 +178,9 @@ impl Question<'_> {
     }
 
     fn take_census(&self, graphs: &mut Graphs, session: &mut Session) -> Result<()> {
+        if let Graphs::Many(stream) = graphs {
+            stream.may_be_empty = true;
+        }
         let (mut seen, mut solvable) = (0, 0);
         let taken = graphs.for_each(session, |graph, _, session| {
             let conditions = self.conditions(graph, session)?;

@@ -108,7 +108,7 @@ impl From<&Error> for Status {
 /// Runs the command line on `arguments`, the first of which names the program, and gives the exit
 /// status. It takes over Ctrl-C and does not free its memory, so the process should then end.
 pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match Cli::try_parse_from(arguments) {
+    let command = match Cli::try_parse_from(iccma::respelt(arguments)) {
         Ok(cli) => cli.command,
         Err(error) => {
             let _ = error.print();

@@ -42,7 +42,8 @@ impl Arguments {
         for file in &self.rules.files {
             // Visitors see the name in errors, and need not see the folder.
             let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            rules.push((name, graph::read_text(file, &session.solver.budget)?));
+            rules
+                .push((name, graph::read_text(file, self.rules.encoding, &session.solver.budget)?));
         }
         let terms = Terms { time: self.time, memory: self.memory, rules };
         let server = Server::bind(&self.host, self.port, terms)?;

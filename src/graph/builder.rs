@@ -1,5 +1,7 @@
 //! Collects a graph as a file or an expression spells it out.
 
+use hashbrown::HashMap;
+
 use super::digraph::check_size;
 use super::interner::Interner;
 use super::names::Names;
@@ -21,6 +23,35 @@ pub(super) struct Draft {
 impl Draft {
     pub fn reverse(&mut self) {
         self.batches.iter_mut().flatten().for_each(|(from, to)| std::mem::swap(from, to));
+    }
+
+    /// Makes each edge an arc that goes as it was written.
+    pub fn direct(&mut self) {
+        let mut returns = HashMap::<_, usize>::new();
+        for (from, to) in self.undirected.drain(..) {
+            *returns.entry((to, from)).or_default() += 1;
+        }
+        let mut is_return = |arc: &(Vertex, Vertex)| {
+            returns.get_mut(arc).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        };
+        self.batches.iter_mut().for_each(|arcs| arcs.retain(|arc| !is_return(arc)));
+    }
+
+    /// Makes each arc an edge. If the file `lists_both_ends`, opposite arcs are one edge.
+    pub fn undirect(&mut self, lists_both_ends: bool, budget: &Budget) -> Result<()> {
+        self.direct();
+        let count: usize = self.batches.iter().map(Vec::len).sum();
+        check_size(2 * count, "arcs")?;
+        budget.claim::<[Vertex; 6]>(count)?;
+        let mut edges = std::mem::take(&mut self.batches).concat();
+        if lists_both_ends {
+            edges.iter_mut().for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
+            edges.sort_unstable();
+            edges.dedup();
+        }
+        self.undirected = edges.iter().copied().filter(|(from, to)| from != to).collect();
+        self.batches = vec![edges, self.undirected.iter().map(|&(from, to)| (to, from)).collect()];
+        Ok(())
     }
 
     pub fn finish(self, budget: &Budget) -> Result<Graph> {

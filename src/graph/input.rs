@@ -3,10 +3,10 @@
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use super::formats::{Document, Format, graph6, with_declared};
+use super::formats::{Document, Format, declared_encoding, graph6, with_declared};
 use super::gzip::{self, Unpacker};
 use super::load::{load, load_file, open_file, unreadable};
-use super::{Graph, Stream, text};
+use super::{Encoding, Graph, ReadOptions, Stream, text};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -25,17 +25,7 @@ impl Source<'_> {
     }
 }
 
-/// What the user said, in place of a guess.
-#[derive(Clone, Default)]
-pub(crate) struct ReadOptions {
-    pub format: Option<Format>,
-    /// Whether the first row of a table is a header or a count, and not data.
-    pub header: Option<bool>,
-    /// Turns every arc around.
-    pub reverse: bool,
-}
-
-/// A graph, and whatever was guessed, skipped or ignored in reading it.
+/// A graph, and whatever was skipped or ignored in reading it.
 pub(crate) struct Reading {
     pub graph: Graph,
     pub format: Format,
@@ -75,7 +65,7 @@ pub(crate) fn open<'a>(
         (reader, plain_file) = (buffered(Unpacker::new(&name, reader)), None);
     }
     if starts_stream(reader.fill_buf().map_err(failed)?, options) {
-        return Ok(Contents::Many(Stream::new(name, reader, options.reverse)));
+        return Ok(Contents::Many(Stream::new(name, reader, options)));
     }
     let bytes = match plain_file {
         Some(path) => load_file(path, budget)?,
@@ -91,13 +81,19 @@ fn buffered<'a>(reader: impl Read + 'a) -> BufReader<Box<dyn Read + 'a>> {
 /// Whether `start` shows plain graph6, which may be endless and so is not loaded whole.
 fn starts_stream(start: &[u8], options: &ReadOptions) -> bool {
     let lines = memchr::memrchr(b'\n', start).and_then(|end| str::from_utf8(&start[..end]).ok());
-    options.format.is_none_or(Format::is_graph6) && lines.is_some_and(graph6::suits)
+    options.format.is_none_or(Format::is_graph6)
+        && (start.is_empty() || lines.is_some_and(graph6::suits))
 }
 
-/// The text of a file that is not a graph, however it was saved.
-pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String> {
-    let text = text::decode(load_file(path, budget)?);
-    let mut text = text.map_err(|error| error.note(format!("in {}", path.display())))?;
+/// The text of a file that is not a graph.
+pub(crate) fn read_text(
+    path: &Path,
+    encoding: Option<Encoding>,
+    budget: &Budget,
+) -> Result<String> {
+    let bytes = load_file(path, budget)?;
+    let encoding = encoding.or_else(|| text::declared_encoding(&bytes));
+    let mut text = text::decode(bytes, encoding, &path.display().to_string(), 1)?;
     blank_code_fence(&mut text);
     Ok(text)
 }
@@ -108,23 +104,18 @@ fn parse(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Result<Contents<'static>> {
-    let (mut text, guessed) =
-        text::decode_as_guessed(bytes).map_err(|error| error.note(format!("in {name}")))?;
+    let encoding = options.encoding.or_else(|| declared_encoding(&bytes, budget));
+    let mut text = text::decode(bytes, encoding, &name, 1)?;
     blank_code_fence(&mut text);
     let options = &with_declared(options, &text);
     let document = Document::new(&name, &text, options, budget);
-    if let Some(encoding) = guessed {
-        document.note(format!("the text is not UTF-8, so it was read as {encoding}"));
-    }
     let format = document.format()?;
     let Some(mut draft) = document.read(format)? else {
-        return Ok(Contents::Many(Stream::new(name, buffered(Cursor::new(text)), options.reverse)));
+        return Ok(Contents::Many(Stream::new(name, buffered(Cursor::new(text)), options)));
     };
     let notes = document.into_notes();
     drop(text);
-    if options.reverse != format.holds_attacks() {
-        draft.reverse();
-    }
+    options.orient(&mut draft, format, budget)?;
     Ok(Contents::One(Box::new(Reading { graph: draft.finish(budget)?, format, notes })))
 }
 

@@ -2,32 +2,45 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::Graph;
 use super::formats::graph6;
 use super::load::{BLOCK, unreadable};
+use super::{Format, Graph, ReadOptions};
 use crate::budget::Budget;
 use crate::error::{Error, Place, Result};
 
 pub(crate) struct Stream<'a> {
     name: String,
     reader: BufReader<Box<dyn Read + 'a>>,
-    reverse: bool,
+    options: ReadOptions,
+    /// Whether having no graph is an answer, and not a sign of the wrong file.
+    pub may_be_empty: bool,
     /// The latest line, and its number.
     line: (String, usize),
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn new(name: String, reader: BufReader<Box<dyn Read + 'a>>, reverse: bool) -> Self {
-        Self { name, reader, reverse, line: (String::new(), 0) }
+    pub(super) fn new(
+        name: String,
+        reader: BufReader<Box<dyn Read + 'a>>,
+        options: &ReadOptions,
+    ) -> Self {
+        Self {
+            name,
+            reader,
+            options: options.clone(),
+            may_be_empty: options.format.is_some(),
+            line: (String::new(), 0),
+        }
     }
 
     /// The next graph, whose notation is its line.
     pub fn next_graph(&mut self, budget: &Budget) -> Result<Option<Graph>> {
-        let Some(code) = self.next_code(budget)?.map(str::to_owned) else { return Ok(None) };
+        let Some(code) = self.next_code(budget)?.map(str::to_owned) else {
+            return if self.line.1 > 0 || self.may_be_empty { Ok(None) } else { Err(self.empty()) };
+        };
         let mut draft = graph6::decode(&code, budget).map_err(|error| error.at(self.place()))?;
-        if self.reverse {
-            draft.reverse();
-        }
+        let format = if code.starts_with('&') { Format::Digraph6 } else { Format::Graph6 };
+        self.options.orient(&mut draft, format, budget)?;
         Ok(Some(draft.finish(budget)?.with_notation(code)))
     }
 
@@ -38,7 +51,11 @@ impl<'a> Stream<'a> {
             let help = "`grundy kernel` and `grundy function` answer for each graph of such a file";
             return Err(Error::input("a second graph starts here").at(self.place()).help(help));
         }
-        first.ok_or_else(|| Error::input(format!("{} is empty", self.name)))
+        first.ok_or_else(|| self.empty())
+    }
+
+    fn empty(&self) -> Error {
+        Error::input(format!("{} is empty", self.name))
     }
 
     /// Whether the next graph may have to be waited for.

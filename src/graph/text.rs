@@ -2,63 +2,105 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1252};
 
-use crate::error::{Error, Result};
+use super::options::{Choice, Encoding};
+use crate::error::{Error, Place, Result};
 
-/// The text in `bytes`: UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
-/// Every line of it but the last ends in `\n` or `\r\n`.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    Ok(decode_as_guessed(bytes)?.0)
+/// The text in `bytes`, which start on line `line` of the file `name`. It is UTF-8, unless a
+/// byte-order mark or else `encoding` says otherwise. Each line but the last ends in `\n`.
+pub(crate) fn decode(
+    mut bytes: Vec<u8>,
+    encoding: Option<Encoding>,
+    name: &str,
+    line: usize,
+) -> Result<String> {
+    refuse_binary(&bytes).map_err(|error| error.note(format!("in {name}")))?;
+    let said = encoding.map_or(UTF_8, |it| it.0);
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((said, 0));
+    bytes.drain(..mark);
+    let decoded = if encoding == UTF_8 {
+        String::from_utf8(bytes).map_err(|error| error.into_bytes())
+    } else {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        text.map(Cow::into_owned).ok_or(bytes)
+    };
+    let mut text = decoded.map_err(|bytes| invalid(&bytes, encoding, mark > 0, name, line))?;
+    // DOS ends a text with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\x1a').len());
+    let mut from = 0;
+    while let Some(found) = memchr::memchr2(b'\r', 0, &text.as_bytes()[from..]) {
+        from += found + 1;
+        if text.as_bytes()[from - 1] == 0 {
+            return Err(zero_byte(name));
+        } else if !ends_line(&text.as_bytes()[from..]) {
+            text.replace_range(from - 1..from, "\n");
+        }
+    }
+    Ok(text)
 }
 
-/// Also gives the name of the encoding, if that is a guess which could be wrong.
-pub(super) fn decode_as_guessed(mut bytes: Vec<u8>) -> Result<(String, Option<&'static str>)> {
-    refuse_binary(&bytes)?;
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked(&bytes), 0));
-    bytes.drain(..mark);
-    if encoding != UTF_8 {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-        let text = text.ok_or_else(|| Error::input("the UTF-16 text is cut short or damaged"))?;
-        bytes = text.into_owned().into_bytes();
+fn zero_byte(name: &str) -> Error {
+    let error = Error::input(format!("{name} is not plain text: it has a zero byte"));
+    let error = error.offer(Choice::Encoding("utf-16le"), "UTF-16 as Windows has it", "");
+    error.offer(Choice::Encoding("utf-16be"), "UTF-16 with the other order of bytes", "")
+}
+
+/// Points at the first fault, and shows its line in the encodings that are most often meant.
+fn invalid(
+    bytes: &[u8],
+    encoding: &'static encoding_rs::Encoding,
+    is_marked: bool,
+    name: &str,
+    first_line: usize,
+) -> Error {
+    let text = encoding.decode_without_bom_handling(bytes).0;
+    let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+    let above = text[..at].matches('\n').count();
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let shown = text[start..].lines().next().unwrap_or_default();
+    let place = Place::in_line(Some(name), first_line + above, shown, at - start..at - start + 1);
+    let error = Error::input(format!("this text is not valid {}", encoding.name())).at(place);
+    if is_marked {
+        return error
+            .note("its byte-order mark names that encoding, so it is cut short or damaged");
+    } else if text.contains('\0') {
+        return zero_byte(name);
     }
-    // DOS ends a text with Ctrl-Z.
-    bytes.pop_if(|last| *last == 0x1a);
-    let mut from = 0;
-    while let Some(found) = memchr::memchr2(b'\r', 0, &bytes[from..]) {
-        from += found + 1;
-        match (bytes[from - 1], bytes.get(from)) {
-            (0, _) => return Err(Error::input("this is not a text file: it has a zero byte")),
-            (_, Some(b'\n' | b'\r')) if ends_line(&bytes[from..]) => {}
-            _ => bytes[from - 1] = b'\n',
-        }
-    }
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) => (text, None),
-        Err(error) => {
-            let text = WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0;
-            (text.into_owned(), Some("Windows-1252"))
-        }
-    })
+    let line = bytes.split(|&byte| byte == b'\n').nth(above).unwrap_or_default();
+    let usual = [
+        ("windows-1252", WINDOWS_1252, "the text of Western European Windows"),
+        ("windows-1250", WINDOWS_1250, "the text of Central European Windows"),
+    ];
+    let error = usual.into_iter().fold(error, |error, (label, encoding, meaning)| {
+        let example = encoding.decode_without_bom_handling(line).0;
+        error.offer(Choice::Encoding(label), meaning, example.trim())
+    });
+    error.help("name the encoding, or save the file as UTF-8")
+}
+
+/// The encoding in an XML declaration, or in the `coding:` comment of a Python file.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(300)]);
+    let declaration = match start.strip_prefix("<?xml") {
+        Some(rest) => rest.split("?>").next()?,
+        None => start.lines().take(2).find(|it| it.starts_with('#') && it.contains("coding"))?,
+    };
+    let value = declaration.split_once("coding")?.1.trim_start().strip_prefix([':', '='])?;
+    let value = value.trim_start_matches([' ', '"', '\'']);
+    declared_as(value.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?)
+}
+
+/// The encoding that a file calls `label`. One that says so in ASCII is not UTF-16.
+pub(super) fn declared_as(label: &str) -> Option<Encoding> {
+    // Python and Graphviz write `latin-1` and `big-5`.
+    let found: Encoding = label.parse().or_else(|_| label.replace(['-', '_'], "").parse()).ok()?;
+    Some(Encoding(found.0.output_encoding()))
 }
 
 /// Python's `csv` module on Windows is often made to write `\r\r\n`.
 fn ends_line(after_return: &[u8]) -> bool {
     matches!(after_return, [b'\n', ..] | [b'\r', b'\n', ..])
-}
-
-/// UTF-16 shows in the zero half of most of its characters.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    let pairs = || bytes.chunks_exact(2).take(256);
-    let mostly_zero = |half: usize| {
-        let only_zero = |pair: &&[u8]| pair[half] == 0 && pair[1 - half] != 0;
-        2 * pairs().filter(only_zero).count() > pairs().count()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, _) => UTF_16BE,
-        (_, true) => UTF_16LE,
-        _ => UTF_8,
-    }
 }
 
 /// Names the files that are most often given in place of text.
@@ -97,35 +139,43 @@ pub(super) fn unguarded(cell: &str) -> &str {
 mod tests {
     use super::*;
 
+    fn decoded(bytes: &[u8], label: &str) -> Result<String> {
+        decode(bytes.into(), label.parse().ok().or(declared_encoding(bytes)), "g", 1)
+    }
+
     #[test]
-    fn every_usual_encoding_gives_the_same_text() {
-        let text = "café thé\r\n";
+    fn a_mark_a_label_or_a_declaration_names_the_encoding() {
+        let text = "Gdańsk\r\n";
         let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
             mark.encode_utf16().chain(text.encode_utf16()).flat_map(order).collect()
         };
-        for bytes in [
-            text.into(),
-            format!("\u{feff}{text}\x1a").into(),
-            b"caf\xe9 th\xe9\r\n".into(),
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
+        for (bytes, label) in [
+            (text.into(), ""),
+            (format!("\u{feff}{text}\x1a").into(), "windows-1250"),
+            (b"Gda\xf1sk\r\n".into(), "windows-1250"),
+            (utf16("\u{feff}", u16::to_le_bytes), ""),
+            (utf16("\u{feff}", u16::to_be_bytes), ""),
+            (utf16("", u16::to_be_bytes), "utf-16be"),
+            (b"<?xml version='1.0' encoding='ISO-8859-2'?>Gda\xf1sk\r\n".into(), ""),
+            (b"# -*- coding: latin-2 -*-\nGda\xf1sk\r\n".into(), ""),
+            (format!("<?xml encoding=\"UTF-16\"?>{text}").into(), ""),
         ] {
-            assert_eq!(decode(bytes).unwrap(), text);
+            assert!(decoded(&bytes, label).unwrap().ends_with(text), "{bytes:?}");
         }
     }
 
     #[test]
     fn a_lone_return_ends_a_line() {
-        assert_eq!(decode(b"a\r\rb\r\nc\r\r\nd\r".into()).unwrap(), "a\n\nb\r\nc\r\r\nd\n");
+        assert_eq!(decoded(b"a\r\rb\r\nc\r\r\nd\r", "").unwrap(), "a\n\nb\r\nc\r\r\nd\n");
     }
 
     #[test]
     fn what_is_not_text_is_named() {
-        let refusal = |bytes: &[u8]| decode(bytes.into()).unwrap_err().to_string();
+        let refusal = |bytes: &[u8]| decoded(bytes, "").unwrap_err().to_string();
         assert!(refusal(b"PK\x03\x04...").contains("workbook"));
-        assert!(refusal(b"a b\nc d\n\0\0").contains("zero byte"));
+        assert!(refusal(b"a\0 \0b\0").contains("--encoding utf-16le"));
         assert!(refusal(b"\xff\xfea\0b").contains("cut short"));
+        let stray = refusal(b"\xc3\xa9 b\nb Gda\xf1sk\n");
+        assert!(["g:2:", "windows-1250", "Gdańsk", "Gdañsk"].iter().all(|it| stray.contains(it)));
     }
 }

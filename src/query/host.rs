@@ -14,7 +14,7 @@ use crate::rules::{Builtin, Host};
 /// The surroundings of a solver, shared with the solvers of a sweep.
 #[derive(Default)]
 pub(super) struct World {
-    read_options: ReadOptions,
+    pub read_options: ReadOptions,
     withholds_files: bool,
     /// Each file is read once, so that its tokens share one labelling.
     files: Mutex<HashMap<String, Arc<Graph>>>,

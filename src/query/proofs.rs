@@ -61,7 +61,7 @@ impl Solver {
     }
 
     pub(crate) fn verify(&mut self, path: &Path) -> Result<Verification> {
-        let text = graph::read_text(path, &self.budget)?;
+        let text = graph::read_text(path, None, &self.budget)?;
         match Proof::read(&text).and_then(|proof| self.follow(&proof)) {
             Ok(verification) => Ok(verification),
             Err(Failure::Unsound(reason)) => Ok(Verification::Invalid { reason }),

@@ -13,7 +13,15 @@ impl Solver {
     /// the [notes](Solver::take_notes).
     pub fn load_rules(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        self.add_rules(&path.to_string_lossy(), &graph::read_text(path, &self.budget)?)
+        self.add_rules(
+            &path.to_string_lossy(),
+            &graph::read_text(path, self.encoding(), &self.budget)?,
+        )
+    }
+
+    /// The encoding that the user gave for all files.
+    pub(crate) fn encoding(&self) -> Option<graph::Encoding> {
+        self.world.read_options.encoding
     }
 
     /// Adds the games in the text of a rule file. Errors call the file `name`.

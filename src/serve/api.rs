@@ -1,13 +1,15 @@
 //! The questions of the JSON API. Each is the query and the rendering of a command.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
-use crate::graph;
+use crate::graph::{self, ReadOptions, Reading, Source};
 use crate::kernel::{Conditions, Faults};
 use crate::query::{
     self, Check, Family, Findings, GameGraph, Labelling, Need, PatternSearch, Solver, Sought,
@@ -232,9 +234,23 @@ fn list_games(solver: &Solver, out: &mut dyn Write) -> Result<()> {
     Ok(games::write(&games, &graphs, Format::Json, out)?)
 }
 
+/// The file of a request to `read`, which is the body or else its field `base64`, and how to read it.
+fn upload(body: &[u8]) -> Result<(Vec<u8>, ReadOptions)> {
+    let mut fields: Map<String, Value> = serde_json::from_slice(body).unwrap_or_default();
+    let Some(Value::String(file)) = fields.remove("base64") else {
+        return Ok((body.to_vec(), ReadOptions::default()));
+    };
+    let wrong = |error: &dyn Display| Error::input(format!("the request cannot be read: {error}"));
+    let file = BASE64_STANDARD.decode(file).map_err(|error| wrong(&error))?;
+    Ok((file, serde_json::from_value(fields.into()).map_err(|error| wrong(&error))?))
+}
+
 /// The vertices and arcs of a graph file, in any format.
-fn read(mut file: &[u8], solver: &Solver, out: &mut dyn Write) -> Result<()> {
-    let graph = solver.graph_from("the file", &mut file)?;
+fn read(body: &[u8], solver: &Solver, out: &mut dyn Write) -> Result<()> {
+    let (file, options) = upload(body)?;
+    let source = Source::Stream { name: "the file", reader: &mut &file[..] };
+    let Reading { graph, notes, .. } = graph::read(source, &options, &solver.budget)?;
+    notes.into_iter().for_each(|note| solver.note(note));
     let mut document = Document::new(out);
     document.list("vertices")?;
     graph.digraph().vertices().try_for_each(|vertex| document.item(graph.name(vertex)))?;

@@ -132,5 +132,8 @@ fn described(error: &Error) -> Bytes {
     if let Some(number) = error.line_in(api::RULES) {
         fields["line"] = number.into();
     }
+    if !error.readings().is_empty() {
+        fields["readings"] = error.readings().into();
+    }
     line(&json!({ "error": fields }))
 }

@@ -136,7 +136,13 @@ fn iccma_answers_by_the_rules() {
         .with("attack.tgf", "a\nb\n#\na b\n")
         .with("attack.apx", "arg(a).\narg(b).\natt(a,b).\n");
     for (arguments, answer) in [
-        ("--problems", "[DC-ST,DS-ST,SE-ST]\n"),
+        ("--problems", "[CE-ST,DC-ST,DS-ST,EE-ST,SE-ST]\n"),
+        ("-p CE-ST -f two.af", "2\n"),
+        ("-p EE-ST -f none.af", "[]\n"),
+        ("-p EE-ST -f attack.apx -fo apx", "[[a]]\n"),
+        ("-p SE-ST -fo tgf -f attack.tgf", "[a]\n"),
+        ("-p DC-ST -fo apx -f attack.apx -a a", "YES\n"),
+        ("-p SE-ST -fo i23 -f none.af", "NO\n"),
         ("-p DC-ST -f two.af -a 3", "YES\nw 1 3\n"),
         ("-p DC-ST -f two.af -a 4", "NO\n"),
         ("-p DS-ST -f two.af -a 3", "NO\nw 2\n"),

@@ -2,13 +2,17 @@
 
 import { say } from "./words/index.js";
 
+/** @typedef {{ options: Record<string, string | boolean>, example: string }} Reading */
+
 export class Refusal extends Error {
-  /** @param {{ message: string, report: string, line?: number }} error */
-  constructor({ message, report, line }) {
+  /** @param {{ message: string, report: string, line?: number, readings?: Reading[] }} error */
+  constructor({ message, report, line, readings = [] }) {
     super(report);
     this.summary = message;
     /** The line of the rules that is at fault. */
     this.line = line;
+    /** The ways to read a file that is ambiguous. */
+    this.readings = readings;
   }
 }
 

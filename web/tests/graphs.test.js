@@ -120,3 +120,13 @@ test("a dropped file opens in any encoding, and a bad one loses nothing", async 
   await press(page, "Undo");
   await outcomes(page, "NNPPNNP");
 });
+
+test("an ambiguous file is opened by choosing among its readings", async (t) => {
+  const page = await site.open(t, "#graphs");
+  const buffer = Buffer.from("stan;ruch;potem\nGda\xf1sk;1;<b>\n", "latin1");
+  await page.locator("input[type=file]").setInputFiles({ name: "g", mimeType: "text/csv", buffer });
+  await page.getByRole("button", { name: /Central European.*Gdańsk/ }).click();
+  await page.getByRole("button", { name: "Columns stan,potem: Gdańsk → <b>" }).click();
+  await outcomes(page, "NP");
+  await page.getByRole("button", { name: "Gdańsk: N" }).waitFor();
+});

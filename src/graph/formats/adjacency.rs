@@ -3,20 +3,28 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::cells::{first_line, in_quotes, is_comment, trim};
+use hashbrown::HashSet;
+
+use super::cells::{first_line, in_quotes, trim};
+use super::columns::known_ends;
 use super::cursor::Cursor;
 use super::document::excerpt;
 use super::export::{Export, is_one_line, word};
-use super::{Document, multiline};
-use crate::error::Result;
+use super::{Document, Format, json, multiline};
+use crate::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::tidy;
+use crate::graph::options::Choice;
 
 const SAMPLE: usize = 100;
 
-/// The lines that are neither empty nor comments.
-pub(super) fn content<'a>(document: &Document<'a>) -> impl Iterator<Item = &'a str> + Clone {
-    document.lines(&[]).filter(|line| !is_comment(line))
+/// A first line that networkx skips, and that tells a list with no colons from an edge list.
+const DECLARATION: &str = "# adjacency list";
+
+/// Whether the file opens as ours do, or as those of networkx, which gives the time.
+pub(super) fn is_declared_bare(document: &Document) -> bool {
+    let mut lines = document.text.lines();
+    lines.next() == Some(DECLARATION) || lines.next().is_some_and(|line| line.starts_with("# GMT "))
 }
 
 /// The vertex before the colon of `line`, and what follows that.
@@ -31,7 +39,7 @@ fn split_head(line: &str) -> Option<(Cow<'_, str>, &str)> {
 
 /// The text from the `{` on, if it starts as `{'a': [` or `moves = {0: [` does.
 fn dictionary<'a>(document: &Document<'a>) -> Option<&'a str> {
-    let first = content(document).next()?;
+    let first = document.content().next()?;
     let (before, _) = first.split_once('{')?;
     let text = &document.text[document.offset(first) + before.len()..];
     let (_, value) = split_head(first_line(text[1..].trim_start()))?;
@@ -42,7 +50,7 @@ fn dictionary<'a>(document: &Document<'a>) -> Option<&'a str> {
 
 /// Only lists with colons are told by their look. Those with none are too much like edge lists.
 pub(super) fn suits(document: &Document) -> bool {
-    let lines: Vec<_> = content(document).take(SAMPLE).collect();
+    let lines: Vec<_> = document.content().take(SAMPLE).collect();
     let rows: Vec<_> = lines.iter().filter_map(|line| split_head(line)).collect();
     let is_set_off = |(_, rest): &&(_, &str)| rest.is_empty() || rest.starts_with([' ', '\t', '[']);
     // `a:b` could be one name, unless `b` has a list of its own.
@@ -65,12 +73,15 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     if multiline::suits(document) {
         return multiline::read(document);
     }
-    let sample = || content(document).take(SAMPLE);
+    if is_declared_bare(document) {
+        return read_bare(document);
+    }
+    let sample = || document.content().take(SAMPLE);
     let has_colons = 2 * sample().filter_map(split_head).count() > sample().count();
     let is_spaced = |line| split_head(line).is_some_and(|(head, _)| is_phrase(line, &head));
     let blanks_separate = !(has_colons && sample().any(is_spaced));
     let mut builder = Builder::new(document.budget);
-    for (line, index) in content(document).zip(0..) {
+    for (line, index) in document.content().zip(0..) {
         let (head, rest) = split_head(line).filter(|_| has_colons).unzip();
         let mut names =
             Cursor { document, rest: unbracketed(rest.unwrap_or(line)), blanks_separate };
@@ -81,11 +92,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             if index > 0 {
                 return Err(document.error(line, "this row has no colon, as the others do"));
             }
-            document.note(format!(
-                "line {}, {}, was skipped as a title",
-                document.line(line),
-                excerpt(line)
-            ));
+            document.skip(line, "a title");
             continue;
         }
         let from = builder.vertex(&tidy(&head))?;
@@ -94,7 +101,31 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             builder.links.add(from, to, true)?;
         }
     }
+    document.check_comments(&builder.names)?;
     super::edges::note_lookalikes(document, &builder.names);
+    Ok(builder.draft())
+}
+
+/// networkx writes names as they are, so only the fact that each has one row shows a split name.
+fn read_bare(document: &Document) -> Result<Draft> {
+    let (mut builder, mut heads) = (Builder::new(document.budget), HashSet::new());
+    for line in multiline::rows(document) {
+        let mut names = Vec::new();
+        let mut cursor = Cursor { document, rest: line, blanks_separate: true };
+        while let Some(name) = cursor.next()? {
+            names.push(builder.vertex(&tidy(&name))?);
+        }
+        let Some((&from, successors)) = names.split_first() else { continue };
+        heads.insert(from);
+        successors.iter().try_for_each(|&to| builder.links.add(from, to, true))?;
+    }
+    let stray = (0..builder.names.len() as u32).find(|v| !heads.contains(v));
+    if let Some(v) = stray.filter(|_| document.options.format.is_none()) {
+        let name = excerpt(builder.names.name(v));
+        return Err(Error::input(format!("{name} has no row of its own in {}", document.name))
+            .note("a name may have a blank or a comma in it, which this format cannot hold")
+            .offer(Choice::Format(Format::Adjlist), "each word as a vertex", ""));
+    }
     Ok(builder.draft())
 }
 
@@ -118,9 +149,11 @@ fn unbracketed(list: &str) -> &str {
 
 fn read_dictionary<'a>(document: &'a Document<'a>, text: &'a str) -> Result<Draft> {
     let mut cursor = Cursor { document, rest: &text[1..], blanks_separate: true };
-    let mut builder = Builder::new(document.budget);
+    let (mut builder, mut keys) = (Builder::new(document.budget), Vec::new());
     while !cursor.accept("}") {
-        let from = builder.vertex(&cursor.item()?)?;
+        let key = cursor.item()?;
+        let from = builder.vertex(&key)?;
+        keys.push(key);
         if !cursor.accept(":") {
             return Err(cursor.expected("`:`"));
         } else if cursor.accept("set()") {
@@ -134,7 +167,19 @@ fn read_dictionary<'a>(document: &'a Document<'a>, text: &'a str) -> Result<Draf
             builder.links.add(from, to, true)?;
         }
     }
-    cursor.finish().map(|()| builder.draft())
+    cursor.finish()?;
+    let are_fields = known_ends(&keys).is_some() || keys.iter().any(|key| json::is_link_key(key));
+    if are_fields && builder.names.len() > keys.len() && document.options.format.is_none() {
+        return Err(document
+            .error(&text[..1], "these keys could be vertices, or the names of lists")
+            .offer(
+                Choice::Format(Format::Adjacency),
+                "each key as a vertex with its successors",
+                "",
+            )
+            .help("lists of nodes, links or columns must be plain JSON"));
+    }
+    Ok(builder.draft())
 }
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
@@ -144,6 +189,21 @@ pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
         for &to in graph.digraph().successors(v) {
             write!(out, " {}", word(&graph.name(to)))?;
         }
+        writeln!(out)
+    })
+}
+
+pub(super) fn write_bare(graph: &Export, out: &mut dyn Write) -> Result<()> {
+    // networkx knows no quotes, and takes any `#` for the start of a comment.
+    graph.check_names("adjlist", |name| !name.is_empty() && word(name) == name)?;
+    writeln!(out, "{DECLARATION}")?;
+    graph.each_vertex(|v| {
+        write!(out, "{}", graph.name(v))?;
+        graph
+            .digraph()
+            .successors(v)
+            .iter()
+            .try_for_each(|&to| write!(out, " {}", graph.name(to)))?;
         writeln!(out)
     })
 }
@@ -183,8 +243,10 @@ mod tests {
     fn an_error_has_its_line_and_cause() {
         assert_refused(&[
             ("a: b\nb: c\nc d\n", 3, "no colon"),
+            ("..: #. .#\n#.: ##\n.#: ##\n", 2, "--no-comments"),
             ("a: b\nb: [c, d\n", 2, "never closed"),
             ("{'a': ['b'],\n'b': ['c'", 2, "end of the file"),
+            ("{'source': [0, 1], 'target': [1, 2]}", 1, "names of lists"),
             ("{'a': {'b': 1}}", 1, "expected a vertex"),
         ]);
     }

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::Document;
-use super::cells::{in_quotes, is_comment, starts_remark, trim};
+use super::cells::{in_quotes, starts_remark, trim};
 use super::document::excerpt;
+use super::{Document, Format};
 use crate::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Builder, Draft};
+use crate::graph::options::Choice;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -38,8 +39,8 @@ const MARKS: [(&str, Mark); 14] = [
 ];
 
 /// Whether most of the first lines have an arrow after their first name.
-pub(super) fn suits(text: &str) -> bool {
-    let lines: Vec<_> = content(text).take(100).collect();
+pub(super) fn suits(document: &Document) -> bool {
+    let lines: Vec<_> = document.content().take(100).collect();
     let starts_with_arc = |line: &&&str| {
         let (name, mark, _) = next_name(line);
         !name.is_empty()
@@ -50,10 +51,6 @@ pub(super) fn suits(text: &str) -> bool {
     };
     let arcs = lines.iter().filter(starts_with_arc).count();
     arcs > 0 && 2 * arcs >= lines.iter().filter(|line| line.contains([' ', '\t', ',', ';'])).count()
-}
-
-fn content(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(trim).filter(|line| !line.is_empty() && !is_comment(line))
 }
 
 fn has_arrow(mut line: &str) -> bool {
@@ -69,12 +66,9 @@ fn has_arrow(mut line: &str) -> bool {
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
     let mut builder = Builder::new(document.budget);
-    let mut lines = content(document.text).peekable();
+    let mut lines = document.content().peekable();
     let is_title = |line: &&str| !has_arrow(line) && line.contains(' ');
-    let skip = |line: &str| {
-        let (number, text) = (document.line(line), excerpt(line));
-        document.note(format!("line {number}, {text}, was skipped as a title"));
-    };
+    let skip = |line: &str| document.skip(line, "a title");
     if document.options.header != Some(false) {
         let titles = std::iter::from_fn(|| lines.next_if(is_title)).take(12).map(skip).count();
         if titles == 0 && document.options.header == Some(true) {
@@ -86,9 +80,26 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     }
     let mut names = (0..builder.names.len()).map(|v| builder.names.name(v as Vertex));
     if let Some(name) = names.find(|name| name.contains([' ', '\t']) && !name.ends_with(')')) {
+        let is_spaced = MARKS.iter().any(|(mark, kind)| {
+            !matches!(kind, Mark::Comma | Mark::Stop)
+                && document.text.contains(&format!(" {} ", mark.trim()))
+        });
+        if !is_spaced && document.options.format.is_none() && !document.text.contains(['"', '“'])
+        {
+            let place = document.text.matches(name).next().unwrap_or(document.end());
+            return Err(document
+                .error(place, "either the arrows or the blanks could separate the names")
+                .offer(Choice::Format(Format::Edges), "all between arrows as one name", name)
+                .offer(
+                    Choice::Columns("1,2".into()),
+                    "the first two words of a row as an arc",
+                    "",
+                ));
+        }
         document
             .note(format!("all that stands between arrows is one name, as {} is", excerpt(name)));
     }
+    document.check_comments(&builder.names)?;
     super::edges::note_lookalikes(document, &builder.names);
     Ok(builder.draft())
 }

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use super::Document;
+use super::columns::known_ends;
 use crate::error::Result;
 
 /// What stands between the cells of a row.
@@ -26,6 +27,13 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// Whether it is the line of dashes under a header, as in Markdown.
+    pub fn is_rule(&self) -> bool {
+        let is_dashes =
+            |cell: &Cow<str>| cell.contains('-') && cell.chars().all(|c| "-:=+".contains(c));
+        self.cells.iter().all(is_dashes) && (self.text.contains("--") || self.text.contains('|'))
+    }
+
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
@@ -36,14 +44,16 @@ impl Row<'_> {
 pub(super) struct Rows<'a> {
     document: &'a Document<'a>,
     pub rest: &'a str,
-    separator: Separator,
-    /// The first comment that may have been meant as a row, such as `#tag,b`.
-    pub doubtful_comment: Option<&'a str>,
+    pub separator: Separator,
+    /// A usual row. Once that is known, a comment that could as well be a row is refused.
+    pub model: Option<Row<'a>>,
+    /// Whether `'a'` is `a` in quotes. Under a header that has none, as in CSV, they are part of it.
+    pub has_single_quotes: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(document: &'a Document<'a>, text: &'a str, separator: Separator) -> Self {
-        Self { document, rest: text, separator, doubtful_comment: None }
+        Self { document, rest: text, separator, model: None, has_single_quotes: true }
     }
 
     /// Puts the next row in `row`, unless there is none.
@@ -54,12 +64,8 @@ impl<'a> Rows<'a> {
             }
             let line = first_line(self.rest);
             row.cells.clear();
-            let mut length = line.len();
-            if !is_comment(line) {
-                length = self.split(line, &mut row.cells)?;
-            } else if trim(line)[1..].starts_with(char::is_alphanumeric) {
-                self.doubtful_comment.get_or_insert(line);
-            }
+            let is_comment = mark(line).map_or(Ok(false), |mark| self.is_comment(line, mark))?;
+            let length = if is_comment { line.len() } else { self.split(line, &mut row.cells)? };
             row.text = self.rest[..length].trim_end_matches('\r');
             self.rest = self.rest.get(length + 1..).unwrap_or(&self.rest[length..]);
             row.padded = false;
@@ -71,6 +77,31 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `line`, which starts with a comment's `mark`, is no row.
+    fn is_comment(&self, line: &'a str, mark: Mark) -> Result<bool> {
+        let is_csv = matches!(self.separator, Separator::Byte(byte) if byte != b'\t');
+        let mut cells = Vec::new();
+        if self.document.options.comments == Some(true)
+            || mark == Mark::Apart && !is_csv
+            || self.split(line, &mut cells).is_err()
+            || cells.len() < 2
+        {
+            return Ok(true);
+        } else if self.document.options.comments == Some(false)
+            || mark == Mark::Joined && self.separator != Separator::Blanks
+        {
+            return Ok(false);
+        }
+        let fits = |model: &Row| {
+            !model.cells.iter().all(|cell| is_number(cell))
+                && (cells.len() == model.cells.len() || cells[cells.len() - 1].ends_with('}'))
+        };
+        if self.model.as_ref().is_some_and(fits) && known_ends(&cells).is_none() {
+            return Err(self.document.comment_or_name(trim(line)));
+        }
+        Ok(true)
     }
 
     /// A short cut for a row of plain words with one and the same separator between them.
@@ -128,6 +159,10 @@ impl<'a> Rows<'a> {
             Separator::Blanks => (if has_tab() { b'\t' } else { b' ' }, true),
         };
         let (mut rest, mut length, mut brackets) = (line, line.len(), true);
+        // Markdown draws a line down the left of a table.
+        if separator == b'|' {
+            rest = rest.trim_start().strip_prefix('|').unwrap_or(rest);
+        }
         loop {
             rest = rest.trim_start_matches(|c| is_blank(c) && (collapse || c != separator as char));
             if collapse && (rest.is_empty() || starts_remark(rest)) {
@@ -135,14 +170,27 @@ impl<'a> Rows<'a> {
             }
             let start = length - rest.len();
             let reach = if collapse { rest } else { &self.rest[start..] };
-            let (cell, used) = match quoted(reach, separator) {
+            let (cell, used) = match quoted(reach, separator)
+                .filter(|_| self.has_single_quotes || !rest.starts_with('\''))
+            {
                 Some(found) => found,
                 None if rest.starts_with('"') => {
                     let message = "this quote is not closed where its cell ends";
                     return Err(self.document.error(rest, message));
                 }
                 None => {
-                    let end = bare_end(rest, separator, &mut brackets);
+                    let comments = self.document.options.comments;
+                    let end = bare_end(
+                        rest,
+                        separator,
+                        &mut brackets,
+                        collapse || comments != Some(false),
+                    );
+                    let is_cut = !collapse && rest[end..].starts_with(' ') && separator != b' ';
+                    if is_cut && comments.is_none() && self.model.is_some() && mark(line).is_none()
+                    {
+                        return Err(self.document.comment_or_name(trim(&rest[end..])));
+                    }
                     (trim(&rest[..end]).into(), end)
                 }
             };
@@ -172,13 +220,29 @@ pub(super) fn trim(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
-    matches!(line.trim_start_matches(is_blank).as_bytes(), [b'#' | b'%', ..] | [b'/', b'/', ..])
+/// How the mark of a comment starts a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    /// `# moves`
+    Apart,
+    /// `#..`, which can be a name.
+    Joined,
+}
+
+pub(super) fn mark(line: &str) -> Option<Mark> {
+    let line = line.trim_start_matches(is_blank);
+    let rest = line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"))?;
+    Some(if rest.starts_with(|c| !is_blank(c)) { Mark::Joined } else { Mark::Apart })
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// Whether `text`, which follows a blank, is a comment at the end of a row. `#2` is a name.
 pub(super) fn starts_remark(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'#'] | [b'#', b' ' | b'\t' | b'\r' | b'#', ..] | [b'/', b'/', ..])
+    let rest = text.strip_prefix('#').or_else(|| text.strip_prefix("//"));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']))
 }
 
 /// The content of the quotes at the start of `text`, and their length. Two quotes stand for one.
@@ -215,7 +279,7 @@ fn quoted(text: &str, separator: u8) -> Option<(Cow<'_, str>, usize)> {
 
 /// Where the unquoted cell at the start of `line` ends. After one that is never closed, `brackets`
 /// are taken as plain text, so that a row is not searched to its end again and again.
-fn bare_end(line: &str, separator: u8, brackets: &mut bool) -> usize {
+fn bare_end(line: &str, separator: u8, brackets: &mut bool, remarks: bool) -> usize {
     let mut depth = 0usize;
     for (at, byte) in line.bytes().enumerate() {
         match byte {
@@ -224,7 +288,7 @@ fn bare_end(line: &str, separator: u8, brackets: &mut bool) -> usize {
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
             _ if byte == separator => return at,
-            b' ' if starts_remark(&line[at + 1..]) => return at,
+            b' ' if remarks && starts_remark(&line[at + 1..]) => return at,
             0xc2.. if separator == b' ' && line[at..].starts_with(is_blank) => return at,
             _ => {}
         }
@@ -233,15 +297,17 @@ fn bare_end(line: &str, separator: u8, brackets: &mut bool) -> usize {
         return line.len();
     }
     *brackets = false;
-    bare_end(line, separator, brackets)
+    bare_end(line, separator, brackets, remarks)
 }
 
-/// The separator of the table in `text`, and the text after any line that names it for Excel.
-pub(super) fn separator<'a>(document: &'a Document<'a>, text: &'a str) -> (Separator, &'a str) {
+/// The rows of the table in `document`. Its separator is the one that a line names for Excel, or
+/// else the first that splits most of the first rows.
+pub(super) fn rows<'a>(document: &'a Document<'a>) -> Rows<'a> {
     const SAMPLE: usize = 100;
+    let text = document.text;
     let first = first_line(text);
     if let [b's', b'e', b'p', b'=', byte @ ..0x80] = first.trim_end_matches('\r').as_bytes() {
-        return (Separator::Byte(*byte), &text[first.len()..]);
+        return Rows::new(document, &text[first.len()..], Separator::Byte(*byte));
     }
     let sample = |separator| Rows::new(document, text, separator).sample(SAMPLE);
     let suits = |&byte: &u8| {
@@ -251,15 +317,16 @@ pub(super) fn separator<'a>(document: &'a Document<'a>, text: &'a str) -> (Separ
         let lone = lone.filter(|row| row.cells.len() < 2 && !row.padded).count();
         let any = split.len() > lone && 4 * split.len() + 8 > rows.len().min(24)
             || split.is_empty() && !rows.is_empty() && rows.iter().all(|row| row.padded);
-        // Blanks read a table of tabs as well, unless a cell is empty or has a space in it.
+        // Blanks read a table of tabs as well, unless a cell is empty or has a space or `#` in it.
         let needs_tabs =
-            |row: &&Row| row.cells.iter().any(|cell| cell.is_empty() || cell.contains(' '));
+            |row: &&Row| row.cells.iter().any(|cell| cell.is_empty() || cell.contains([' ', '#']));
         match byte {
             b'\t' => any && split.iter().any(needs_tabs),
             _ => any && (split.is_empty() || !split.iter().all(|row| splits_elsewhere(row))),
         }
     };
-    (b"\t;,|".iter().copied().find(suits).map_or(Separator::Blanks, Separator::Byte), text)
+    let separator = b"\t;,|".iter().copied().find(suits);
+    Rows::new(document, text, separator.map_or(Separator::Blanks, Separator::Byte))
 }
 
 /// Whether blanks are the likelier separator of `row`, as in `a b 1,5` or `a,1<tab>b,2`.
@@ -274,7 +341,10 @@ fn splits_elsewhere(row: &Row) -> bool {
     let cuts_quotes = |cell: &str| {
         (cell.contains(" \"") || cell.contains(",\"")) && cell.matches('"').count() % 2 == 1
     };
-    decimal || row.cells.iter().any(|cell| cell.contains('\t') || pairs(cell) || cuts_quotes(cell))
+    decimal
+        || row.cells.iter().any(|cell| {
+            cell.contains('\t') || cell.ends_with(" {}") || pairs(cell) || cuts_quotes(cell)
+        })
 }
 
 #[cfg(test)]

@@ -1,16 +1,18 @@
 //! Tells the format from the content, since extensions lie.
 
-use super::{Document, Format, adjacency, af, apx, dimacs, dot, edges, gml, graph6, graphml};
-use super::{json, matrix, matrix_market, pajek, tgf};
+use super::{Document, Format, adjacency, af, apx, dimacs, dot, edges, gexf, gml, graph6, graphml};
+use super::{json, matrix, matrix_market, pajek, table, tgf};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::graph::ReadOptions;
+use crate::graph::{Encoding, ReadOptions, text};
 
 /// Whether a text looks like one of a format. It fails if the text could be read two ways.
 type Test = fn(&Document) -> Result<bool>;
 
 /// Formats that announce themselves come first. What passes no test is an edge list.
-const TESTS: [(Format, Test); 12] = [
+const TESTS: [(Format, Test); 15] = [
     (Format::MatrixMarket, |document| Ok(matrix_market::suits(document))),
+    (Format::Gexf, |document| Ok(gexf::suits(document))),
     (Format::GraphMl, |document| Ok(graphml::suits(document))),
     (Format::Dot, |document| Ok(dot::suits(document))),
     (Format::Gml, |document| Ok(gml::suits(document))),
@@ -20,6 +22,8 @@ const TESTS: [(Format, Test); 12] = [
     (Format::Apx, |document| Ok(apx::suits(document))),
     (Format::Graph6, |document| Ok(graph6::suits(document.text))),
     (Format::Json, |document| Ok(json::suits(document) && !matrix::suits(document)?)),
+    (Format::Csv, |document| Ok(table::is_certain(document) && !matrix::suits(document)?)),
+    (Format::Adjlist, |document| Ok(adjacency::is_declared_bare(document))),
     (Format::Tgf, tgf::suits),
     (Format::Adjacency, |document| Ok(adjacency::suits(document))),
 ];
@@ -38,12 +42,31 @@ impl Document<'_> {
     }
 }
 
-/// The options for `text`, which may say for itself that it is a list of arcs with no header.
+/// The encoding that a graph file names for itself.
+pub(in crate::graph) fn declared_encoding(bytes: &[u8], budget: &Budget) -> Option<Encoding> {
+    /// Graphviz and its users put the attributes of the graph first.
+    const START: usize = 1 << 16;
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(START)]);
+    let charset = || dot::charset(&Document::new("", &start, &ReadOptions::default(), budget));
+    text::declared_encoding(bytes).or_else(charset)
+}
+
+/// The options for `text`, with what its first comments say where the user has said nothing.
 pub(in crate::graph) fn with_declared(options: &ReadOptions, text: &str) -> ReadOptions {
     let mut options = options.clone();
-    if text.lines().next() == Some(edges::DECLARATION) {
-        options.format.get_or_insert(Format::Edges);
-        options.header.get_or_insert(false);
+    let comments = text.lines().map(str::trim).take_while(|line| line.starts_with(['#', '%']));
+    for (index, line) in comments.take(20).enumerate() {
+        let is_konect = |kind| index == 0 && line.split_whitespace().take(2).eq(["%", kind]);
+        let is_snap = |start: &str| line.to_lowercase().starts_with(start);
+        if is_konect("sym") || is_snap("# undirected graph") {
+            options.directed.get_or_insert(false);
+        }
+        if is_konect("sym") || is_konect("asym") || index == 0 && line == edges::DECLARATION {
+            options.format.get_or_insert(Format::Edges);
+            options.header.get_or_insert(false);
+        } else if is_snap("# fromnodeid") {
+            options.header.get_or_insert(false);
+        }
     }
     options
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Mutex;
 
-use super::cells::trim;
+use super::cells::{Mark, mark, trim};
 use crate::budget::Budget;
 use crate::error::{Error, Place, Result, printable};
+use crate::graph::interner::Interner;
+use crate::graph::options::Choice;
 use crate::graph::{ReadOptions, Vertex};
 
 /// How deep anything in a file can be nested.
@@ -28,6 +30,11 @@ impl<'a> Document<'a> {
     pub fn note(&self, note: impl AsRef<str>) {
         let note = printable(&format!("{}: {}", self.name, note.as_ref())).into_owned();
         self.notes.lock().expect("nothing panics with the lock").push(note);
+    }
+
+    /// Takes over what was noted in reading `copy`.
+    pub fn adopt_notes(&self, copy: Document) {
+        self.notes.lock().expect("nothing panics with the lock").extend(copy.into_notes());
     }
 
     pub fn into_notes(self) -> Vec<String> {
@@ -96,6 +103,35 @@ impl<'a> Document<'a> {
             format!("this promises {}, and the file has {found}", counted(declared as usize, noun));
         let error = self.error(header, message);
         Err(if found < declared { error.note("the file may have been cut short") } else { error })
+    }
+
+    /// Notes that the line `part` was passed over, and as `what`.
+    pub fn skip(&self, part: &str, what: &str) {
+        self.note(format!("line {}, {}, was skipped as {what}", self.line(part), excerpt(part)));
+    }
+
+    /// The lines that are neither empty nor comments.
+    pub fn content(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let keeps_joined = self.options.comments == Some(false);
+        self.lines(&[])
+            .filter(move |line| mark(line).is_none_or(|it| it == Mark::Joined && keeps_joined))
+    }
+
+    /// Fails if a line that `content` left out starts with one of `names`, or with a board.
+    pub fn check_comments(&self, names: &Interner) -> Result<()> {
+        let is_doubtful = |line: &&str| {
+            let word = line.split([' ', '\t', ':', ',']).next().unwrap_or_default();
+            let is_board = word.contains('.') && word.chars().all(|c| "#./".contains(c));
+            mark(line) == Some(Mark::Joined) && (is_board || names.find(word).is_some())
+        };
+        let doubtful = self.options.comments.is_none().then(|| self.lines(&[]).find(is_doubtful));
+        doubtful.flatten().map_or(Ok(()), |line| Err(self.comment_or_name(line)))
+    }
+
+    pub fn comment_or_name(&self, part: &str) -> Error {
+        self.error(part, "this could be a comment, or part of the graph")
+            .offer(Choice::Comments(true), "it as a comment", part)
+            .offer(Choice::Comments(false), "it as data", part)
     }
 
     /// The lines with something on them, trimmed, other than those that start with one of `marks`.

@@ -108,7 +108,8 @@ pub(super) fn is_one_cell(name: &str) -> bool {
 
 /// `name` as a cell between blanks: in quotes, with each of its own doubled, unless it is a word.
 pub(super) fn word(name: &str) -> Cow<'_, str> {
-    if name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    if is_plain && !name.starts_with("--") && name != "-" {
         return name.into();
     }
     format!("\"{}\"", name.replace('"', "\"\"")).into()

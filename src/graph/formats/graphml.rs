@@ -1,16 +1,13 @@
 //! GraphML: <http://graphml.graphdrawing.org/>. Nested graphs are flattened, and no entity is
 //! expanded but those that XML itself defines.
 
-use std::borrow::Cow;
 use std::io::Write;
 
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
-
 use super::Document;
-use super::document::{DEEPEST, excerpt};
+use super::document::excerpt;
 use super::export::Export;
-use super::roster::{Roster, unescaped};
+use super::roster::Roster;
+use super::xml::{self, Event, Tag, escaped};
 use crate::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::Draft;
@@ -18,7 +15,7 @@ use crate::graph::builder::Draft;
 /// Any XML suits, so that other kinds are refused by name.
 pub(super) fn suits(document: &Document) -> bool {
     let text = document.text.trim_start();
-    let starts = ["<?xml", "<!--", "<!DOCTYPE", "<!doctype", "<graph", "<gexf", "<html", "<svg"];
+    let starts = ["<?xml", "<!--", "<!DOCTYPE", "<!doctype", "<graph", "<html", "<svg"];
     starts.iter().any(|start| text.starts_with(start))
 }
 
@@ -41,8 +38,7 @@ enum Element {
 struct Parser<'a> {
     document: &'a Document<'a>,
     roster: Roster<'a>,
-    /// With the tag that opened each.
-    open: Vec<(Element, &'a str)>,
+    open: Vec<Element>,
     label_keys: Vec<String>,
     label: String,
     has_graph: bool,
@@ -52,59 +48,41 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     let (open, label_keys, label, has_graph) = Default::default();
     let mut parser =
         Parser { document, roster: Roster::new(document), open, label_keys, label, has_graph };
-    // The reader would pass over a byte-order mark without counting it.
-    let text = document.text.trim_start_matches('\u{feff}');
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let mut pulse = document.budget.pulse();
-    loop {
-        let at = |position: u64| text.floor_char_boundary(position as usize);
-        let start = at(reader.buffer_position());
-        let event = reader.read_event().map_err(|error| {
-            let start = at(reader.error_position());
-            document.error(&text[start..start], format!("the XML is malformed: {error}"))
-        })?;
-        let source = &text[start..at(reader.buffer_position()).max(start)];
+    xml::walk(document, |event| {
         match event {
-            Event::Start(tag) => parser.enter(&tag, source)?,
-            Event::End(_) => parser.leave(),
-            Event::Text(_) | Event::GeneralRef(_) => parser.text(&unescaped(source)),
-            Event::CData(data) => parser.text(&data),
-            Event::Eof => return parser.finish(),
-            _ => {}
+            Event::Enter(tag) => parser.enter(&tag)?,
+            Event::Leave => parser.leave(),
+            Event::Text(text) => parser.text(text),
         }
-        pulse.beat()?;
-    }
+        Ok(())
+    })?;
+    parser.finish()
 }
 
 impl<'a> Parser<'a> {
-    fn enter(&mut self, tag: &BytesStart, source: &'a str) -> Result<()> {
-        let refuse = |message: &str| Err(self.document.error(source, message));
-        if self.open.len() > DEEPEST {
-            return refuse(&format!("elements can be nested at most {DEEPEST} deep"));
-        }
-        let parent = self.open.last().map(|&(element, _)| element);
-        let element = match (parent, tag.local_name().into_inner()) {
+    fn enter(&mut self, tag: &Tag<'a, '_>) -> Result<()> {
+        let refuse = |message: &str| Err(self.document.error(tag.source, message));
+        let parent = self.open.last().copied();
+        let element = match (parent, tag.name()) {
             (None, "graphml") => Element::Root,
             (None | Some(Element::Root), "graph") if self.has_graph => {
                 return refuse("a second graph starts here");
             }
-            (None | Some(Element::Root | Element::Node(_)), "graph") => self.graph(tag, source)?,
+            (None | Some(Element::Root | Element::Node(_)), "graph") => self.graph(tag)?,
             (None, other) => {
                 return refuse(&format!("this is XML, but {} and not `graphml`", excerpt(other)));
             }
-            (Some(Element::Root), "key") => self.key(tag, source)?,
+            (Some(Element::Root), "key") => self.key(tag)?,
             (Some(Element::Graph { .. }), "node") => {
-                Element::Node(self.roster.declare(&self.required(tag, "id", source)?, source)?)
+                Element::Node(self.roster.declare(&tag.required("id")?, tag.source)?)
             }
-            (Some(Element::Graph { directed }), "edge") => self.edge(tag, directed, source)?,
+            (Some(Element::Graph { directed }), "edge") => self.edge(tag, directed)?,
             (Some(Element::Graph { .. }), "hyperedge") => return refuse("a hyperedge is no move"),
             (Some(Element::Root | Element::Node(_)), "node" | "edge") => {
                 return refuse("this is not directly inside a `<graph>`");
             }
             (Some(Element::Node(of)), "data") => {
-                let key = self.attribute(tag, "key", source)?.unwrap_or_default();
+                let key = tag.attribute("key")?.unwrap_or_default();
                 Element::Data { of, is_label: self.label_keys.iter().any(|label| *label == key) }
             }
             (Some(Element::Data { of, .. }), name) => {
@@ -112,19 +90,19 @@ impl<'a> Parser<'a> {
             }
             _ => Element::Other,
         };
-        self.open.push((element, source));
+        self.open.push(element);
         Ok(())
     }
 
-    fn graph(&mut self, tag: &BytesStart, source: &str) -> Result<Element> {
+    fn graph(&mut self, tag: &Tag) -> Result<Element> {
         self.has_graph = true;
-        let directed = match self.attribute(tag, "edgedefault", source)?.as_deref() {
+        let directed = match tag.attribute("edgedefault")?.as_deref() {
             Some("directed") => true,
             Some("undirected") => false,
             Some(_) => {
                 return Err(self
                     .document
-                    .error(source, "`edgedefault` is `directed` or `undirected`"));
+                    .error(tag.source, "`edgedefault` is `directed` or `undirected`"));
             }
             None => {
                 self.document.note("there is no `edgedefault`, so each edge goes as it is written");
@@ -134,47 +112,42 @@ impl<'a> Parser<'a> {
         Ok(Element::Graph { directed })
     }
 
-    fn key(&mut self, tag: &BytesStart, source: &str) -> Result<Element> {
-        let name = self.attribute(tag, "attr.name", source)?.unwrap_or_default().to_lowercase();
+    fn key(&mut self, tag: &Tag) -> Result<Element> {
+        let name = tag.attribute("attr.name")?.unwrap_or_default().to_lowercase();
         if name == "name" || name == "label" {
-            self.label_keys.push(self.required(tag, "id", source)?.into_owned());
+            self.label_keys.push(tag.required("id")?.into_owned());
         }
         Ok(Element::Other)
     }
 
-    fn edge(&mut self, tag: &BytesStart, by_default: bool, source: &'a str) -> Result<Element> {
-        let directed = match self.attribute(tag, "directed", source)?.as_deref() {
+    fn edge(&mut self, tag: &Tag<'a, '_>, by_default: bool) -> Result<Element> {
+        let directed = match tag.attribute("directed")?.as_deref() {
             Some("true" | "1") => true,
             Some("false" | "0") => false,
-            Some(_) => return Err(self.document.error(source, "`directed` is `true` or `false`")),
+            Some(_) => {
+                return Err(self.document.error(tag.source, "`directed` is `true` or `false`"));
+            }
             None => by_default,
         };
-        let (from, to) =
-            (self.required(tag, "source", source)?, self.required(tag, "target", source)?);
-        self.roster.link([&from, &to], Some(directed), source).map(|()| Element::Other)
+        let (from, to) = (tag.required("source")?, tag.required("target")?);
+        self.roster.link([&from, &to], Some(directed), tag.source).map(|()| Element::Other)
     }
 
     fn text(&mut self, text: &str) {
-        if let Some((Element::Data { is_label: true, .. }, _)) = self.open.last() {
+        if let Some(Element::Data { is_label: true, .. }) = self.open.last() {
             self.label.push_str(text);
         }
     }
 
     fn leave(&mut self) {
-        if let Some((Element::Data { of, is_label: true }, _)) = self.open.pop() {
+        if let Some(Element::Data { of, is_label: true }) = self.open.pop() {
             self.roster.label(of, std::mem::take(&mut self.label).trim().to_owned().into());
         }
     }
 
     fn finish(mut self) -> Result<Draft> {
         let document = self.document;
-        if let Some((_, tag)) = self.open.last() {
-            let (line, tag) = (document.line(tag), excerpt(tag));
-            return Err(document.error(
-                document.end(),
-                format!("the file ends before {tag}, of line {line}, is closed"),
-            ));
-        } else if !self.has_graph {
+        if !self.has_graph {
             return Err(document.error(document.end(), "the file ends with no `<graph>`"));
         }
         // The ids are the names, unless they are those that yEd and igraph make up.
@@ -186,32 +159,10 @@ impl<'a> Parser<'a> {
         }
         self.roster.finish(true)
     }
-
-    fn attribute<'t>(
-        &self,
-        tag: &'t BytesStart,
-        name: &str,
-        source: &str,
-    ) -> Result<Option<Cow<'t, str>>> {
-        let wrong = |error: quick_xml::Error| {
-            self.document.error(source, format!("the XML is malformed: {error}"))
-        };
-        let found = tag.try_get_attribute(name).map_err(|error| wrong(error.into()))?;
-        found
-            .map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0).map_err(wrong))
-            .transpose()
-    }
-
-    fn required<'t>(&self, tag: &'t BytesStart, name: &str, source: &str) -> Result<Cow<'t, str>> {
-        let lacking = || self.document.error(source, format!("this element has no `{name}`"));
-        self.attribute(tag, name, source)?.ok_or_else(lacking)
-    }
 }
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
-    let is_xml = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
-    graph.check_names("XML", |name| name.chars().all(is_xml))?;
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    xml::begin(graph, out)?;
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
     for attribute in graph.attributes {
         let (name, kind) = (attribute.name, if attribute.is_number { "long" } else { "string" });
@@ -231,11 +182,6 @@ pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
         writeln!(out, r#"    <edge source="{}" target="{}"/>"#, id(from), id(to))
     })?;
     Ok(writeln!(out, "  </graph>\n</graphml>")?)
-}
-
-/// A tab or a line break in an attribute would be read as a space.
-fn escaped(name: &str) -> String {
-    super::roster::escaped(name, |c| !c.is_control() && c != '<' && c != '>')
 }
 
 #[cfg(test)]
@@ -273,7 +219,7 @@ mod tests {
             (&file("directed", "<hyperedge/>"), 2, "hyperedge"),
             (&file("directed", &"<a>".repeat(100_000)), 2, "nested"),
             ("<graphml><graph>\n<node id='a'/>", 2, "is closed"),
-            ("<?xml version='1.0'?>\n<gexf/>", 2, "`gexf`"),
+            ("<?xml version='1.0'?>\n<svg/>", 2, "`svg`"),
         ]);
     }
 }

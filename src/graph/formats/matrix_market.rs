@@ -47,7 +47,7 @@ impl Banner {
         };
         let parts = match field {
             "pattern" if layout == "coordinate" => 0,
-            "real" | "double" | "integer" => 1,
+            "real" | "double" | "integer" | "unsigned-integer" => 1,
             "complex" => 2,
             _ => return Err(wrong()),
         };

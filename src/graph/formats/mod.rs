@@ -6,6 +6,7 @@ mod apx;
 mod arrows;
 mod cells;
 mod cnf;
+mod columns;
 mod cursor;
 mod detect;
 mod dimacs;
@@ -13,6 +14,7 @@ mod document;
 mod dot;
 mod edges;
 mod export;
+mod gexf;
 mod gml;
 pub(super) mod graph6;
 mod graphml;
@@ -23,21 +25,28 @@ mod multiline;
 mod pairs;
 mod pajek;
 mod roster;
+mod table;
 mod tgf;
+mod xml;
 
 use std::io::Write;
+
+use serde::Deserialize;
 
 use super::builder::Draft;
 use crate::error::{Error, Result};
 pub(crate) use cells::in_quotes;
-pub(super) use detect::with_declared;
+pub(super) use detect::{declared_encoding, with_declared};
 pub(super) use document::Document;
 pub(crate) use export::{Attribute, Export};
 
 /// A way to write down a graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) enum Format {
     Adjacency,
+    /// An adjacency list with no colons, as networkx has it.
+    Adjlist,
     Af,
     Apx,
     /// The kernel problem, for a SAT solver. It is only written.
@@ -47,6 +56,7 @@ pub(crate) enum Format {
     Dimacs,
     Dot,
     Edges,
+    Gexf,
     Gml,
     Graph6,
     GraphMl,
@@ -58,13 +68,15 @@ pub(crate) enum Format {
 }
 
 /// Each format with its name, and then its other names and the extensions of its files.
-const NAMES: [(Format, &str, &[&str]); 17] = [
+const NAMES: [(Format, &str, &[&str]); 19] = [
     (Format::Edges, "edges", &["edgelist", "edge-list", "txt"]),
     (Format::Csv, "csv", &[]),
-    (Format::Adjacency, "adjacency", &["adjlist", "adjacency-list", "adj"]),
+    (Format::Adjacency, "adjacency", &["adjacency-list", "adj"]),
+    (Format::Adjlist, "adjlist", &[]),
     (Format::Matrix, "matrix", &["adjacency-matrix"]),
     (Format::Dot, "dot", &["gv"]),
     (Format::GraphMl, "graphml", &["xml"]),
+    (Format::Gexf, "gexf", &[]),
     (Format::Gml, "gml", &[]),
     (Format::Json, "json", &["node-link"]),
     (Format::Pajek, "pajek", &["net"]),
@@ -77,6 +89,14 @@ const NAMES: [(Format, &str, &[&str]); 17] = [
     (Format::Af, "af", &["i23", "iccma23"]),
     (Format::Cnf, "cnf", &[]),
 ];
+
+impl TryFrom<String> for Format {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Self::named(&name).ok_or(format!("`{name}` is no format of graphs"))
+    }
+}
 
 impl Format {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
@@ -108,7 +128,7 @@ impl Format {
     }
 
     pub fn holds_attributes(self) -> bool {
-        matches!(self, Self::Dot | Self::GraphMl | Self::Gml | Self::Json)
+        matches!(self, Self::Dot | Self::GraphMl | Self::Gexf | Self::Gml | Self::Json)
     }
 
     /// The number of the first vertex, if the format has numbers in place of names.
@@ -127,6 +147,7 @@ impl Format {
     pub fn write(self, graph: &Export, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Adjacency => adjacency::write(graph, out),
+            Self::Adjlist => adjacency::write_bare(graph, out),
             Self::Af => af::write(graph, out),
             Self::Apx => apx::write(graph, out),
             Self::Cnf => cnf::write(graph, out),
@@ -135,6 +156,7 @@ impl Format {
             Self::Dimacs => dimacs::write(graph, out),
             Self::Dot => dot::write(graph, out),
             Self::Edges => edges::write(graph, out),
+            Self::Gexf => gexf::write(graph, out),
             Self::Gml => gml::write(graph, out),
             Self::Graph6 => graph6::write(graph, false, out),
             Self::GraphMl => graphml::write(graph, out),
@@ -150,20 +172,23 @@ impl Format {
 impl Document<'_> {
     /// The graph as it is written, or `None` for graph6, which is read line by line.
     pub fn read(&self, format: Format) -> Result<Option<Draft>> {
-        if self.text.trim().is_empty() {
+        if self.text.trim().is_empty() && !format.is_graph6() {
             return Err(Error::input(format!("{} is empty", self.name)));
         }
         let draft = match format {
-            Format::Adjacency => adjacency::read(self)?,
+            Format::Adjacency if json::is_whole(self) => json::read(self)?,
+            Format::Adjacency | Format::Adjlist => adjacency::read(self)?,
             Format::Af => af::read(self)?,
             Format::Apx => apx::read(self)?,
             Format::Cnf => return Err(Error::input("a formula cannot be read as a graph")),
+            Format::Csv | Format::Edges if table::is_certain(self) => edges::read(self)?,
             Format::Csv | Format::Edges if pairs::suits(self) => pairs::read(self)?,
-            Format::Csv | Format::Edges if arrows::suits(self.text) => arrows::read(self)?,
+            Format::Csv | Format::Edges if arrows::suits(self) => arrows::read(self)?,
             Format::Csv | Format::Edges => edges::read(self)?,
             Format::Digraph6 | Format::Graph6 => return Ok(None),
             Format::Dimacs => dimacs::read(self)?,
             Format::Dot => dot::read(self)?,
+            Format::Gexf => gexf::read(self)?,
             Format::Gml => gml::read(self)?,
             Format::GraphMl => graphml::read(self)?,
             Format::Json => json::read(self)?,
@@ -172,7 +197,8 @@ impl Document<'_> {
             Format::Pajek => pajek::read(self)?,
             Format::Tgf => tgf::read(self)?,
         };
-        let is_bare = matches!(format, Format::Edges | Format::Csv | Format::Adjacency);
+        let is_bare =
+            matches!(format, Format::Edges | Format::Csv | Format::Adjacency | Format::Adjlist);
         if is_bare && draft.names.len() == 0 {
             return Err(Error::input(format!("{} has no arcs", self.name)));
         }

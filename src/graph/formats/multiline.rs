@@ -1,8 +1,17 @@
 //! The multiline adjacency lists of networkx: `a 2`, and then two lines such as `b {}`.
 
 use super::Document;
+use super::cells::{Mark, mark};
 use crate::error::Result;
 use crate::graph::builder::{Builder, Draft};
+
+/// The rows of a list by networkx. Only its first line has a comment with no blank after the `#`.
+pub(super) fn rows<'a>(document: &'a Document<'a>) -> impl Iterator<Item = &'a str> {
+    document.lines(&[]).filter(|line| {
+        let is_comment = document.offset(line) == 0 || document.options.comments == Some(true);
+        mark(line).is_none_or(|mark| mark == Mark::Joined && !is_comment)
+    })
+}
 
 /// A vertex, and how many successors follow.
 fn head(line: &str) -> Option<(&str, u64)> {
@@ -18,13 +27,12 @@ fn successor(line: &str) -> Option<&str> {
 
 pub(super) fn suits(document: &Document) -> bool {
     let is_sink = |line: &&str| head(line).is_some_and(|(_, count)| count == 0);
-    let mut lines = document.lines(&['#']).skip_while(is_sink);
+    let mut lines = rows(document).skip_while(is_sink);
     lines.next().and_then(head).is_some() && lines.next().and_then(successor).is_some()
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
-    let (mut builder, mut lines) =
-        (Builder::new(document.budget), document.lines(&['#']).peekable());
+    let (mut builder, mut lines) = (Builder::new(document.budget), rows(document).peekable());
     while let Some(line) = lines.next() {
         let missing = || document.error(line, "expected a vertex and how many successors it has");
         let (name, promised) = head(line).ok_or_else(missing)?;

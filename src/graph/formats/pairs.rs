@@ -1,7 +1,6 @@
 //! Edge lists as a textbook or Python writes them: `{(a, b), (b, c)}`, or one pair to a line.
 
 use super::Document;
-use super::adjacency::content;
 use super::cells::first_line;
 use super::cursor::Cursor;
 use super::document::excerpt;
@@ -29,7 +28,7 @@ fn assigned(text: &str) -> Option<&str> {
 
 impl<'a> Opening<'a> {
     fn of(document: &'a Document<'a>) -> Option<Self> {
-        let line = content(document).next()?;
+        let line = document.content().next()?;
         let text = &document.text[document.offset(line)..];
         let mut cursor =
             Cursor { document, rest: assigned(text).unwrap_or(text), blanks_separate: false };
@@ -63,11 +62,11 @@ fn pairs_on(document: &Document, line: &str) -> Option<usize> {
 /// With no brackets around them, two pairs on a line are an arc between two cells.
 pub(super) fn suits(document: &Document) -> bool {
     let is_bare_list = || {
-        let counts = || content(document).map(|line| pairs_on(document, line));
+        let counts = || document.content().map(|line| pairs_on(document, line));
         match counts().next().flatten() {
             Some(1) => counts().all(|count| count == Some(1)),
             Some(3..) => {
-                content(document).next().is_some_and(|line| line.contains("),"))
+                document.content().next().is_some_and(|line| line.contains("),"))
                     && counts().all(|count| count.is_some())
             }
             _ => false,

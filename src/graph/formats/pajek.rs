@@ -153,7 +153,10 @@ impl<'a> Reader<'a> {
             return Ok(text.split_whitespace().next().unwrap_or_default());
         };
         let unclosed = || self.document.error(text, "this quote is not closed on its line");
-        inside.split_once('"').map(|(label, _)| label).ok_or_else(unclosed)
+        // networkx leaves the quotes within a label as they are.
+        let ends = || inside.match_indices('"').map(|(at, _)| at);
+        let is_last = |&at: &usize| inside[at + 1..].chars().next().is_none_or(char::is_whitespace);
+        ends().find(is_last).or(ends().next()).map(|at| &inside[..at]).ok_or_else(unclosed)
     }
 
     /// The rows of the matrix, and the first vertex of its columns.

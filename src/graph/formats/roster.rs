@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Document;
 use super::document::excerpt;
 use crate::budget::Pulse;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;
@@ -42,9 +42,10 @@ impl<'a> Roster<'a> {
     }
 
     pub fn declare(&mut self, id: &str, place: &str) -> Result<Vertex> {
+        let twice = || format!("the vertex {} is declared twice", excerpt(id));
         match self.admit(id)? {
             (v, false) => Ok(v),
-            _ => Err(self.document.error(place, declared_twice(id))),
+            _ => Err(self.document.error(place, twice())),
         }
     }
 
@@ -67,7 +68,7 @@ impl<'a> Roster<'a> {
         self.pulse.beat()
     }
 
-    fn mention(&mut self, id: &str, place: &'a str) -> Result<Vertex> {
+    pub fn mention(&mut self, id: &str, place: &'a str) -> Result<Vertex> {
         let v = self.ids.intern(id, self.document.budget)?;
         self.undeclared.resize(self.ids.len(), Some(place));
         Ok(v)
@@ -77,7 +78,8 @@ impl<'a> Roster<'a> {
     pub fn finish(self, directed_by_default: bool) -> Result<Draft> {
         let stray = (0..).zip(&self.undeclared).find_map(|(v, place)| Some((v, (*place)?)));
         if let Some((v, place)) = stray.filter(|_| self.undeclared.contains(&None)) {
-            return Err(not_declared(self.ids.name(v)).at(self.document.place(place)));
+            let message = format!("the vertex {} is not declared", excerpt(self.ids.name(v)));
+            return Err(self.document.error(place, message));
         }
         let mut links = Links::new(self.document.budget);
         for (from, to, directed) in self.links {
@@ -85,14 +87,6 @@ impl<'a> Roster<'a> {
         }
         Ok(links.draft(self.labels.or_ids(Names::Text(self.ids), self.document)?))
     }
-}
-
-pub(super) fn declared_twice(id: &str) -> String {
-    format!("the vertex {} is declared twice", excerpt(id))
-}
-
-pub(super) fn not_declared(id: &str) -> Error {
-    Error::input(format!("the vertex {} is not declared", excerpt(id)))
 }
 
 #[derive(Default)]

@@ -88,7 +88,11 @@ proptest! {
             if format == Format::Graph6 && (has_loop || graph.is_directed()) {
                 continue;
             }
-            let text = String::from_utf8(written(&graph, format).unwrap()).unwrap();
+            let bytes = match written(&graph, format) {
+                Err(error) if format == Format::Adjlist && error.message().contains("cannot hold") => continue,
+                bytes => bytes.unwrap(),
+            };
+            let text = String::from_utf8(bytes).unwrap();
             let options = match format {
                 // Numbers for labels make it look like an edge list.
                 Format::Tgf => ReadOptions { format: Some(format), ..ReadOptions::default() },
@@ -129,7 +133,7 @@ proptest! {
 fn a_format_with_an_end_or_a_count_refuses_every_cut() {
     use Format::*;
     let graph = Graph::cycle(5, true, &Budget::new()).unwrap();
-    for format in [Dot, GraphMl, Gml, Json, Dimacs, MatrixMarket, Matrix, Digraph6] {
+    for format in [Dot, GraphMl, Gexf, Gml, Json, Dimacs, MatrixMarket, Matrix, Digraph6] {
         let bytes = written(&graph, format).unwrap();
         let whole = spelt(&read_with(&bytes, &ReadOptions::default()).unwrap().graph);
         let options = ReadOptions { format: Some(format), ..ReadOptions::default() };

@@ -4,12 +4,13 @@ use std::io::Write;
 
 use hashbrown::HashSet;
 
-use super::Document;
 use super::cells::{first_line, trim};
 use super::export::{Export, is_one_line};
 use super::roster::Roster;
+use super::{Document, Format};
 use crate::error::Result;
 use crate::graph::builder::Draft;
+use crate::graph::options::Choice;
 
 /// The text before the first lone `#` that follows a vertex, that mark, and the text after it.
 fn sections<'a>(document: &Document<'a>) -> Option<(&'a str, &'a str, &'a str)> {
@@ -53,8 +54,9 @@ pub(super) fn suits(document: &Document) -> Result<bool> {
     let is_arc = |line: &str| split(line).0 != split(line).1 && ids.contains(split(line).1);
     if rows(vertices).all(is_pair) && rows(vertices).any(is_arc) {
         let message = "the rows above this line could be vertices with labels, or arcs";
-        let help = "say --input-format tgf for vertices, or --input-format edges for arcs";
-        return Err(document.error(mark, message).help(help));
+        let error = document.error(mark, message);
+        let error = error.offer(Choice::Format(Format::Tgf), "them as vertices", "");
+        return Err(error.offer(Choice::Format(Format::Edges), "them as arcs", ""));
     }
     let is_number = |word: &str| word.parse::<u64>().is_ok();
     let is_labelled = |line: &str| is_number(split(line).0) && !split(line).1.is_empty();

@@ -1,11 +1,13 @@
 // Graphs from files, and to them.
 
-import { ask, download } from "../api.js";
-import { button, menu } from "../controls.js";
-import { html } from "../dom.js";
+import { Refusal, ask, download } from "../api.js";
+import { button, menu, textField } from "../controls.js";
+import { focus, html, refill } from "../dom.js";
+import { say } from "../words/index.js";
 import { arranged } from "./drawing.js";
 
 /** @typedef {import("../work.js").Work} Work */
+/** @typedef {import("../api.js").Reading} Reading */
 
 /** @type {[route: string, format: string, extension: string, name: string][]} */
 const EXPORTS = [
@@ -18,20 +20,83 @@ const EXPORTS = [
 ];
 
 /**
+ * The words for each reading, by its option and value, or by its option alone.
+ * @type {Record<string, Word>}
+ */
+const READINGS = {
+  "header true": "readHeader",
+  "header false": "readArc",
+  "comments true": "readComment",
+  "comments false": "readData",
+  "input_format edges": "readEdges",
+  "input_format json": "readEdges",
+  "input_format adjacency": "readLists",
+  "input_format adjlist": "readLists",
+  "input_format matrix": "readMatrix",
+  "input_format tgf": "readVertices",
+  "encoding windows-1252": "readWestern",
+  "encoding windows-1250": "readCentral",
+  encoding: "readEncoding",
+  columns: "readColumns",
+};
+
+/** @type {[option: string, word: Word][]} The options with more values than can be offered. */
+const TYPED = [
+  ["columns", "otherColumns"],
+  ["encoding", "otherEncoding"],
+];
+
+/**
+ * Asks how a file is meant.
+ * @param {Reading[]} readings
+ * @param {(options: Reading["options"]) => void} choose
+ */
+function question(readings, choose) {
+  const offer = (/** @type {Reading} */ { options, example }) => {
+    const [[option, value]] = Object.entries(options);
+    const words = say(READINGS[`${option} ${value}`] ?? READINGS[option], { value });
+    const attributes = { type: "button", onclick: () => choose(options) };
+    return html("button", attributes, words, example && [": ", html("code", {}, example)]);
+  };
+  const fields = TYPED.filter(([option]) => readings.some((it) => option in it.options)).map(
+    ([option, word]) => textField(word, "", "change", (text) => choose({ [option]: text })),
+  );
+  return [html("span", { role: "status" }, say("whichReading")), readings.map(offer), fields];
+}
+
+/** @param {File} file */
+async function base64(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
  * A button that opens a file. One that is dropped on `zone` opens too.
  * @param {HTMLElement} zone
  * @param {Work} work
  * @param {(drawing: Drawing, notes: string[]) => void} use
  */
 export function opener(zone, work, use) {
-  /** @param {File | undefined} file */
-  function open(file) {
+  /**
+   * @param {File | undefined} file
+   * @param {Reading["options"]} [options] What has been chosen so far.
+   */
+  function open(file, options) {
     if (!file) return;
     const read = async (/** @type {Watch} */ watch) => {
-      const { vertices, arcs, notes = [] } = await ask("read", file, watch);
-      return { drawing: arranged(vertices, arcs), notes };
+      const request = options ? { base64: await base64(file), ...options } : file;
+      return ask("read", request, watch).catch((error) => {
+        if (error instanceof Refusal && error.readings.length) return { readings: error.readings };
+        throw error;
+      });
     };
-    work.start(read, ({ drawing, notes }) => use(drawing, notes));
+    work.start(read, ({ vertices, arcs, notes = [], readings }) => {
+      if (!readings) return use(arranged(vertices, arcs), notes);
+      const choose = (/** @type {Reading["options"]} */ more) =>
+        open(file, { ...options, ...more });
+      refill(work.element, question(readings, choose));
+      focus(work.element.querySelector("button"));
+    });
   }
 
   const input = html("input", { type: "file", hidden: true });

@@ -11,10 +11,25 @@ use hashbrown::{HashMap, HashSet};
 use super::Document;
 use super::document::{DEEPEST, excerpt};
 use crate::error::{Error, Result};
-use crate::graph::Vertex;
 use crate::graph::builder::{Builder, Draft};
+use crate::graph::{Encoding, Vertex, text};
 use lexer::{Kind, Lexer, Token};
 pub(super) use write::write;
+
+/// The encoding that the attribute `charset` names.
+pub(super) fn charset(document: &Document) -> Option<Encoding> {
+    if !suits(document) {
+        return None;
+    }
+    let mut lexer = Lexer::new(document);
+    let mut tokens = std::iter::from_fn(|| lexer.next().ok().map(|token| token.kind))
+        .take_while(|kind| *kind != Kind::End);
+    tokens.find(|kind| matches!(kind, Kind::Id(name) if name == "charset"))?;
+    match (tokens.next()?, tokens.next()?) {
+        (Kind::Symbol('='), Kind::Id(label)) => text::declared_as(&label),
+        _ => None,
+    }
+}
 
 /// Whether the text opens as a DOT graph does, be it with a slip in the keyword.
 pub(super) fn suits(document: &Document) -> bool {

@@ -1,52 +1,73 @@
 //! Edge lists: one arc to a row, from a contest, a script or a spreadsheet.
 
-mod layout;
+mod count;
 pub(super) mod numbers;
 mod piece;
+mod spelling;
 mod write;
 
-use std::ops::Range;
-
-use hashbrown::HashMap;
-use unicode_normalization::UnicodeNormalization;
-
 use super::Document;
-use super::cells::{Row, Separator, first_line};
-use super::document::{counted, excerpt};
+use super::cells::{Separator, first_line};
+use super::columns::plain;
+use super::document::counted;
+use super::table::{Table, has_only_weights};
 use crate::error::Result;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::interner::Interner;
 use crate::graph::names::{Names, number};
-use crate::graph::{Vertex, parallel};
-use layout::Layout;
-pub(super) use layout::named_columns;
+use crate::graph::parallel;
+use count::Count;
 use numbers::renumber;
 use piece::{Piece, Reader};
+pub(super) use spelling::note_lookalikes;
 pub(super) use write::{DECLARATION, write, write_csv};
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
-    let layout = Layout::of(document);
-    layout.refuse_joined_names(document)?;
-    let reader = Reader { document, layout: &layout };
-    // A quoted cell may span lines, and then no thread could tell where a row starts.
-    let has_quotes = || memchr::memchr(b'"', layout.body.as_bytes()).is_some();
-    let threads = match layout.separator {
-        Separator::Byte(_) if has_quotes() => 1,
-        _ => parallel::threads_for(layout.body.len(), document.budget),
-    };
-    let texts = split_between_lines(layout.body, threads);
-    let numbered: Result<Option<Vec<_>>> = parallel::map(&texts, |text| reader.numbered(text));
-    let may_be_numbered = |row: &Row| row.cells.iter().all(|cell| number(cell).is_some());
-    if let Some(pieces) = numbered? {
-        if let Some(range) = declared_range(&reader, &pieces)? {
-            return Ok(join_counted(&reader, pieces, range));
-        }
-        if first_arc(&reader).is_none_or(may_be_numbered) {
-            return join_numbered(&reader, pieces);
+    if let Some(line) = document.lines(&[]).next().filter(|line| line.starts_with("% bip ")) {
+        let message = "the two sides of this bipartite network are numbered apart";
+        return Err(document.error(line, message).help("give each vertex a name of its own"));
+    }
+    let table = &Table::of(document)?;
+    let kind =
+        table.header.iter().flat_map(|row| &row.cells).position(|cell| plain(cell) == "type");
+    let reader = &Reader { document, table, kind };
+    // A row that may be a count is held back until the rest is known.
+    let (whole, held) = (table.body.rest, table.count().map(|_| &table.sample[0]));
+    let rest = held.map_or(whole, |row| table.below(row));
+    let is_skipped = document.options.header.is_some() && table.header.is_none();
+    let numbered: Result<Option<Vec<_>>> =
+        parallel::map(stretches(reader, rest), |text| reader.numbered(text));
+    if let Some(mut pieces) = numbered? {
+        let first = match held.map(|row| count::judge(reader, row, &pieces)).transpose()? {
+            Some(Count::Vertices(range)) => {
+                explain(document, &pieces);
+                if range.start > 0 {
+                    parallel::map::<_, _, ()>(&mut pieces, |it| renumber(&mut it.arcs, |v| v - 1));
+                }
+                let batches = pieces.into_iter().map(|piece| piece.arcs).collect();
+                return Ok(Draft { names: Names::Range(range), batches, undirected: Vec::new() });
+            }
+            Some(Count::Arc) => held,
+            Some(Count::Skipped) | None => None,
+        };
+        let first = first.map(|row| number(row.cell(0)).zip(number(row.cell(1))));
+        if let Some(first) = first.into_iter().collect() {
+            return join_numbered(document, first, pieces);
         }
     }
-    let pieces: Result<_> = parallel::map(&texts, |text| reader.named(text));
-    join_named(&reader, pieces?)
+    let texts = stretches(reader, if is_skipped { rest } else { whole });
+    let pieces: Result<_> = parallel::map(texts, |text| reader.named(text));
+    join_named(reader, pieces?)
+}
+
+/// `text` in one stretch for each thread.
+fn stretches<'a>(reader: &Reader, text: &'a str) -> Vec<&'a str> {
+    // A quoted cell may span lines, and then no thread could tell where a row starts.
+    let threads = match reader.table.body.separator {
+        Separator::Byte(_) if memchr::memchr(b'"', text.as_bytes()).is_some() => 1,
+        _ => parallel::threads_for(text.len(), reader.document.budget),
+    };
+    split_between_lines(text, threads)
 }
 
 /// `text` in `count` stretches of whole lines.
@@ -61,138 +82,70 @@ pub(super) fn split_between_lines(mut text: &str, count: usize) -> Vec<&str> {
     (1..=count).rev().map(next).collect()
 }
 
-/// The first row, if it was held back as a possible count and is to be an arc when it is none.
-fn first_arc<'a>(reader: &Reader<'a>) -> Option<&'a Row<'a>> {
-    reader.layout.count.as_ref().filter(|_| reader.document.options.header.is_none())
-}
-
-/// The vertices that a first row `n m` declares, if it is true to the rest.
-fn declared_range(reader: &Reader, pieces: &[Piece]) -> Result<Option<Range<u32>>> {
-    let Reader { document, layout } = reader;
-    let Some(row) = &layout.count else { return Ok(None) };
-    let Some((vertices, arcs)) = layout::counts(row) else { return Ok(None) };
-    let rows: usize = pieces.iter().map(|piece| piece.arcs.len()).sum();
-    let (least, greatest) = overall_extent(pieces);
-    let first = u32::from(least > 0);
-    let (line, text) = (document.line(row.text), excerpt(row.text));
-    if vertices == 0 || u64::from(greatest) >= vertices.saturating_add(first.into()) {
-        return Ok(None);
-    }
-    if rows as u64 != arcs {
-        // A short or long contest file gives itself away by a second number that is no vertex.
-        if document.options.header.is_some() || rows > 1 && arcs > u64::from(greatest) {
-            let (follow, read) =
-                (counted(rows, "row"), first_arc(reader).map_or("skipped", |_| "read as an arc"));
-            document.note(format!(
-                "line {line}, {text}, was {read}: it does not count the {follow} below"
-            ));
-        }
-        return Ok(None);
-    }
-    let range = first..first + document.check_declared(row.text, vertices)?;
-    let undo = document.options.header.map_or(" (--no-header reads it as an arc)", |_| "");
-    let (arcs, last) = (counted(rows, "arc"), range.end - 1);
-    document.note(format!("line {line} is a count: vertices {first} to {last}, and {arcs}{undo}"));
-    Ok(Some(range))
-}
-
 fn overall_extent(pieces: &[Piece]) -> (u32, u32) {
     let extents = pieces.iter().flat_map(|piece| [piece.extent, numbers::extent(&piece.lone)]);
     extents.fold((u32::MAX, 0), |(low, high), (a, b)| (low.min(a), high.max(b)))
 }
 
-fn join_counted(reader: &Reader, pieces: Vec<Piece>, range: Range<u32>) -> Draft {
-    explain(reader, &pieces);
-    let mut batches: Vec<_> = pieces.into_iter().map(|piece| piece.arcs).collect();
-    if range.start > 0 {
-        parallel::map::<_, _, ()>(&mut batches, |arcs| renumber(arcs, |number| number - 1));
-    }
-    Draft { names: Names::Range(range), batches, undirected: Vec::new() }
-}
-
-fn join_numbered(reader: &Reader, pieces: Vec<Piece>) -> Result<Draft> {
-    explain(reader, &pieces);
-    let mut others = Arcs::new();
-    if let Some(row) = first_arc(reader) {
-        reader.check_first(row)?;
-        others.extend(number(row.cell(0)).zip(number(row.cell(1))));
-    }
+/// `others` starts as the arcs that come before the pieces.
+fn join_numbered(document: &Document, mut others: Arcs, pieces: Vec<Piece>) -> Result<Draft> {
+    explain(document, &pieces);
     let first = others.len();
     others.extend(pieces.iter().flat_map(|piece| &piece.lone));
     let lone = others.len();
     others.extend(pieces.iter().flat_map(|piece| &piece.undirected));
     let greatest = overall_extent(&pieces).1.max(numbers::extent(&others).1);
     let mut batches: Vec<_> = pieces.into_iter().map(|piece| piece.arcs).collect();
-    let names = numbers::rank(&mut batches, &mut others, greatest, reader.document.budget)?;
+    let names = numbers::rank(&mut batches, &mut others, greatest, document.budget)?;
     batches.insert(0, others[..first].to_vec());
     Ok(Draft { names, batches, undirected: others.split_off(lone) })
 }
 
 fn join_named(reader: &Reader, pieces: Vec<Piece>) -> Result<Draft> {
-    explain(reader, &pieces);
-    let budget = reader.document.budget;
+    let Reader { document, table, .. } = *reader;
+    explain(document, &pieces);
     let (mut names, mut batches, mut undirected) = (Interner::default(), Vec::new(), Vec::new());
-    if let Some(row) = first_arc(reader) {
-        reader.check_first(row)?;
-        batches
-            .push(vec![(names.intern(row.cell(0), budget)?, names.intern(row.cell(1), budget)?)]);
-    }
     for mut piece in pieces {
         if names.len() == 0 {
             names = piece.names;
         } else {
-            let here = names.merge(&piece.names, budget)?;
+            let here = names.merge(&piece.names, document.budget)?;
             renumber(&mut piece.arcs, |v| here[v as usize]);
             renumber(&mut piece.undirected, |v| here[v as usize]);
         }
         batches.push(piece.arcs);
         undirected.extend(piece.undirected);
     }
-    note_stray_word(reader.document, &names);
-    note_lookalikes(reader.document, &names);
+    // The ends of the first row are the first two vertices.
+    let recur = || batches.iter().flatten().skip(1).any(|&(from, to)| from.min(to) < 2);
+    if let Some(first) = table.possible_header().filter(|_| !recur()) {
+        return Err(table.header_or_arc(first, "a header"));
+    }
+    let is_told = document.options.header.is_some() || document.options.columns.is_some();
+    let is_vertex =
+        |heading: &str| heading.contains(char::is_alphabetic) && names.find(heading).is_some();
+    if let Some(header) =
+        table.header.as_ref().filter(|header| !is_told && has_only_weights(header))
+        && header.cells.iter().any(|heading| is_vertex(heading))
+    {
+        return Err(table.header_or_arc(header, "a header"));
+    }
+    spelling::refuse_missing_value(document, &names, &batches)?;
+    if let Some((merged, here)) = spelling::merged_numbers(&names, &batches, document.budget)? {
+        batches
+            .iter_mut()
+            .chain([&mut undirected])
+            .for_each(|it| renumber(it, |v| here[v as usize]));
+        names = merged;
+    }
+    note_lookalikes(document, &names);
     Ok(Draft { names: Names::Text(names), batches, undirected })
 }
 
-/// One word among numbers is often a missing value: `NaN`, `n/a`.
-fn note_stray_word(document: &Document, names: &Interner) {
-    let all = (0..names.len()).map(|v| names.name(v as Vertex));
-    let words: Vec<_> = all.filter(|name| !layout::is_number(name)).take(2).collect();
-    if let ([word], 4..) = (&words[..], names.len()) {
-        document
-            .note(format!("{} was read as a vertex; all the others are numbers", excerpt(word)));
+fn explain(document: &Document, pieces: &[Piece]) {
+    if let Some(row) = pieces.iter().find_map(|piece| piece.no_arc) {
+        document.skip(row, "no arc, and so was any like it");
     }
-}
-
-/// In a list that is short enough to have been typed, `Start` and `start.` may be slips for `start`.
-pub(super) fn note_lookalikes(document: &Document, names: &Interner) {
-    const TYPED: usize = 10_000;
-    let all = (0..names.len()).map(|v| names.name(v as Vertex)).take(TYPED);
-    let mut seen = HashMap::new();
-    let plain = |name: &str| name.trim_end_matches('.').nfkc().collect::<String>().to_lowercase();
-    let mut words = all.filter(|name| name.chars().filter(|c| c.is_alphabetic()).count() > 2);
-    if let Some((first, second)) =
-        words.find_map(|name| Some((seen.insert(plain(name), name)?, name)))
-    {
-        document.note(format!(
-            "{} and {} were read as two vertices",
-            excerpt(first),
-            excerpt(second)
-        ));
-    }
-}
-
-fn explain<'a>(reader: &Reader, pieces: &[Piece<'a>]) {
-    let Reader { document, layout } = reader;
-    layout.note_extra_columns(document, pieces.iter().map(|piece| piece.width).max().unwrap_or(0));
-    let note = |find: fn(&Piece<'a>) -> Option<&'a str>, what: &str| {
-        if let Some(row) = pieces.iter().find_map(find) {
-            let (line, text) = (document.line(row), excerpt(row));
-            document.note(format!("line {line}, {text}, and any like it, {what}"));
-        }
-    };
-    note(|piece| piece.remarks.comment, "was skipped as a comment");
-    note(|piece| piece.remarks.no_arc, "was skipped, as it is no arc");
-    note(|piece| piece.remarks.decimal, "was read as whole numbers");
     let lone = pieces.iter().map(|piece| piece.lone.len()).sum();
     if lone > 0 {
         document.note(format!("{} gave a vertex and no arc", counted(lone, "row")));

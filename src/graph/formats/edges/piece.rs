@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 
-use super::layout::{Layout, is_number};
 use super::numbers::{extent, read_plain_rows};
+use super::spelling::whole_decimal;
 use crate::error::Result;
+use crate::graph::Format;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
-use crate::graph::formats::cells::{Row, Rows, Separator};
+use crate::graph::formats::cells::{Row, Separator};
+use crate::graph::formats::table::{Table, has_only_weights};
 use crate::graph::interner::Interner;
 use crate::graph::names::{number, tidy};
+use crate::graph::options::Choice;
 use crate::graph::text::unguarded;
 
 /// How much text is read between polls of the budget.
@@ -25,16 +28,8 @@ pub(super) struct Piece<'a> {
     pub names: Interner,
     /// The least and greatest ends of the arcs, if they are numbers.
     pub extent: (u32, u32),
-    pub width: usize,
-    /// The first of each kind of row that deserves a note.
-    pub remarks: Remarks<'a>,
-}
-
-#[derive(Default)]
-pub(super) struct Remarks<'a> {
-    pub comment: Option<&'a str>,
+    /// The first row that was passed over.
     pub no_arc: Option<&'a str>,
-    pub decimal: Option<&'a str>,
 }
 
 enum Meaning {
@@ -46,42 +41,41 @@ enum Meaning {
 
 pub(super) struct Reader<'a> {
     pub document: &'a Document<'a>,
-    pub layout: &'a Layout<'a>,
+    pub table: &'a Table<'a>,
+    /// The column that says whether a row is `Undirected`, as Gephi writes it.
+    pub kind: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
     /// Reads `text`, unless some vertex in it is not a number.
     pub fn numbered(&self, text: &'a str) -> Result<Option<Piece<'a>>> {
-        let Layout { separator, ends, model, .. } = self.layout;
-        let separators = match *separator {
+        let (mut rows, mut row) = (self.table.body.clone(), Row::default());
+        let (ends, width) = (self.table.ends, self.table.width());
+        let separators = match rows.separator {
             Separator::Blanks => [b' ', b'\t'],
             Separator::Byte(byte) => [byte; 2],
         };
-        let mut piece = Piece { width: model.cells.len(), ..Piece::default() };
-        let (mut rows, mut row) = (Rows::new(self.document, text, *separator), Row::default());
-        let mut polled = text.len();
+        let (mut piece, mut polled) = (Piece::default(), text.len());
+        rows.rest = text;
         loop {
-            if *ends == (0, 1) && model.cells.len() > 1 {
-                let (rest, width) = (rows.rest.as_bytes(), model.cells.len());
+            if ends == [0, 1] {
+                let rest = rows.rest.as_bytes();
                 let read = read_plain_rows(rest, separators, width, STRETCH, &mut piece.arcs);
                 rows.rest = &rows.rest[read..];
             }
             self.poll(text, rows.rest, &mut polled)?;
             if !rows.advance(&mut row)? {
-                piece.remarks.comment = rows.doubtful_comment;
                 return Ok(Some(Piece { extent: extent(&piece.arcs), ..piece }));
             }
             let meaning = self.meaning(&row, &mut piece)?;
-            let mut end = |column: usize| {
-                number(row.cell(column)).or_else(|| {
-                    piece.remarks.decimal.get_or_insert(row.text);
-                    whole_decimal(row.cell(column))
-                })
+            let end = |column: usize| {
+                let cell = row.cell(column);
+                number(cell).or_else(|| whole_decimal(cell)?.try_into().ok())
             };
             let arc = match meaning {
                 Meaning::Nothing => continue,
-                Meaning::Vertex => end(ends.0).map(|v| (v, v)),
-                _ => end(ends.0).zip(end(ends.1)),
+                Meaning::Vertex => end(ends[0]).map(|v| (v, v)),
+                _ => end(ends[0]).zip(end(ends[1])),
             };
             let Some(arc) = arc else { return Ok(None) };
             piece.add(arc, &meaning);
@@ -89,9 +83,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn named(&self, text: &'a str) -> Result<Piece<'a>> {
-        let (Layout { separator, ends, .. }, budget) = (self.layout, self.document.budget);
-        let mut piece = Piece::default();
-        let (mut rows, mut row) = (Rows::new(self.document, text, *separator), Row::default());
+        let (ends, budget, mut piece) = (self.table.ends, self.document.budget, Piece::default());
+        let (mut rows, mut row) = (self.table.body.clone(), Row::default());
+        rows.rest = text;
         let (mut names, mut meanings, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
         let (mut polled, mut more) = (text.len(), true);
         while more {
@@ -103,11 +97,11 @@ impl<'a> Reader<'a> {
                 let meaning = self.meaning(&row, &mut piece)?;
                 let from = match meaning {
                     Meaning::Nothing => continue,
-                    _ => name_in(std::mem::take(&mut row.cells[ends.0])),
+                    _ => name_in(std::mem::take(&mut row.cells[ends[0]])),
                 };
                 let to = match meaning {
                     Meaning::Vertex => from.clone(),
-                    _ => name_in(std::mem::take(&mut row.cells[ends.1])),
+                    _ => name_in(std::mem::take(&mut row.cells[ends[1]])),
                 };
                 names.extend([from, to]);
                 meanings.push(meaning);
@@ -120,7 +114,6 @@ impl<'a> Reader<'a> {
             vertices.clear();
             self.poll(text, rows.rest, &mut polled)?;
         }
-        piece.remarks.comment = rows.doubtful_comment;
         Ok(piece)
     }
 
@@ -131,22 +124,21 @@ impl<'a> Reader<'a> {
         }
         *left = rest.len();
         // The pieces are alike, so the one at the front speaks for all.
-        if text.as_ptr() != self.layout.body.as_ptr() {
+        if self.document.offset(text) > self.document.offset(self.table.body.rest) + STRETCH {
             return self.document.budget.poll();
         }
-        let total = self.layout.body.len();
+        let total = self.table.body.rest.len();
         let done = (text.len() - rest.len()) * (total / text.len());
         self.document.budget.report("bytes", done as u64, Some(total as u64))
     }
 
     fn meaning(&self, row: &Row<'a>, piece: &mut Piece<'a>) -> Result<Meaning> {
-        let Layout { ends, header, kind, .. } = self.layout;
-        let (from, to) = (row.cell(ends.0), row.cell(ends.1));
-        piece.width = piece.width.max(row.cells.len());
+        let Table { ends, header, .. } = self.table;
+        let (from, to) = (row.cell(ends[0]), row.cell(ends[1]));
         if from.is_empty() || to.is_empty() {
             let meaning = self.incomplete(row)?;
             if let Meaning::Nothing = meaning {
-                piece.remarks.no_arc.get_or_insert(row.text);
+                piece.no_arc.get_or_insert(row.text);
             }
             return Ok(meaning);
         }
@@ -155,70 +147,94 @@ impl<'a> Reader<'a> {
         {
             return Err(self.document.error(row.text, "a quote here is not closed on its line"));
         }
-        if header.as_ref().is_some_and(|header| header.cells == row.cells) {
-            piece.remarks.no_arc.get_or_insert(row.text);
+        // Joined files repeat their header. One of numbers, though, can be an arc as well.
+        if header.as_ref().is_some_and(|header| header.cells == row.cells) && number(from).is_none()
+        {
+            piece.no_arc.get_or_insert(row.text);
             return Ok(Meaning::Nothing);
         }
-        if row.cells.len() != self.layout.model.cells.len() {
+        if row.cells.len() != self.table.width() {
             self.check_ragged(row)?;
         }
-        let undirected = kind.is_some_and(|at| row.cell(at).eq_ignore_ascii_case("undirected"));
+        let undirected =
+            self.kind.is_some_and(|at| row.cell(at).eq_ignore_ascii_case("undirected"));
         Ok(if undirected { Meaning::Edge } else { Meaning::Arc })
     }
 
     /// The meaning of a row that lacks an end.
     fn incomplete(&self, row: &Row) -> Result<Meaning> {
-        let (from, to) = (row.cell(self.layout.ends.0), row.cell(self.layout.ends.1));
+        let (from, to) = (row.cell(self.table.ends[0]), row.cell(self.table.ends[1]));
         let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
         let is_total = row.cell(0).to_lowercase().trim_end_matches(['s', ':']) == "total";
         if from.is_empty() && to.is_empty() || is_total && filled > 1 {
             return Ok(Meaning::Nothing);
         }
-        let is_marked = row.padded || row.cells.len() > self.layout.ends.1;
+        let is_marked = row.padded || row.cells.len() > self.table.ends[1];
         if !from.is_empty() && (is_marked || self.document.options.format.is_some()) {
             return Ok(Meaning::Vertex);
         }
         let error =
             self.document.error(row.text, "an arc needs two vertices, and this row has one");
-        Err(match self.layout.separator {
+        Err(match self.table.body.separator {
             _ if from.is_empty() => error,
             _ if row.text.starts_with('(') && row.text.ends_with(')') => error.help(
-                "pairs are read as arcs if the file has nothing else; put `#` before a title, \
-                 or for a vertex with no arc say --input-format edges",
+                "pairs are read as arcs if the file has nothing else; put `#` before a title",
             ),
             Separator::Byte(byte) if from.contains([' ', ',', ';', '\t']) => {
                 error.note(format!("the other rows are separated by {:?}", byte as char))
             }
-            _ => error.help("if it is a vertex with no arc, say --input-format edges, or --input-format adjacency"),
+            _ => error
+                .offer(Choice::Format(Format::Edges), "it as a vertex with no arc", row.text)
+                .offer(
+                    Choice::Format(Format::Adjacency),
+                    "each row as a vertex and its successors",
+                    "",
+                ),
         })
     }
 
-    /// Fails if rows of different lengths might as well be lists of successors.
+    /// Fails if a row of an unusual length might have a split name, or be a list of successors.
     fn check_ragged(&self, row: &Row) -> Result<()> {
-        let Layout { header, model, .. } = self.layout;
-        let is_list = |row: &Row| {
-            let like_a_vertex = |cell: &Cow<str>| match number(row.cell(1)) {
-                Some(_) => number(cell).is_some(),
-                None => !is_number(cell) && !cell.starts_with(['{', '[', '#']),
+        let (document, width) = (self.document, self.table.width());
+        let Some(model) = &self.table.body.model else { return Ok(()) };
+        let message = || format!("this row has {} cells, and others have {width}", row.cells.len());
+        let split = "a name with a separator in it needs quotes";
+        if let Some(header) = &self.table.header {
+            let is_long = row.cells.len() > width.max(header.cells.len());
+            return if is_long {
+                Err(document.error(row.text, message()).note(split))
+            } else {
+                Ok(())
             };
-            row.cells.len() > 2 && row.cells[2..].iter().all(like_a_vertex)
+        }
+        let is_list = |row: &Row| {
+            !has_only_weights(row) || number(row.cell(1)).and(number(row.cell(2))).is_some()
         };
-        let is_settled = header.is_some() || self.document.options.format.is_some();
+        let is_settled = document.options.format.is_some() || document.options.columns.is_some();
         if is_settled || !is_list(row) && !is_list(model) {
             return Ok(());
         }
-        let (own, usual) = (row.cells.len(), model.cells.len());
-        let line = self.document.line(model.text);
-        let message = format!("this row has {own} cells, and line {line} has {usual}");
-        Err(self.document.error(row.text, message).note("a name with a space needs quotes").help(
-            "say --input-format adjacency if a row is a vertex and all its successors, \
-             or --input-format edges if only its first two cells matter",
-        ))
+        let (longer, ends) =
+            (if is_list(row) { row } else { model }, format!("{} → {}", row.cell(0), row.cell(1)));
+        let error = document.error(row.text, message()).note(split);
+        let error = error
+            .offer(
+                Choice::Format(Format::Adjacency),
+                "a vertex and all its successors",
+                longer.text,
+            )
+            .offer(Choice::Format(Format::Edges), "only the first two cells of a row", &ends);
+        let is_first = row.text.as_ptr() == self.table.sample[0].text.as_ptr();
+        Err(if is_first {
+            error.offer(Choice::Header(true), "it as a title or count", row.text)
+        } else {
+            error
+        })
     }
 
     /// Fails if the first row, which proved to be no count, is no arc like the rest either.
-    pub fn check_first(&self, first: &Row) -> Result<()> {
-        if self.layout.model.cells.len() > 2 { self.check_ragged(first) } else { Ok(()) }
+    pub fn check_first(&self, first: &Row<'a>) -> Result<()> {
+        self.meaning(first, &mut Piece::default()).map(drop)
     }
 }
 
@@ -234,17 +250,6 @@ impl Piece<'_> {
             Meaning::Nothing => {}
         }
     }
-}
-
-/// A whole number as NumPy, pandas or a spreadsheet may write it: `12.0`, `1.2E+01`, `１２`.
-pub(super) fn whole_decimal(cell: &str) -> Option<u32> {
-    let narrow = |c: char| match c {
-        '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
-        _ => c,
-    };
-    let is_dressed = cell.contains(['.', '+']) && !cell.starts_with('+') || !cell.is_ascii();
-    let value: f64 = cell.chars().map(narrow).collect::<String>().parse().ok()?;
-    Some(value as u32).filter(|&whole| is_dressed && f64::from(whole) == value)
 }
 
 #[inline]

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::piece::whole_decimal;
+use super::spelling::whole_decimal;
 use crate::error::Result;
 use crate::graph::Vertex;
+use crate::graph::formats::cells::is_number;
 use crate::graph::formats::export::{Export, is_one_cell, word};
-use crate::graph::names::number;
 use crate::graph::text::inert;
 
 /// A first line that other programs skip, and that spares the reader every guess.
@@ -33,11 +33,18 @@ pub(in crate::graph::formats) fn write_csv(graph: &Export, out: &mut dyn Write) 
     each_row(graph, |from, to| writeln!(out, "{},{}", name(from), to.map(name).unwrap_or_default()))
 }
 
-/// Among whole numbers, `7.0` would be read back as `7`.
+/// Where arcs lead to numbers, `7.0` would be read back as `7` if that is a vertex or all are whole.
 fn check_names(graph: &Export, format: &str) -> Result<()> {
-    let is_whole = |name: &str| number(name).or_else(|| whole_decimal(name)).is_some();
-    let are_whole = graph.digraph().vertices().all(|v| is_whole(&graph.name(v)));
-    graph.check_names(format, |name| is_one_cell(name) && (!are_whole || number(name).is_some()))
+    let names = || graph.digraph().vertices().map(|v| graph.name(v));
+    let are_numbers = graph
+        .digraph()
+        .arcs()
+        .all(|(_, to)| is_number(&graph.name(to)) || whole_decimal(&graph.name(to)).is_some());
+    let are_whole = names().all(|name| !name.contains('.') || whole_decimal(&name).is_some());
+    let changes = |whole: i64| are_whole || graph.graph.names.find(&whole.to_string()).is_some();
+    graph.check_names(format, |name| {
+        is_one_cell(name) && !(are_numbers && whole_decimal(name).is_some_and(changes))
+    })
 }
 
 /// Each arc, and then each vertex that is in none.

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashSet;
+
 use crate::error::Result;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::{self, Row, Rows, trim};
 
 #[derive(Clone)]
-pub(super) struct Table<'a> {
+pub(super) struct Grid<'a> {
     document: &'a Document<'a>,
     /// The rows that are still to come.
     rows: Rows<'a>,
@@ -20,6 +22,8 @@ pub(super) struct Table<'a> {
     /// Whether a line with the order comes first.
     pub is_counted: bool,
     pub order: usize,
+    /// The columns of text, which are left out of every row, with their headings.
+    pub remarks: Vec<(usize, Cow<'a, str>)>,
 }
 
 /// The value of a cell. An empty one is 0.
@@ -37,18 +41,19 @@ fn is_of_entries(row: &Row) -> bool {
         && row.cells[1..].iter().all(|cell| entry(cell).is_some())
 }
 
-impl<'a> Table<'a> {
+impl<'a> Grid<'a> {
     pub fn of(document: &'a Document<'a>) -> Option<Self> {
         const MOST_ABOVE: usize = 12;
         let inside = document.text.trim_start().strip_prefix('[');
         let is_bracketed = inside.is_some_and(|rest| rest.trim_start().starts_with('['));
-        let (separator, text) = match inside.filter(|_| is_bracketed) {
-            Some(text) => (cells::Separator::Blanks, text),
-            None => cells::separator(document, document.text),
+        let rows = match inside.filter(|_| is_bracketed) {
+            Some(text) => Rows::new(document, text, cells::Separator::Blanks),
+            None => cells::rows(document),
         };
-        let mut table = Self {
+        let mut grid = Self {
             document,
-            rows: Rows::new(document, text, separator),
+            rows,
+            remarks: Vec::new(),
             is_bracketed,
             titles: Vec::new(),
             header: None,
@@ -56,19 +61,44 @@ impl<'a> Table<'a> {
             is_counted: false,
             order: 0,
         };
-        let rows = table.sample(MOST_ABOVE + 1);
-        let start = table.find_start(&rows)?;
+        grid.remarks = grid.find_remarks(&grid.sample(MOST_ABOVE + 1)).unwrap_or_default();
+        let rows = grid.sample(MOST_ABOVE + 1);
+        let start = grid.find_start(&rows)?;
         let (first, mut above) = (&rows[start], rows[..start].to_vec());
-        table.has_labels = entry(first.cell(0)).is_none();
-        table.order = first.cells.len() - usize::from(table.has_labels);
-        table.header = above.pop_if(|row| table.fit_under(row, first));
-        table.is_counted = above
-            .pop_if(|row| row.cells.iter().all(|cell| cell.parse() == Ok(table.order)))
+        grid.has_labels = entry(first.cell(0)).is_none();
+        grid.order = first.cells.len() - usize::from(grid.has_labels);
+        grid.header = above.pop_if(|row| grid.fit_under(row, first));
+        grid.is_counted = above
+            .pop_if(|row| row.cells.iter().all(|cell| cell.parse() == Ok(grid.order)))
             .is_some();
-        table.titles = above;
+        grid.titles = above;
         let mut skipped = Row::default();
-        (0..start).try_for_each(|_| table.advance(&mut skipped).ok().map(drop))?;
-        Some(table).filter(|table| table.order > 0)
+        (0..start).try_for_each(|_| grid.advance(&mut skipped).ok().map(drop))?;
+        Some(grid).filter(|grid| grid.order > 0)
+    }
+
+    /// If rows bear the names of columns, the other columns that hold text.
+    fn find_remarks(&self, rows: &[Row<'a>]) -> Option<Vec<(usize, Cow<'a, str>)>> {
+        let heads = |at: &usize| {
+            let (names, below) = (&rows[*at].cells[1..], &rows[at + 1..]);
+            let column = |row: &Row| Some(1 + names.iter().position(|name| name == row.cell(0))?);
+            let is_entry = |at| below.iter().all(|row| entry(row.cell(at)).is_some());
+            let labels: HashSet<_> = below.iter().map(|row| row.cell(0)).collect();
+            !cells::is_number(rows[*at].cell(0))
+                && labels.len() == below.len().max(2)
+                && below.iter().all(|row| column(row).is_some_and(is_entry))
+        };
+        let at = (0..rows.len()).find(heads)?;
+        let mut others: Vec<_> = rows[at].cells.iter().cloned().enumerate().skip(1).collect();
+        let (mut all, mut row) = (self.clone(), Row::default());
+        let mut has_text = vec![false; rows[at].cells.len()];
+        (0..=at).try_for_each(|_| all.advance(&mut row).ok().map(drop))?;
+        while all.advance(&mut row).ok()? && self.document.budget.poll().is_ok() {
+            others.retain(|(_, name)| name != row.cell(0));
+            others.iter().for_each(|&(at, _)| has_text[at] |= entry(row.cell(at)).is_none());
+        }
+        others.retain(|&(at, _)| has_text[at]);
+        Some(others)
     }
 
     /// Where the entries start. Names may be numbers too, and so may a line that gives the size.
@@ -87,7 +117,8 @@ impl<'a> Table<'a> {
             && row.cells.iter().all(|cell| cell.parse() == Ok(next.cells.len()));
         let has_corner =
             row.cell(0).is_empty() && row.cells[1..].iter().all(|cell| !cell.is_empty());
-        Some(start + usize::from(is_numbering || is_size || has_corner))
+        let is_printed = row.text.starts_with("  ") && row.cells.len() + 1 == next.cells.len();
+        Some(start + usize::from(is_numbering || is_size || has_corner || is_printed))
     }
 
     /// Takes the shape from `header`, if that can name the columns of the `first` row.
@@ -131,10 +162,10 @@ impl<'a> Table<'a> {
 
     /// The next rows, up to `most` of them or the first that is malformed.
     pub fn sample(&self, most: usize) -> Vec<Row<'a>> {
-        let mut table = self.clone();
+        let mut grid = self.clone();
         let next = || {
             let mut row = Row::default();
-            table.advance(&mut row).ok()?.then_some(row)
+            grid.advance(&mut row).ok()?.then_some(row)
         };
         std::iter::from_fn(next).take(most).collect()
     }
@@ -144,7 +175,11 @@ impl<'a> Table<'a> {
         if self.is_bracketed {
             return self.advance_in_brackets(row);
         }
-        let is_there = self.rows.advance(row)?;
+        let is_there = self.rows.advance(row)? && (!row.is_rule() || self.rows.advance(row)?);
+        for &(at, _) in self.remarks.iter().rev() {
+            row.cells.drain(at.min(row.cells.len())..(at + 1).min(row.cells.len()));
+            row.padded = true;
+        }
         if let [Cow::Borrowed(digits)] = row.cells[..]
             && digits.len() > 2
             && digits.bytes().all(|byte| byte == b'0' || byte == b'1')

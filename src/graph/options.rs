@@ -1,0 +1,138 @@
+//! What the user can say about a file, and the choices that a refusal offers.
+
+use std::str::FromStr;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Format;
+use super::builder::Draft;
+use crate::budget::Budget;
+use crate::error::{Error, Result, abridged};
+
+/// Each field overrides what the file says or leaves unsaid, and is named as its flag is.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ReadOptions {
+    #[serde(rename = "input_format")]
+    pub format: Option<Format>,
+    /// Whether the first row of a table is a header or a count, and not data.
+    pub header: Option<bool>,
+    pub columns: Option<Columns>,
+    /// Whether a line such as `#a b` is a comment, and not data.
+    pub comments: Option<bool>,
+    pub encoding: Option<Encoding>,
+    pub directed: Option<bool>,
+    /// Turns every arc around.
+    pub reverse: bool,
+}
+
+impl ReadOptions {
+    /// Gives the arcs that were read in `format` the directions that are asked for.
+    pub(super) fn orient(&self, draft: &mut Draft, format: Format, budget: &Budget) -> Result<()> {
+        let lists_both_ends = matches!(
+            format,
+            Format::Adjacency | Format::Adjlist | Format::Digraph6 | Format::Matrix
+        );
+        match self.directed {
+            Some(true) => draft.direct(),
+            Some(false) => draft.undirect(lists_both_ends, budget)?,
+            None => {}
+        }
+        if self.reverse != format.holds_attacks() {
+            draft.reverse();
+        }
+        Ok(())
+    }
+}
+
+/// The columns that hold the ends of an arc.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Columns {
+    /// Counted from 0.
+    At([usize; 2]),
+    Headed([String; 2]),
+}
+
+impl FromStr for Columns {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let words: Vec<_> = text.split(',').map(str::trim).collect();
+        let place = |word: &str| word.parse::<usize>().ok()?.checked_sub(1);
+        match words[..] {
+            [from, to] if place(from).is_some() && place(from) == place(to) || from == to => {
+                Err("name two different columns")
+            }
+            [from, to] if !from.is_empty() && !to.is_empty() => {
+                Ok(match place(from).zip(place(to)) {
+                    Some(places) => Self::At(places.into()),
+                    None => Self::Headed([from.into(), to.into()]),
+                })
+            }
+            _ => Err("write two headings, or two numbers from 1, as in `from,to` or `1,3`"),
+        }
+    }
+}
+
+impl TryFrom<String> for Columns {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+/// An encoding of text, known by its WHATWG label.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Encoding(pub &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> Result<Self, Self::Err> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or("write the label of an encoding, such as windows-1252, latin2 or utf-16le")
+    }
+}
+
+impl TryFrom<String> for Encoding {
+    type Error = &'static str;
+
+    fn try_from(label: String) -> Result<Self, Self::Error> {
+        label.parse()
+    }
+}
+
+/// The value of an option that picks one reading of an ambiguous file.
+pub(super) enum Choice {
+    Format(Format),
+    Header(bool),
+    Columns(String),
+    Comments(bool),
+    Encoding(&'static str),
+}
+
+impl Error {
+    /// Offers a reading. It has a `meaning` in English, and an `example` in the file's own words.
+    pub(super) fn offer(self, choice: Choice, meaning: &str, example: &str) -> Self {
+        let (option, value): (_, Value) = match choice {
+            Choice::Format(format) => ("input_format", format.name().into()),
+            Choice::Header(truth) => ("header", truth.into()),
+            Choice::Columns(columns) => ("columns", columns.into()),
+            Choice::Comments(truth) => ("comments", truth.into()),
+            Choice::Encoding(label) => ("encoding", label.into()),
+        };
+        let flag = match &value {
+            Value::String(word) => format!("--{} {word}", option.replace('_', "-")),
+            Value::Bool(true) => format!("--{option}"),
+            _ => format!("--no-{option}"),
+        };
+        let (example, colon) = (abridged(example, 60), if example.is_empty() { "" } else { ": " });
+        self.note(format!("`{flag}` reads {meaning}{colon}{example}"))
+            .with_reading(json!({"options": {option: value}, "example": example}))
+    }
+}
