@@ -42,7 +42,7 @@ class Compiled:
 
 
 def silent_mistake(text: str, files: Iterable[RuleFile]) -> InputError | None:
-    """The solver's error at the user's own line, if Python would run the same rule without complaint."""
+    """The solver's error at the user's own line, if Python would run the rule without complaint."""
     if _SILENT not in text:
         return None
     quoted = re.search(r"--> rules:(\d+)", text)
