@@ -30,61 +30,42 @@
 //!
 //! To add a game of your own, implement [`Game`].
 
-// Without the command line, much that only it renders or asks for goes unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Each module uses only those before it, as `tests/suite/layers.rs` checks.
+mod base;
 
-// A module uses only those in the groups before it.
-mod budget;
-mod error;
-mod period;
-mod stack;
-mod value;
-
-mod engine;
-mod game;
 mod graph;
-mod memo;
-mod store;
 
-mod heap;
-mod kernel;
-mod label;
-mod misere;
-mod search;
+mod engines;
 
-mod catalogue;
 mod position;
+
 mod rules;
 
-mod pattern;
-mod proof;
-mod query;
+mod games;
 
-mod render;
+mod laws;
 
-#[cfg(feature = "cli")]
-mod bridge;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "serve")]
-mod serve;
+mod planner;
 
-#[cfg(test)]
-mod testing;
+mod commands;
 
-pub use budget::Budget;
-pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, Halt, Options, Walk};
+mod frontends;
+
+pub use base::budget::Budget;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::game::{Game, Halt, Options, Walk};
+pub use base::value::{Nimber, Outcome, Play, Value};
+pub use planner::{Answer, Label, Labelling, Move, Solver, solve};
 pub use position::Position;
-pub use query::{Answer, Label, Labelling, Move, Solver, solve};
-pub use value::{Nimber, Outcome, Play, Value};
 
 /// What the project's own binary, Python extension, benchmarks and fuzz targets need. It may change
 /// in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::graph::fuzz::exercise_reader;
-    pub use crate::query::fuzz::exercise_rules;
+    pub use crate::frontends::api::Api;
     #[cfg(feature = "cli")]
-    pub use crate::{bridge::*, cli::run_command_line};
+    pub use crate::frontends::cli::run_command_line;
+    pub use crate::frontends::python::*;
+    pub use crate::graph::fuzz::exercise_reader;
+    pub use crate::planner::fuzz::exercise_rules;
 }

@@ -12,6 +12,7 @@
 from . import _reducers as _reducers
 from . import games
 from ._answers import Answer, Infinite, Move
+from ._commands import request
 from ._errors import Error, InputError, InternalError, LimitError, MemoryLimitError, TimeLimitError
 from ._failure import Failure
 from ._files import Picture, convert, draw
@@ -79,6 +80,7 @@ __all__ = [
     "petersen",
     "queens",
     "quotient",
+    "request",
     "solve",
     "sweep",
     "table",

@@ -54,8 +54,8 @@ def _built_in(entry: dict[str, str]) -> BuiltIn:
 
 
 def _catalogue() -> dict[str, BuiltIn]:
-    job = _native.Job([], [], _native.Memory(), lambda _: None, True)
-    listing, _ = job.command("games", ["--json"])
+    job = _native.Job("{}", [], _native.Memory(), lambda _: None, True)
+    listing, _ = job.request("games", "{}")
     return {entry["name"]: _built_in(entry) for entry in json.loads(listing)["games"]}
 
 

@@ -1,6 +1,5 @@
 """The exceptions."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,18 +33,7 @@ class InternalError(Error, RuntimeError):
 
 def from_solver(name: str, message: str) -> Error:
     kind: type[Error] = globals()[name]
-    return kind(reworded(message))
-
-
-def reworded(text: str) -> str:
-    """Text of the command line, with its flags written as keyword arguments."""
-    text = re.sub(r"`grundy games (\w+)`", r"`help(grundy.games.\1)`", text)
-    text = text.replace("`grundy games`", "`dir(grundy.games)`")
-    text = re.sub(r"`--(no-)?(header|comments)`", lambda it: f"`{it[2]}={not it[1]}`", text)
-    text = re.sub(r"`--(columns|encoding|input-format) ([^`]+)`", r'`--\1 "\2"`', text)
-    text = re.sub(r"`grundy (\w+)`", r"`grundy.\1`", text)
-    flag = r"[`']--([a-z][a-z-]*)(?: <\w+>| ([^`'\n]+))?[`']"
-    return re.sub(flag, lambda it: f"`{it[1].replace('-', '_')}={it[2] or ''}`", text)
+    return kind(message)
 
 
 def add_notes(error: BaseException, notes: Iterable[str]) -> None:

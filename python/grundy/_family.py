@@ -1,19 +1,17 @@
-"""A family of positions and its ranges, written as the command line takes them."""
+"""A family of positions and its ranges, written as a request takes them."""
 
 from __future__ import annotations
 
 import ast
 import difflib
 import inspect
-import json
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
-from ._errors import InputError, LimitError
+from ._errors import InputError
 from ._job import Job
 from ._values import plain, spelt
 
@@ -84,10 +82,10 @@ class Family:
         filters = [] if self.where is None else [_expression(job, self.where, variables, fixed)]
         return formula, ranges, filters
 
-    def arguments(self, job: Job) -> list[str]:
-        """The end of a command line."""
+    def fields(self, job: Job, name: str = "family") -> dict[str, object]:
+        """The same as fields of a request, in which the expression has this `name`."""
         formula, ranges, filters = self.write(job)
-        return [*(f"--where={text}" for text in filters), "--", formula, *ranges]
+        return {name: formula, "ranges": ranges, "where": filters}
 
 
 def _variables(formula: object) -> set[str]:
@@ -154,23 +152,3 @@ def _expression(job: Job, formula: Formula, variables: list[str], fixed: dict[st
 def _fixed(job: Job, value: object) -> str:
     is_short = value is None or type(value) in (int, bool, str)
     return spelt(value) if is_short else job.constant(job.datum(value))
-
-
-def written(job: Job, command: str, arguments: list[str]) -> str:
-    """What a command writes."""
-    output, stop = job.start().command(command, arguments)
-    if stop is not None:
-        raise stop
-    return output.decode()
-
-
-def report(job: Job, command: str, arguments: list[str], read: Callable[[Any], T]) -> T:
-    """What `read` makes of a command's JSON. A `LimitError` carries what was found before it."""
-    output, stop = job.start().command(command, ["--json", *arguments])
-    if stop is None:
-        return read(json.loads(output))
-    if isinstance(stop, LimitError):
-        # A run that was stopped early has too little to make an answer of.
-        with suppress(KeyError, ValueError):
-            stop.partial = read(json.loads(output))
-    raise stop

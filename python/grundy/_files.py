@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ._display import brief
-from ._family import Family, Formula, written
+from ._family import Family, Formula
 from ._graphs import is_graph
 from ._job import Job, Target, run
 from ._native import Position
-from ._runner import File, flags
+from ._runner import File
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,14 @@ def draw(
     asked = Family.of(draw, subject, ranges, variables, where)  # type: ignore[arg-type]
 
     def work(job: Job) -> Picture:
-        arguments = [
-            *flags(losing=bool(losing), blank=bool(blank), title=title),
-            *asked.arguments(job),
-        ]
+        fields = {"losing": bool(losing), "blank": bool(blank), "title": title}
+        request = {**fields, **asked.fields(job, "target")}
         if output is not None:
             job.protect_inputs()
-            written(job, "draw", [*flags(output=output), *arguments])
-        return Picture(written(job, "draw", ["--format=svg", *arguments]))
+            job.request("draw", {**request, "output": output}, bytes)
+        return Picture(job.request("draw", request, bytes.decode))
 
-    return run(work, flags(misere=bool(misere), time=time, memory=memory, threads=threads))
+    return run(work, dict(misere=bool(misere), time=time, memory=memory, threads=threads))
 
 
 def convert(
@@ -80,6 +78,6 @@ def convert(
     def work(job: Job) -> None:
         text = job.expression(target)
         job.protect_inputs()
-        written(job, "convert", [*flags(output=output, to=to), "--", text])
+        job.request("convert", {"target": text, "output": output, "to": to}, bytes)
 
-    run(work, flags(misere=bool(misere), time=time, memory=memory))
+    run(work, dict(misere=bool(misere), time=time, memory=memory))

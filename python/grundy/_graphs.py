@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._display import optional
 from ._errors import Error, InputError
-from ._runner import Runner, flags
+from ._runner import Runner
 from ._values import BUILT_IN, plain, spelt
 
 if TYPE_CHECKING:
@@ -113,16 +113,13 @@ class Graph:
         return self._digraph.snapshot()
 
     def _repr_svg_(self) -> str | None:
-        title = flags(title="graph" if len(repr(self)) > 60 else repr(self))
+        title = "graph" if len(repr(self)) > 60 else repr(self)
         try:
-            with Runner(flags(time=5)) as job:
-                arguments = ["--format=svg", *title, "--", job.constant(self._digraph)]
-                svg, stop = job.start().command("draw", arguments)
+            with Runner({"time": 5}) as job:
+                fields = {"target": job.constant(self._digraph), "title": title}
+                return job.request("draw", fields, bytes.decode)
         except Error:
             return None
-        if stop is not None and not isinstance(stop, Error):
-            raise stop
-        return None if stop else svg.decode()
 
 
 _NUMBER = re.compile("0|[1-9][0-9]{0,17}")
@@ -229,15 +226,19 @@ def _joined(columns: Iterable[str | int]) -> str:
 
 
 def _read(file: str, options: Mapping[str, object]) -> Graph:
-    opposites = {"header": "no_header", "comments": "no_comments", "directed": "undirected"}
-    denied = {flag: plain(options[name]) is False for name, flag in opposites.items()}
-    return _restore(f"graph({spelt(file)})", None, tuple(flags(**options, **denied)))
+    return _evaluate(f"graph({spelt(file)})", options)
 
 
-# Stored pickles name the next two functions.
-def _restore(notation: str, nodes: dict[str, Any] | None, reading: tuple[str, ...]) -> Graph:
-    with Runner(reading) as job:
+def _evaluate(notation: str, options: Mapping[str, object]) -> Graph:
+    with Runner(options) as job:
         found: Graph = job.start().target(notation)
+    return found
+
+
+# Stored pickles name the next two functions, and say how a file was read by flags.
+def _restore(notation: str, nodes: dict[str, Any] | None, reading: tuple[str, ...]) -> Graph:
+    flags = (flag.removeprefix("--").partition("=") for flag in reading)
+    found = _evaluate(notation, {name.replace("-", "_"): it or True for name, _, it in flags})
     found._given = nodes
     return found
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from types import FrameType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -16,7 +16,7 @@ from ._game import Game
 from ._graphs import Graph, as_graph, is_graph
 from ._native import Position
 from ._reads import reached
-from ._runner import File, Runner, assignment
+from ._runner import Fields, File, Runner, assignment
 from ._subset import Compiled, OutsideSubsetError, compiled, silent_mistake
 from ._values import BUILT_IN, plain
 
@@ -30,13 +30,13 @@ CALLED = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*\(")
 
 
 def run(
-    work: Callable[[Job], T], shared: Sequence[str] = (), memory: _native.Memory | None = None
+    work: Callable[[Job], T], settings: Fields | None = None, memory: _native.Memory | None = None
 ) -> T:
     """Does `work` with compiled rules, and again in Python if those fail.
 
     Python then either goes further, as with big integers, or raises with a traceback.
     """
-    with Job(shared, memory) as job:
+    with Job(settings or {}, memory) as job:
         try:
             return work(job)
         except InputError as error:
@@ -46,15 +46,15 @@ def run(
             if (mistake := silent_mistake(str(error), files)) is not None:
                 raise mistake from None
             reason = str(error).partition("\n")[0]
-    with Job(shared, memory, f"the compiled rule stopped: {reason}") as job:
+    with Job(settings or {}, memory, f"the compiled rule stopped: {reason}") as job:
         return work(job)
 
 
 class Job(Runner):
     def __init__(
-        self, shared: Sequence[str], memory: _native.Memory | None, refusal: str | None = None
+        self, settings: Fields, memory: _native.Memory | None, refusal: str | None = None
     ) -> None:
-        super().__init__(shared, memory)
+        super().__init__(settings, memory)
         self.callback_reason: str | None = None
         self._refusal = refusal
         self._plans: dict[int, tuple[Game[...], Compiled | str]] = {}
@@ -127,7 +127,7 @@ class Job(Runner):
         return found
 
     def expression(self, target: Target | int) -> str:
-        """Text that names a target on a command line of this job."""
+        """Text that names a target in a request of this job."""
         if isinstance(target, Position):
             return self.constant(self.inward(target))
         if is_graph(target):
@@ -135,7 +135,7 @@ class Job(Runner):
         if isinstance(target, str | os.PathLike):
             text = os.fspath(target)
             self.admit([text])
-            return os.path.join(os.curdir, text) if text == "-" else text
+            return text
         if type(target) is int and target == 0:
             return "0"
         found = (

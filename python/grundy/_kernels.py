@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from ._errors import InputError
-from ._family import report
 from ._graphs import Graph
 from ._job import Job, Target, run
 from ._native import Position
-from ._runner import flags
+from ._runner import Fields
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Functions:
 class _Subject:
     """A target's graph, and its vertices by the names that the commands use."""
 
-    def __init__(self, job: Job, target: Target, shared: list[str]) -> None:
+    def __init__(self, job: Job, target: Target, shared: Fields) -> None:
         found = job.target(target)
         if isinstance(found, Position):
             digraph, positions = job.start().graph_of(found)
@@ -73,9 +72,9 @@ class _Subject:
             )
         self.graph, self.nodes, self._shared = found, found._nodes, shared
 
-    def ask(self, command: str, options: list[str], read: Any) -> Any:
+    def ask(self, command: str, options: Fields, read: Any) -> Any:
         def work(job: Job) -> Any:
-            return report(job, command, [*options, job.expression(self.graph)], read)
+            return job.ask(command, {**options, "target": job.expression(self.graph)}, read)
 
         return run(work, self._shared)
 
@@ -85,7 +84,7 @@ class _Subject:
         return list(map(self.graph._name, vertices))
 
 
-def _subject(target: Target, shared: list[str]) -> _Subject:
+def _subject(target: Target, shared: Fields) -> _Subject:
     return run(lambda job: _Subject(job, target, shared), shared)
 
 
@@ -150,12 +149,16 @@ def kernel(
         with_: takes only kernels that hold these vertices, and `without` none of those.
         check: says instead whether this set is a kernel.
     """
-    subject = _subject(
-        target, flags(misere=bool(misere), time=time, memory=memory, threads=threads)
-    )
-    nodes, options = subject.nodes, flags(all=bool(all), limit=limit, count=bool(count))
-    options += [f"--with={name}" for name in subject.names(with_)]
-    options += [f"--without={name}" for name in subject.names(without)]
+    subject = _subject(target, dict(misere=bool(misere), time=time, memory=memory, threads=threads))
+    nodes = subject.nodes
+    options = {
+        "all": bool(all),
+        "limit": limit,
+        "count": bool(count),
+        "with": subject.names(with_),
+        "without": subject.names(without),
+        "check": None if check is None else subject.names(check),
+    }
 
     def read(found: dict[str, Any]) -> Kernels | KernelCheck:
         if check is None:
@@ -169,9 +172,6 @@ def kernel(
             found["is_kernel"], found["stable"], found["absorbing"], inner_arc, *faults
         )
 
-    if check is not None:
-        quoted = ('"{}"'.format(name.replace('"', '""')) for name in subject.names(check))
-        options.append(f"--check={','.join(quoted)}")
     answer: Kernels | KernelCheck = subject.ask("kernel", options, read)
     return answer
 
@@ -194,14 +194,12 @@ def function(
     >>> function("path(3, directed=True)").function
     {0: 0, 1: 1, 2: 0}
     """
-    subject = _subject(
-        target, flags(misere=bool(misere), time=time, memory=memory, threads=threads)
-    )
+    subject = _subject(target, dict(misere=bool(misere), time=time, memory=memory, threads=threads))
 
     def by_node(values: dict[str, int]) -> dict[Any, int]:
         return {subject.nodes[name]: value for name, value in values.items()}
 
-    options = flags(all=bool(all), limit=limit, count=bool(count))
+    options = dict(all=bool(all), limit=limit, count=bool(count))
     answer: Functions = subject.ask(
         "function", options, lambda it: Functions(*_fields(it, "function", by_node))
     )

@@ -12,7 +12,6 @@ from ._display import Marked, abridged, as_html, as_text, optional
 from ._graphs import Graph
 from ._job import Job, Target, run
 from ._native import Position
-from ._runner import flags
 
 if TYPE_CHECKING:
     import networkx
@@ -137,15 +136,15 @@ def label(
     def work(job: Job) -> Labelling:
         return label_in(job, job.target(target), target, bool(misere))
 
-    return run(work, flags(misere=bool(misere), time=time, memory=memory, threads=threads))
+    return run(work, dict(misere=bool(misere), time=time, memory=memory, threads=threads))
 
 
 def label_in(job: Job, native: Position | Graph, given: object, misere: bool) -> Labelling:
     if isinstance(native, Graph):
-        _, verdicts, remoteness, arcs = job.start().label(native._digraph)
+        _, verdicts, remoteness, arcs = job.solve(native._digraph, all=True)
         keys: Sequence[Any] = native.vertices
     else:
-        positions, verdicts, remoteness, arcs = job.start().label(native)
+        positions, verdicts, remoteness, arcs = job.solve(native, all=True)
         parts = given.parts if isinstance(given, Position) else ()
         graphs = {id(part._graph): part._graph for part in parts}
         graph = graphs.popitem()[1] if len(graphs) == 1 else None

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from ._answers import Status
 from ._display import preformatted
-from ._family import Family, Formula, report
+from ._family import Family, Formula
 from ._job import Job, run
-from ._runner import File, flags
+from ._runner import File
 from ._values import frozen
 
 
@@ -111,13 +111,11 @@ def pattern(
         return Patterns([Pattern(**law) for law in laws], found["positions"], found.get("last"))
 
     def work(job: Job) -> Patterns:
-        return report(job, "pattern", [*flags(only=only), *asked.arguments(job)], read)
+        return job.ask("pattern", {"only": only, **asked.fields(job)}, read)
 
     return run(
         work,
-        flags(
-            misere=bool(misere), time=time, memory=memory, threads=threads, checkpoint=checkpoint
-        ),
+        dict(misere=bool(misere), time=time, memory=memory, threads=threads, checkpoint=checkpoint),
     )
 
 
@@ -153,8 +151,7 @@ def check(
         return Check(found.get("holds", False), examples, found.get("checked", 0))
 
     def work(job: Job) -> Check:
-        return report(
-            job, "check", [*flags(all=bool(all), limit=limit), *asked.arguments(job)], read
-        )
+        fields = {"all": bool(all), "limit": limit, **asked.fields(job, "claim")}
+        return job.ask("check", fields, read)
 
-    return run(work, flags(misere=bool(misere), time=time, memory=memory, threads=threads))
+    return run(work, dict(misere=bool(misere), time=time, memory=memory, threads=threads))

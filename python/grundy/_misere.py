@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._family import Family, Formula, report
+from ._family import Family, Formula
 from ._job import Job, run
 from ._native import Position
-from ._runner import flags
+from ._runner import Fields
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ class Quotient:
     preperiod: int | None = None
 
 
-def _trait(position: Position | str, flag: str, shared: list[str]) -> Any:
+def _trait(position: Position | str, name: str, shared: Fields) -> Any:
     def work(job: Job) -> Any:
-        arguments = [flag, "--only=outcome", "--", job.expression(position)]
-        return report(job, "solve", arguments, dict)
+        fields = {"target": job.expression(position), "only": "outcome", name: True}
+        return job.ask("solve", fields, dict)
 
     return run(work, shared)
 
@@ -60,7 +60,7 @@ def genus(
     >>> genus("kayles(5)")
     Genus(value=4, tail=(1, 4, 6), tame=False)
     """
-    found = _trait(position, "--genus", flags(time=time, memory=memory))
+    found = _trait(position, "genus", dict(time=time, memory=memory))
     return Genus(found["genus"]["value"], tuple(found["genus"]["tail"]), found.get("tame"))
 
 
@@ -68,7 +68,7 @@ def form(
     position: Position | str, *, time: float | None = None, memory: int | str | None = None
 ) -> str:
     """The misère canonical form of a position, as `grundy solve --form` writes it."""
-    return str(_trait(position, "--form", flags(time=time, memory=memory))["form"])
+    return str(_trait(position, "form", dict(time=time, memory=memory))["form"])
 
 
 def quotient(
@@ -93,5 +93,5 @@ def quotient(
         found["map"] = {entry["position"]: entry["element"] for entry in found["map"]}
         return Quotient(**{k: v for k, v in found.items() if k in Quotient.__dataclass_fields__})
 
-    shared = flags(time=time, memory=memory, threads=threads)
-    return run(lambda job: report(job, "quotient", asked.arguments(job), read), shared)
+    shared = dict(time=time, memory=memory, threads=threads)
+    return run(lambda job: job.ask("quotient", asked.fields(job), read), shared)

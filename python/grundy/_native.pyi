@@ -3,7 +3,7 @@ from typing import Any, Literal, TypeAlias, final
 
 from typing_extensions import Self, disjoint_base
 
-from ._answers import Move, Verdicts
+from ._answers import Move
 from ._game import Game
 from ._graphs import Graph
 
@@ -12,7 +12,6 @@ __version__: str
 
 _Step: TypeAlias = tuple[int, Position, str | None]
 _Parameters: TypeAlias = Sequence[tuple[str, tuple[Any, ...]]]
-_Rows: TypeAlias = tuple[dict[str, bytes | tuple[Any, ...]], Verdicts, bool, bool]
 
 def main(arguments: Sequence[str], program: Sequence[str]) -> int: ...
 
@@ -90,7 +89,7 @@ class Memory:
 class Job:
     def __new__(
         cls,
-        flags: Sequence[str],
+        settings: str,
         guests: Sequence[tuple[str, bool, object]],
         memory: Memory,
         tick: Callable[[tuple[str, int, int | None] | None], object],
@@ -99,14 +98,10 @@ class Job:
     def take_notes(self) -> list[str]: ...
     def declare_input(self, path: str) -> None: ...
     def inputs(self) -> list[str]: ...
-    def extrapolate(self) -> None: ...
-    def command(
-        self, name: str, arguments: Sequence[str]
-    ) -> tuple[bytes, BaseException | None]: ...
+    def request(
+        self, name: str, fields: str, target: object = None, wants_data: bool = False
+    ) -> tuple[Any, BaseException | None]: ...
     def target(self, text: str) -> Any: ...
-    def solve(
-        self, position: Position, only: str | None, limit: int | None, explain: bool
-    ) -> dict[str, Any]: ...
     def assemble(
         self,
         position: Position,
@@ -118,14 +113,3 @@ class Job:
     def moves(self, position: Position, limit: int, labelled: bool) -> list[_Step]: ...
     def is_worth(self, position: Position, value: int) -> bool: ...
     def is_endless(self, position: Position) -> bool: ...
-    def label(
-        self, target: Position | Digraph
-    ) -> tuple[list[Position], Verdicts, bytes, bytes]: ...
-    def table(
-        self,
-        position: str,
-        ranges: Sequence[str],
-        filters: Sequence[str],
-        choices: Sequence[bool],
-        limit: int | None,
-    ) -> tuple[_Rows, BaseException | None]: ...

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from ._answers import Outcome
 from ._errors import InputError
-from ._family import report, written
 from ._job import Job, Target, run
 from ._native import Position
-from ._runner import File, flags
+from ._runner import File
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def prove(job: Job, position: Target, only: str | None, file: File) -> None:
         raise InputError(f"a proof needs compiled rules, and {job.callback_reason}")
     claim = "outcome" if only in ("outcome", "move") else "value"
     job.protect_inputs()
-    written(job, "solve", [*flags(proof=file, only=claim), "--", text])
+    job.ask("solve", {"target": text, "proof": file, "only": claim}, dict)
 
 
 def verify(
@@ -60,6 +58,6 @@ def verify(
 
     def work(job: Job) -> Verification:
         job.admit([start], only_games=True)
-        return report(job, "verify", ["--", os.fspath(file)], read)
+        return job.ask("verify", {"file": file}, read)
 
-    return run(work, flags(time=time, memory=memory))
+    return run(work, dict(time=time, memory=memory))

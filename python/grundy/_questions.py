@@ -27,7 +27,7 @@ from ._pickling import pack, unpack
 from ._pools import Workforce, check_open, is_open
 from ._progress import Progress
 from ._request import Request, moves
-from ._runner import Abandoned, flags
+from ._runner import Abandoned
 from ._worker import assigned
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def options_of(position: Position) -> list[tuple[Position, Position]]:
         return [(it.result, Position(sorted(like.result.parts, key=hash))) for it, like in pairs]
 
     try:
-        return run(work, flags(time=_LISTING_SECONDS))
+        return run(work, dict(time=_LISTING_SECONDS))
     except LimitError:
         raise UnsplittableError from None
 
@@ -233,20 +233,20 @@ def _reply(search: str, packed: bytes, heap: int | None, request: Request) -> Re
             # With a cycle, what is not lost may be drawn; the search then goes to one worker.
             is_lost = job.start().is_worth(native, heap or 0)
             return Reply(is_lost, None, job.start().is_endless(native), job.callback_reason)
-        found = job.start().solve(native, "value" if heap is None else "outcome", None, False)
+        found = job.solve(native, only="value" if heap is None else "outcome")
         is_endless = found["outcome"] == "D" or (heap is None and found["value"] is None)
         return Reply(found["outcome"] == "P", found["value"], is_endless, job.callback_reason)
 
     def value_at_hand(job: Job) -> Any:
         native = job.inward(position)
-        return job.start().solve(native, "value", None, False)["value"]
+        return job.solve(native, only="value")["value"]
 
     with assigned({}), suppress(Abandoned):
-        reply = run(ask, replace(request, time=None).flags(), table)
+        reply = run(ask, replace(request, time=None).settings(), table)
         # A search of every position has found the value too, which answers for all heaps.
         if not request.misere and not reply.is_endless:
             with suppress(LimitError):
-                value = run(value_at_hand, replace(request, time=0.005).flags(), table)
+                value = run(value_at_hand, replace(request, time=0.005).settings(), table)
                 return replace(reply, value=value)
         return reply
     return None

@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeAlias, cast
 
 from . import _native
 from ._answers import Answer, Move
-from ._errors import InputError, reworded
+from ._errors import InputError
 from ._graphs import Graph
 from ._job import Job, Target, run
 from ._labelling import Labelling, label_in
 from ._native import Position
-from ._runner import File, flags
+from ._runner import Fields, File
 
 Only: TypeAlias = Literal["outcome", "value", "move"]
 
@@ -53,30 +53,32 @@ class Request:
     threads: int | None = None
     checkpoint: File | None = None
 
-    def flags(self) -> list[str]:
+    def settings(self) -> Fields:
         shared = ("misere", "time", "memory", "threads", "checkpoint")
-        return flags(**{name: getattr(self, name) for name in shared})
+        return {name: getattr(self, name) for name in shared}
 
     def solve(self, target: Target) -> Answer | Labelling:
-        limit = None if self.limit is None else at_most(self.limit)
-
         def work(job: Job) -> Answer | Labelling:
             native = job.target(target)
             if isinstance(native, Graph):
                 return label_in(job, native, target, self.misere)
             # A law is sought through the text of a position, which an object's `__str__` is not.
-            if self.extrapolate and (
-                not isinstance(target, Position) or str(target) == repr(target)
-            ):
-                if isinstance(target, Position):
-                    job.name_games(target)
-                job.start().extrapolate()
-            found = job.start().solve(native, self.only, limit, self.explain)
+            is_text = not isinstance(target, Position) or str(target) == repr(target)
+            extrapolate = bool(self.extrapolate) and is_text
+            if extrapolate and isinstance(target, Position):
+                job.name_games(target)
+            found = job.solve(
+                native,
+                only=self.only,
+                limit=None if self.limit is None else at_most(self.limit),
+                explain=bool(self.explain),
+                extrapolate=extrapolate,
+            )
             position = target if isinstance(target, Position) else job.outward(native)
             return answer(job, position, self.misere, found)
 
         with borrowed_memory(is_shared=self.checkpoint is None) as learnt:
-            return run(work, self.flags(), learnt)
+            return run(work, self.settings(), learnt)
 
     def answer(self, position: Position) -> Answer:
         return cast(Answer, self.solve(position))
@@ -101,7 +103,7 @@ def answer(job: Job, position: Position, misere: bool, found: dict[str, Any]) ->
         found["complete"],
         "observed" if found["observed"] else "proved",
         job.callback_reason,
-        reworded(found["text"]).rstrip(),
+        found["text"].rstrip(),
     )
 
 

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 from . import _native
-from ._errors import reworded
+from ._errors import LimitError
 from ._progress import Progress
 from ._values import plain
 
 File: TypeAlias = "str | os.PathLike[str]"
 Guest: TypeAlias = "tuple[str, bool, object]"
+Fields: TypeAlias = "Mapping[str, object]"
+"""Part of a request, with the names of the JSON API. `None` is not given."""
+T = TypeVar("T")
 _Runner = TypeVar("_Runner", bound="Runner")
 
 LOG = logging.getLogger("grundy")
@@ -38,21 +43,18 @@ class Assignment:
 assignment: ContextVar[Assignment | None] = ContextVar("assignment", default=None)
 
 
-def flags(**options: object) -> list[str]:
-    """Keyword arguments as the flags of the same names."""
-    words = []
-    for name, value in options.items():
-        flag, value = f"--{name.rstrip('_').replace('_', '-')}", plain(value)
-        if value is True:
-            words.append(flag)
-        elif value is not None and value is not False:
-            words.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
-    return words
+def _written(fields: Fields) -> str:
+    def value(given: object) -> object:
+        given = os.fspath(given) if isinstance(given, os.PathLike) else plain(given)
+        # JSON has no infinity, and the solver says what is wrong with the text.
+        return str(given) if isinstance(given, float) else given
+
+    return json.dumps({name: value(given) for name, given in fields.items()}, default=str)
 
 
 class Runner:
-    def __init__(self, shared: Sequence[str], memory: _native.Memory | None = None) -> None:
-        self._shared = shared
+    def __init__(self, settings: Fields, memory: _native.Memory | None = None) -> None:
+        self._settings = dict(settings)
         self._memory, self._owns_memory = memory or _native.Memory(), memory is None
         self._guests: dict[str, Guest] = {}
         self._runs_python = False
@@ -66,7 +68,7 @@ class Runner:
         self._progress.close()
         notes = self._native.take_notes() if self._native else []
         for note in [] if self.is_run_again(error) else notes:
-            LOG.warning("note: %s", reworded(note))
+            LOG.warning("note: %s", note)
         if self._native and self._assignment:
             self._assignment.files.update(self._native.inputs())
         self._native = None
@@ -81,13 +83,43 @@ class Runner:
     def start(self) -> _native.Job:
         """The solver's side of the job. Its positions and names must all have been given."""
         if self._native is None:
-            shared = list(self._shared)
-            is_chosen = any(flag.startswith("--threads=") for flag in shared)
-            if self._runs_python or (self._assignment and not is_chosen):
-                shared = [*(it for it in shared if not it.startswith("--threads=")), "--threads=1"]
+            if self._runs_python or (self._assignment and self._settings.get("threads") is None):
+                self._settings["threads"] = 1
             guests = list(self._guests.values())
-            self._native = _native.Job(shared, guests, self._memory, self._tick, self._runs_python)
+            self._native = _native.Job(
+                _written(self._settings), guests, self._memory, self._tick, self._runs_python
+            )
         return self._native
+
+    def ask(self, command: str, fields: Fields, read: Callable[[Any], T]) -> T:
+        """What `read` makes of a command's JSON."""
+        return self.request(command, fields, lambda text: read(json.loads(text)))
+
+    def solve(self, target: object, **fields: object) -> Any:
+        """The whole answer of `solve` about the solver's form of a position or a graph."""
+        reply, stop = self._send("solve", fields, target, True)
+        if stop is not None:
+            raise stop
+        return reply
+
+    def request(
+        self, command: str, fields: Fields, read: Callable[[Any], T], wants_data: bool = False
+    ) -> T:
+        """What `read` makes of a command's reply. A `LimitError` carries what came before it."""
+        reply, stop = self._send(command, fields, None, wants_data)
+        if stop is None:
+            return read(reply)
+        if isinstance(stop, LimitError):
+            # A run that was stopped early has too little to make an answer of.
+            with suppress(KeyError, ValueError):
+                stop.partial = read(reply)
+        raise stop
+
+    def _send(
+        self, command: str, fields: Fields, target: object, wants_data: bool
+    ) -> tuple[Any, BaseException | None]:
+        job = self.start()
+        return job.request(command, _written({**self._settings, **fields}), target, wants_data)
 
     def _tick(self, stage: tuple[str, int, int | None] | None) -> None:
         if self._assignment is None:
@@ -96,7 +128,7 @@ class Runner:
             raise Abandoned
 
     def constant(self, value: object) -> str:
-        """Text that names a value on a command line of this job."""
+        """Text that names a value in a request of this job."""
         name = f"_given{len(self._guests)}"
         self._guests[name] = name, False, value
         return f"{name}()"

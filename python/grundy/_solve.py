@@ -93,7 +93,7 @@ def solve(
             raise InputError("`proof` goes with neither `client` nor `extrapolate`")
         with (
             borrowed_memory(is_shared=checkpoint is None) as learnt,
-            Job(request.flags(), learnt) as job,
+            Job(request.settings(), learnt) as job,
         ):
             prove(job, position, only, proof)
     if client is None:

@@ -45,7 +45,7 @@ def spread(target: Target, request: Request, client: Client) -> Answer | Labelli
         found = job.target(target)
         return found if isinstance(found, Graph) else job.outward(found)
 
-    position = target if isinstance(target, Position) else run(read, request.flags())
+    position = target if isinstance(target, Position) else run(read, request.settings())
     if isinstance(position, Graph):
         limits: dict[str, Any] = {it: getattr(request, it) for it in ("time", "memory", "threads")}
         return label(position, request.misere, **limits)
@@ -153,5 +153,5 @@ class Search:
             found = job.start().assemble(native, (is_lost, value), listed, is_complete)
             return answer(job, self._position, self._request.misere, found)
 
-        made = run(work, replace(self._request, time=None).flags())
+        made = run(work, replace(self._request, time=None).settings())
         return replace(made, callback_reason=made.callback_reason or self._inquiry.callback_reason)

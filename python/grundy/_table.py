@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._answers import Outcome, Status, Value, Verdicts, as_array, integers
 from ._display import Marked, abridged, as_html, as_text, brief, optional
-from ._errors import InputError, LimitError
+from ._errors import InputError
 from ._family import Family, Formula
 from ._job import Job, run
 from ._request import at_most
-from ._runner import File, flags
+from ._runner import File
 from ._values import spelt
 
 if TYPE_CHECKING:
@@ -197,37 +197,28 @@ def table(
     if only not in (None, "outcome", "value"):
         raise InputError(f"`only` is 'outcome' or 'value', not {only!r}")
     asked = Family.of(table, family, ranges, variables, where)
-    choices = [bool(losing), only == "outcome"]
 
     def work(job: Job) -> Table:
-        text, spans, filters = asked.write(job)
-        if extrapolate:
-            job.start().extrapolate()
-        found, stop = job.start().table(
-            text, spans, filters, choices, at_most(limit) if limit else None
-        )
-        columns, verdicts, is_complete, is_observed = found
-        status: Status = "observed" if is_observed else "proved"
-        is_filtered = bool(losing or filters)
-        made = Table(
-            text,
-            columns,
-            verdicts,
-            is_filtered,
-            bool(misere),
-            is_complete,
-            status,
-            job.callback_reason,
-        )
-        if stop is None:
-            return made
-        if isinstance(stop, LimitError):
-            stop.partial = made
-        raise stop
+        fields = asked.fields(job)
+        fields |= {"losing": bool(losing), "only": only, "extrapolate": bool(extrapolate)}
+        fields["limit"] = at_most(limit) if limit else None
+
+        def read(found: Any) -> Table:
+            columns, verdicts, is_complete, is_observed = found
+            return Table(
+                str(fields["family"]),
+                columns,
+                verdicts,
+                bool(losing or fields["where"]),
+                bool(misere),
+                is_complete,
+                "observed" if is_observed else "proved",
+                job.callback_reason,
+            )
+
+        return job.request("table", fields, read, wants_data=True)
 
     return run(
         work,
-        flags(
-            misere=bool(misere), time=time, memory=memory, threads=threads, checkpoint=checkpoint
-        ),
+        dict(misere=bool(misere), time=time, memory=memory, threads=threads, checkpoint=checkpoint),
     )

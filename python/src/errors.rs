@@ -33,7 +33,7 @@ pub fn exception(error: Error) -> PyErr {
         ErrorKind::Interrupted => return PyKeyboardInterrupt::new_err(()),
         _ => "LimitError",
     };
-    new_exception(class, &error.to_string())
+    new_exception(class, &internal::report(&error))
 }
 
 /// Turns a panic into `InternalError`.

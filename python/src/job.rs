@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use grundy::internal::{self, CallbackGame, Datum, Guest, Stage};
+use grundy::internal::{self, CallbackGame, Datum, Guest, Reply, Stage};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyString};
 
 use crate::callbacks::Callbacks;
 use crate::data::{Digraph, datum, object, tuple};
@@ -198,7 +198,7 @@ fn guest(
 impl Job {
     #[new]
     fn new(
-        flags: Vec<String>,
+        settings: &str,
         guests: Vec<(String, bool, Bound<'_, PyAny>)>,
         memory: Py<Memory>,
         tick: Py<PyAny>,
@@ -209,7 +209,7 @@ impl Job {
             .into_iter()
             .map(|(name, is_game, it)| guest(name, is_game, it, callbacks.clone()));
         let guests = guests.collect::<PyResult<_>>()?;
-        let mut job = guarded(|| internal::Job::new(flags, guests).map_err(exception))?;
+        let mut job = guarded(|| internal::Job::new(settings, guests).map_err(exception))?;
         let watch = Arc::new(Watch {
             tick,
             callbacks,
@@ -217,12 +217,12 @@ impl Job {
             last: Instant::now().into(),
         });
         // An engine may keep the budget, which must not keep Python's objects alive.
-        let (watcher, sentry) = (Arc::downgrade(&watch), Arc::downgrade(&watch));
+        let (watcher, cancel_check) = (Arc::downgrade(&watch), Arc::downgrade(&watch));
         job.watch(move |stage| {
             watcher.upgrade().into_iter().for_each(|it| *lock(&it.stage) = Some(stage))
         });
         if runs_python {
-            job.stop_when(move || sentry.upgrade().is_some_and(|watch| watch.should_stop()));
+            job.stop_when(move || cancel_check.upgrade().is_some_and(|watch| watch.should_stop()));
         }
         Ok(Self { job: job.into(), memory, watch, runs_python })
     }
@@ -239,33 +239,32 @@ impl Job {
         lock(&self.job).inputs().into_iter().map(OsString::from).collect()
     }
 
-    fn extrapolate(&self) {
-        lock(&self.job).extrapolate();
-    }
-
-    fn command<'py>(
+    /// The reply, and the exception for a limit that cut it short.
+    #[pyo3(signature = (name, fields, target = None, wants_data = false))]
+    fn request<'py>(
         &self,
         py: Python<'py>,
         name: &str,
-        arguments: Vec<String>,
-    ) -> PyResult<(Bound<'py, PyBytes>, Option<PyErr>)> {
-        let (written, ended) = self.run(py, |job| up_to_limit(job.command(name, &arguments)))?;
-        Ok((PyBytes::new(py, &written), self.stop(py, ended)))
+        fields: &str,
+        target: Option<Bound<'py, PyAny>>,
+        wants_data: bool,
+    ) -> PyResult<(Bound<'py, PyAny>, Option<PyErr>)> {
+        let target = target.as_ref().map(datum).transpose()?;
+        let (reply, ended) =
+            self.run(py, |job| up_to_limit(job.request(name, fields, target, wants_data)?))?;
+        let stop = self.stop(py, ended);
+        let reply = match reply {
+            Reply::Json(text) => PyString::from_bytes(py, &text)?.into_any(),
+            Reply::Bytes(bytes) => PyBytes::new(py, &bytes).into_any(),
+            Reply::Solution(solution) => results::solution(py, *solution)?.into_any(),
+            Reply::Labels(labels) => results::labels(py, labels)?.into_any(),
+            Reply::Table(table) => results::tabulation(py, table)?.into_any(),
+        };
+        Ok((reply, stop))
     }
 
     fn target<'py>(&self, py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
         object(py, &self.run(py, |job| job.target(text))?)
-    }
-
-    fn solve<'py>(
-        &self,
-        position: &Bound<'py, Position>,
-        only: Option<&str>,
-        limit: Option<usize>,
-        explain: bool,
-    ) -> PyResult<Bound<'py, PyDict>> {
-        let (py, position) = (position.py(), position.get().native()?);
-        results::solution(py, self.run(py, |job| job.solve(position, only, limit, explain))?)
     }
 
     /// The first of `moves` is the best, and all are winning unless the position is lost.
@@ -316,30 +315,6 @@ impl Job {
     fn is_endless(&self, position: &Bound<'_, Position>) -> PyResult<bool> {
         let (py, position) = (position.py(), position.get().native()?);
         self.run(py, |job| Ok(job.is_endless(&position)))
-    }
-
-    fn label<'py>(&self, target: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
-        let py = target.py();
-        let target = match target.cast::<Digraph>() {
-            Ok(graph) => Err(graph.get().0.clone()),
-            Err(_) => Ok(target.cast::<Position>()?.get().native()?),
-        };
-        results::labels(py, self.run(py, |job| job.label(target))?)
-    }
-
-    fn table<'py>(
-        &self,
-        py: Python<'py>,
-        position: &str,
-        ranges: Vec<String>,
-        filters: Vec<String>,
-        choices: [bool; 2],
-        limit: Option<u64>,
-    ) -> PyResult<(Bound<'py, PyTuple>, Option<PyErr>)> {
-        let (table, ended) = self.run(py, |job| {
-            up_to_limit(job.table(position, [&ranges, &filters], choices, limit)?)
-        })?;
-        Ok((results::tabulation(py, table)?, self.stop(py, ended)))
     }
 
     /// Lets the tests see what becomes of a panic.

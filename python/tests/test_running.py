@@ -102,7 +102,7 @@ def test_a_rule_may_call_the_solver_from_many_threads():
 @pytest.mark.skipif(not hasattr(_native.Job, "_panic"), reason="only a debug build can be asked to")
 @pytest.mark.parametrize("runs_python", [False, True])
 def test_a_panic_becomes_an_exception(runs_python):
-    job = _native.Job([], [], _native.Memory(), print, runs_python)
+    job = _native.Job("{}", [], _native.Memory(), print, runs_python)
     with pytest.raises(grundy.InternalError, match="as the test asked"):
         job._panic()
 

@@ -6,8 +6,8 @@ use super::digraph::check_size;
 use super::interner::Interner;
 use super::names::Names;
 use super::{Digraph, Graph, Vertex};
-use crate::budget::{Budget, Pulse};
-use crate::error::Result;
+use crate::base::budget::{Budget, Poller};
+use crate::base::error::Result;
 
 pub(super) type Arcs = Vec<(Vertex, Vertex)>;
 
@@ -65,12 +65,12 @@ impl Draft {
 pub(super) struct Links<'a> {
     arcs: Arcs,
     undirected: Arcs,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
 }
 
 impl<'a> Links<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { arcs: Vec::new(), undirected: Vec::new(), pulse: budget.counting("arcs", None) }
+        Self { arcs: Vec::new(), undirected: Vec::new(), poller: budget.counting("arcs", None) }
     }
 
     /// Adds an arc, or an edge, which is an arc each way.
@@ -81,7 +81,7 @@ impl<'a> Links<'a> {
             self.undirected.push((from, to));
         }
         check_size(self.arcs.len(), "arcs")?;
-        self.pulse.beat()
+        self.poller.tick()
     }
 
     pub fn draft(self, names: Names) -> Draft {

@@ -1,8 +1,8 @@
 //! Strongly connected components, by Tarjan's algorithm on an explicit stack.
 
 use super::{Digraph, Vertex};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// A partition of the vertices.
 pub(crate) struct Components {
@@ -40,7 +40,7 @@ impl Digraph {
     pub fn strong_components(&self, budget: &Budget) -> Result<Components> {
         let count = self.vertex_count();
         budget.claim::<[u32; 4]>(count)?;
-        let mut pulse = budget.pulse();
+        let mut poller = budget.poller();
         let (mut members, mut starts) = (Vec::with_capacity(count), vec![0]);
         let mut index = vec![0; count];
         // For an open vertex, the least height of an open vertex that it is known to reach.
@@ -49,7 +49,7 @@ impl Digraph {
         for root in self.vertices() {
             let mut entering = (low[root as usize] == UNSEEN).then_some(root);
             loop {
-                pulse.beat()?;
+                poller.tick()?;
                 if let Some(vertex) = entering.take() {
                     open.push(vertex);
                     low[vertex as usize] = open.len() as u32;
@@ -102,7 +102,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(crate::base::testing::seeded(200))]
 
         #[test]
         fn components_are_mutual_reach_with_sinks_first(digraph in digraphs(10)) {

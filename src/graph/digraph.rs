@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::builder::Arcs;
 use super::rows;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// A vertex, counted from 0.
 pub(crate) type Vertex = u32;
@@ -57,12 +57,12 @@ impl Digraph {
         rows: impl Iterator<Item = impl Iterator<Item = Vertex>>,
         budget: &Budget,
     ) -> Result<Self> {
-        let (mut starts, mut targets, mut pulse) = (vec![0], Vec::new(), budget.pulse());
+        let (mut starts, mut targets, mut poller) = (vec![0], Vec::new(), budget.poller());
         for row in rows {
             targets.extend(row);
             check_size(targets.len(), "arcs")?;
             starts.push(targets.len() as u32);
-            pulse.beat()?;
+            poller.tick()?;
         }
         Ok(Self { starts, targets })
     }
@@ -168,7 +168,7 @@ pub(crate) mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(100))]
+        #![proptest_config(crate::base::testing::seeded(100))]
 
         #[test]
         fn rows_hold_first_copies_in_order(arcs in prop::collection::vec((0..4u32, 0..50u32), 0..200)) {

@@ -4,8 +4,8 @@ use super::builder::Links;
 use super::digraph::check_size;
 use super::names::Names;
 use super::{Graph, Vertex};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 impl Graph {
     pub fn path(n: u64, directed: bool, budget: &Budget) -> Result<Self> {
@@ -70,7 +70,7 @@ fn numbered(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::ErrorKind;
+    use crate::base::error::ErrorKind;
 
     #[test]
     fn each_family_has_the_edges_of_its_definition() {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Contents, Export, Format, Graph, ReadOptions, Reading, Source, open, read};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::value::Play;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::value::Play;
 
 /// Reads `bytes` in the format of this name, or else in the one that they look like.
 ///

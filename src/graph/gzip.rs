@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The first byte of the format, which starts no text.
 pub(super) const MARK: u8 = 0x1f;

@@ -7,8 +7,8 @@ use super::formats::{Document, Format, declared_encoding, graph6, with_declared}
 use super::gzip::{self, Unpacker};
 use super::load::{load, load_file, open_file, unreadable};
 use super::{Encoding, Graph, ReadOptions, Stream, text};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// Where a graph is read from.
 pub(crate) enum Source<'a> {

@@ -10,8 +10,8 @@ use foldhash::fast::RandomState;
 
 use super::Vertex;
 use super::digraph::check_size;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 #[derive(Debug)]
 pub(super) struct Interner {
@@ -170,7 +170,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(40))]
+        #![proptest_config(crate::base::testing::seeded(40))]
 
         #[test]
         fn numbers_names_as_a_plain_list_does(

@@ -8,8 +8,8 @@ use super::builder::Builder;
 use super::interner::Interner;
 use super::names::{Names, number};
 use super::{Digraph, Vertex};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// A graph as users know it.
 #[derive(Debug)]

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::Format;
 use super::builder::Draft;
-use crate::budget::Budget;
-use crate::error::{Error, Result, abridged};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result, abridged};
+use crate::base::message::{message, setting_to};
 
 /// Each field overrides what the file says or leaves unsaid, and is named as its flag is.
 #[derive(Clone, Default, Deserialize)]
@@ -126,13 +127,11 @@ impl Error {
             Choice::Comments(truth) => ("comments", truth.into()),
             Choice::Encoding(label) => ("encoding", label.into()),
         };
-        let flag = match &value {
-            Value::String(word) => format!("--{} {word}", option.replace('_', "-")),
-            Value::Bool(true) => format!("--{option}"),
-            _ => format!("--no-{option}"),
-        };
         let (example, colon) = (abridged(example, 60), if example.is_empty() { "" } else { ": " });
-        self.note(format!("`{flag}` reads {meaning}{colon}{example}"))
-            .with_reading(json!({"options": {option: value}, "example": example}))
+        self.note(message![
+            setting_to(option, value.clone()),
+            format!(" reads {meaning}{colon}{example}")
+        ])
+        .with_reading(json!({"options": {option: value}, "example": example}))
     }
 }

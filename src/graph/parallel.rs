@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 /// How many threads `steps` short steps are worth. Starting one costs as much as many thousands.
 pub(crate) fn threads_for(steps: usize, budget: &Budget) -> usize {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::builder::Arcs;
 use super::digraph::check_size;
 use super::{Digraph, Vertex, parallel};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// How many arcs are handled together: enough for their waits on memory to overlap.
 const BLOCK: usize = 2048;
@@ -141,10 +141,10 @@ fn find_repeats(
 ) -> Result<Vec<u32>> {
     let mut seen = vec![0u64; starts.len().div_ceil(64)];
     let mut places = Vec::new();
-    let mut pulse = budget.pulse();
+    let mut poller = budget.poller();
     for v in rows {
         let row = &targets[starts[v] as usize..starts[v + 1] as usize];
-        pulse.beat()?;
+        poller.tick()?;
         if row.len() < 2 {
             continue;
         }

@@ -4,8 +4,8 @@ use super::builder::Draft;
 use super::interner::Interner;
 use super::names::Names;
 use super::{Graph, Vertex};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// The names, the arcs with their repeats, and the undirected edges among those.
 ///

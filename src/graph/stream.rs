@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use super::formats::graph6;
 use super::load::{BLOCK, unreadable};
 use super::{Format, Graph, ReadOptions};
-use crate::budget::Budget;
-use crate::error::{Error, Place, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Place, Result};
+use crate::base::message::{command, message};
 
 pub(crate) struct Stream<'a> {
     name: String,
@@ -48,7 +49,12 @@ impl<'a> Stream<'a> {
     pub(super) fn only_graph(mut self, budget: &Budget) -> Result<Graph> {
         let first = self.next_graph(budget)?;
         if self.next_code(budget)?.is_some() {
-            let help = "`grundy kernel` and `grundy function` answer for each graph of such a file";
+            let help = message![
+                command("kernel"),
+                " and ",
+                command("function"),
+                " answer for each graph of such a file"
+            ];
             return Err(Error::input("a second graph starts here").at(self.place()).help(help));
         }
         first.ok_or_else(|| self.empty())

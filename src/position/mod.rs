@@ -12,11 +12,11 @@ use std::iter::Sum;
 use std::ops::Add;
 use std::sync::Arc;
 
-use crate::game::Game;
+use crate::base::game::Game;
 pub(crate) use neighbours::Neighbours;
-pub(crate) use part::{AnyGame, Chart, Part, Pieces};
+pub(crate) use part::{AnyGame, Part, PartGraph, Pieces};
 use ruleset::Custom;
-pub(crate) use ruleset::{Heaps, Ruleset, Temper};
+pub(crate) use ruleset::{Heaps, MisereClass, Ruleset};
 pub(crate) use term::{Listed, Quoted, Term};
 
 /// A sum of positions of any games. A move is made in exactly one of them.

@@ -1,10 +1,10 @@
 //! The other games that the moves of one game lead into, each solved by its own engine.
 
 use super::Part;
-use crate::budget::Budget;
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::value::{Nimber, Play};
+use crate::base::budget::Budget;
+use crate::base::engine::Engine;
+use crate::base::error::Result;
+use crate::base::value::{Nimber, Play};
 
 pub(crate) struct Neighbours {
     play: Play,

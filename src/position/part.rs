@@ -9,17 +9,17 @@ use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
 use super::reducer;
-use super::ruleset::{Heaps, Ruleset, Temper};
-use crate::budget::Budget;
-use crate::catalogue::{Numbers, Theorem};
-use crate::engine::{Engine, Recall, Visit, VisitRanked};
-use crate::error::Result;
-use crate::game::{self, Game, Options, Walk};
+use super::ruleset::{Heaps, MisereClass, Ruleset};
+use crate::base::budget::Budget;
+use crate::base::engine::{Engine, Recall, Visit, VisitRanked};
+use crate::base::error::Result;
+use crate::base::game::{self, Game, Options, Walk};
+use crate::base::value::{Length, Nimber, Outcome, Play, Value};
+use crate::engines::label::{Extent, MoveTable, StateGraph};
+use crate::engines::misere::Reduce;
+use crate::games::{Numbers, Theorem};
 use crate::graph::Graph;
 use crate::graph::Vertex;
-use crate::label::{Atlas, Extent, MoveTable};
-use crate::misere::Reduce;
-use crate::value::{Length, Nimber, Outcome, Play, Value};
 
 /// A summand of a [`Position`](super::Position).
 #[derive(Clone)]
@@ -62,9 +62,9 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     /// A new engine for every part that has the same rules as this one.
     fn engine(&self, play: Play) -> Box<dyn Engine<Part>>;
     /// Lists every part that can be reached from this one.
-    fn chart(&self, extent: Extent, budget: &Budget) -> Result<Chart>;
+    fn part_graph(&self, extent: Extent, budget: &Budget) -> Result<PartGraph>;
     fn nim_heaps(&self) -> Option<Heaps>;
-    fn temper(&self) -> Temper;
+    fn misere_class(&self) -> MisereClass;
     fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)>;
     /// A new reducer for every part that has the same rules as this one.
     fn reducer(&self) -> Box<dyn Reduce<Part>>;
@@ -105,7 +105,7 @@ impl fmt::Debug for Part {
 }
 
 /// The parts that can be reached from part number 0, and their options.
-pub(crate) struct Chart {
+pub(crate) struct PartGraph {
     pub moves: MoveTable,
     /// The part that has a number.
     pub part: Box<dyn Fn(Vertex) -> Part + Send + Sync>,
@@ -167,21 +167,21 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         Box::new(Erased { engine: self.rules.clone().engine(play), rules: self.rules.clone() })
     }
 
-    fn chart(&self, extent: Extent, budget: &Budget) -> Result<Chart> {
-        let mut atlas = Atlas::default();
-        atlas.extend(&self.rules, &self.state, extent, budget)?;
-        let (Atlas { numbering, moves }, rules) = (atlas, self.rules.clone());
+    fn part_graph(&self, extent: Extent, budget: &Budget) -> Result<PartGraph> {
+        let mut state_graph = StateGraph::default();
+        state_graph.extend(&self.rules, &self.state, extent, budget)?;
+        let (StateGraph { numbering, moves }, rules) = (state_graph, self.rules.clone());
         let part =
             move |number: Vertex| Part::new(&rules, numbering.states()[number as usize].clone());
-        Ok(Chart { moves, part: Box::new(part) })
+        Ok(PartGraph { moves, part: Box::new(part) })
     }
 
     fn nim_heaps(&self) -> Option<Heaps> {
         self.rules.nim_heaps(&self.state)
     }
 
-    fn temper(&self) -> Temper {
-        self.rules.temper()
+    fn misere_class(&self) -> MisereClass {
+        self.rules.misere_class()
     }
 
     fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)> {

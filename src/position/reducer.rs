@@ -6,9 +6,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Part, Ruleset};
-use crate::error::Result;
-use crate::game::{self, Game, Options, Walk};
-use crate::misere::{Depth, Effort, Form, Forms, Reduce, Reduced};
+use crate::base::error::Result;
+use crate::base::game::{self, Game, Options, Walk};
+use crate::engines::misere::{Depth, Form, Forms, Reduce, Reduced, StepBudget};
 
 /// A game whose moves lead to [canonical](Ruleset::canonical) states.
 pub(super) struct UpToSymmetry<R>(pub Arc<R>);
@@ -39,14 +39,14 @@ impl<R: Ruleset> Reduce<Part> for Erased<R> {
         part: &Part,
         depth: Depth,
         forms: &mut Forms,
-        effort: &mut Effort,
+        steps_left: &mut StepBudget,
     ) -> Result<Reduced> {
         let (rules, state) =
             part.downcast::<R>().expect("a reducer is asked only about its own game");
-        self.0.form(rules.canonical(state).as_ref().unwrap_or(state), depth, forms, effort)
+        self.0.form(rules.canonical(state).as_ref().unwrap_or(state), depth, forms, steps_left)
     }
 
-    fn unfold(&mut self, atom: Form, forms: &mut Forms, effort: &mut Effort) -> Result<()> {
-        self.0.unfold(atom, forms, effort)
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()> {
+        self.0.unfold(atom, forms, steps_left)
     }
 }

@@ -8,21 +8,21 @@ use smallvec::SmallVec;
 
 use super::Part;
 use super::reducer::UpToSymmetry;
-use crate::catalogue::{Numbers, Theorem};
-use crate::engine::Engine;
-use crate::game::{Game, Options, Walk};
+use crate::base::engine::Engine;
+use crate::base::game::{Game, Options, Walk};
+use crate::base::value::Play;
+use crate::engines::label::MemoSearch;
+use crate::engines::misere::{Reduce, Reducer};
+use crate::engines::search::Portfolio;
+use crate::games::{Numbers, Theorem};
 use crate::graph::Graph;
-use crate::label::Plain;
-use crate::misere::{Reduce, Reducer};
-use crate::search::Race;
-use crate::value::Play;
 
 /// The sizes of some Nim heaps.
 pub(crate) type Heaps = SmallVec<[u64; 2]>;
 
 /// What is known of all of a game's positions in misère play.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Temper {
+pub(crate) enum MisereClass {
     Unknown,
     /// They fall into parts, so that the game's own engine is of no use.
     Splitting,
@@ -36,7 +36,7 @@ pub(crate) enum Temper {
 pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
     /// The engine that solves this game's positions.
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Self::State>> {
-        Box::new(Plain::new(self, play))
+        Box::new(MemoSearch::new(self, play))
     }
 
     /// The Nim heaps that `state` equals in every sum, misère sums included.
@@ -44,8 +44,8 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
         None
     }
 
-    fn temper(&self) -> Temper {
-        Temper::Unknown
+    fn misere_class(&self) -> MisereClass {
+        MisereClass::Unknown
     }
 
     /// The theorem that covers `state` in normal play, and the state as that theorem reads it.
@@ -133,9 +133,9 @@ impl<G: Game + Eq + Hash> Ruleset for Custom<G> {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<G::State>> {
         match play {
             Play::Normal => {
-                Box::new(Race::new(self, |game| Box::new(Plain::new(game, Play::Normal))))
+                Box::new(Portfolio::new(self, |game| Box::new(MemoSearch::new(game, Play::Normal))))
             }
-            Play::Misere => Box::new(Plain::new(self, play)),
+            Play::Misere => Box::new(MemoSearch::new(self, play)),
         }
     }
 }

@@ -10,7 +10,8 @@ use super::source::{Source, Span};
 use super::syntax::lower_expression;
 use super::syntax::tree::{Comparison, Function, Kind, Known, Stmt};
 use super::{Context, Host, Role, Scope};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::message::{command_on, message};
 use crate::position::{Position, Term};
 
 /// A checked expression in some variables.
@@ -140,9 +141,11 @@ fn not_a_position(value: Object) -> Error {
     let help = match &value {
         _ if let Some(name) = value.game_name() => {
             return Error::input(format!("`{name}` is a game, and a position of it is needed"))
-                .help(format!(
-                    "call it, as in `{name}(...)`; `grundy games {name}` shows an example"
-                ));
+                .help(message![
+                    format!("call it, as in `{name}(...)`; "),
+                    command_on("games", name.to_string()),
+                    " shows an example"
+                ]);
         }
         Object::Int(heap @ 1..) => format!("a heap of {heap} is `nim({heap})`"),
         Object::Iterator(_) => "to make a function a game, put `@game` on the line above it".into(),

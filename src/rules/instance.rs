@@ -9,8 +9,8 @@ use super::machine::{Frame, Machine};
 use super::module::{GameDefinition, Module};
 use super::object::Object;
 use super::syntax::tree::Slot;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// The globals of a file in one thread. Objects cannot cross threads, so each runs the file.
 #[derive(Default)]

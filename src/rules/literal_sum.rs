@@ -6,17 +6,17 @@ use smallvec::SmallVec;
 use super::syntax::Surroundings;
 use super::syntax::tree::Known;
 use super::{Builtin, Scope};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::position::{Position, Term};
 
 impl Scope {
     /// The position of `text`, if it is such a sum and has no fault. Any other text, and so every
     /// error, is left to the parser.
     pub fn literal_sum(&self, text: &str, budget: &Budget) -> Option<Position> {
-        let (mut scanner, mut pulse) = (Scanner { rest: text }, budget.pulse());
+        let (mut scanner, mut poller) = (Scanner { rest: text }, budget.poller());
         let (mut sum, mut last) = (Position::default(), None::<Builtin>);
         loop {
-            pulse.beat().ok()?;
+            poller.tick().ok()?;
             let name = scanner.word()?;
             let game = last.filter(|game| game.name == name).or_else(|| self.host_game(name))?;
             let Arguments { positional, keywords } = scanner.arguments()?;
@@ -92,8 +92,8 @@ fn number(word: &str) -> Option<Term> {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::query::Solver;
-    use crate::testing::seeded;
+    use crate::base::testing::seeded;
+    use crate::planner::Solver;
 
     fn call() -> impl Strategy<Value = String> {
         prop_oneof![

@@ -23,10 +23,10 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::value::{Outcome, Play, Value};
 use crate::position::{Part, Position, Term};
-use crate::value::{Outcome, Play, Value};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of};
 pub(crate) use module::RuleGame;

@@ -10,8 +10,8 @@ use super::source::{Source, Span};
 use super::syntax::lower_file;
 use super::syntax::tree::{Function, Known, Slot};
 use super::{Host, Scope};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 pub(super) struct Module {
     pub this: Weak<Self>,

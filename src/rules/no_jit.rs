@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::module::Module;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::value::{Nimber, Play};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::value::{Nimber, Play};
 
 pub(super) struct Compiler;
 

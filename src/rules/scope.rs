@@ -7,8 +7,8 @@ use super::source::Source;
 use super::syntax::Surroundings;
 use super::syntax::tree::Known;
 use super::{Builtin, Expression, Host, Role, library, shipped};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// The rule files loaded, the built-in games and the library, in that order. It is cheap to clone.
 #[derive(Clone)]

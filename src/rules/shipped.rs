@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::module::{Module, RuleGame};
 use super::syntax::tree::Known;
 use super::{Builtin, Host, Scope};
-use crate::budget::Budget;
-use crate::catalogue::{self, Theorem};
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::games::{self, Theorem};
 use crate::position::Term;
 
 /// Each file has one game, of its own name.
@@ -43,7 +43,7 @@ pub(super) fn describe() -> Result<Vec<RuleGame>> {
 /// The theorem of `module`, if it is a shipped file itself and no copy.
 pub(super) fn theorem(module: &Module) -> Option<Box<dyn Theorem>> {
     let index = LOADED.iter().position(|loaded| loaded.get().is_some_and(|it| **it == *module))?;
-    catalogue::theorem(FILES[index].0)
+    games::theorem(FILES[index].0)
 }
 
 fn module(index: usize) -> Result<&'static Arc<Module>> {

@@ -1,6 +1,6 @@
 //! The text of an expression or a rule file, for errors to point into.
 
-use crate::error::{Error, Place};
+use crate::base::error::{Error, Place};
 
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -30,5 +30,5 @@ mod solve;
 mod sums;
 mod table;
 
-#[path = "../../src/testing.rs"]
+#[path = "../../src/base/testing.rs"]
 mod testing;

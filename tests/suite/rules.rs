@@ -35,12 +35,9 @@ fn a_file_reads_alike_however_it_was_saved() {
     let utf16 = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
     let latin = text.chars().map(|letter| letter as u8);
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for bytes in [
-        utf16.collect(),
-        latin.collect(),
-        marked.into_bytes(),
-        text.replace('\n', "\r").into_bytes(),
-    ] {
+    let latin = Folder::new().with("r.py", latin.collect::<Vec<_>>());
+    assert_eq!(latin.run("solve 'f(4)' -r r.py --json --encoding latin1").json()["value"], 1);
+    for bytes in [utf16.collect(), marked.into_bytes(), text.replace('\n', "\r").into_bytes()] {
         let folder = Folder::new().with("r.py", bytes);
         assert_eq!(folder.run("solve 'f(4)' -r r.py --json").json()["value"], 1);
     }

@@ -11,7 +11,7 @@ use super::cursor::Cursor;
 use super::document::excerpt;
 use super::export::{Export, is_one_line, word};
 use super::{Document, Format, json, multiline};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::tidy;
 use crate::graph::options::Choice;

@@ -8,7 +8,7 @@ use super::document::excerpt;
 use super::edges::numbers::{extent, read_plain_rows, renumber};
 use super::edges::split_between_lines;
 use super::export::Export;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::names::Names;
 use crate::graph::parallel;
@@ -40,7 +40,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
 
 fn attacks(document: &Document, mut text: &str, order: u32) -> Result<Arcs> {
     let (mut arcs, mut plain) = (Arcs::new(), Arcs::new());
-    let mut pulse = document.budget.pulse();
+    let mut poller = document.budget.poller();
     while !text.is_empty() {
         let length = read_plain_rows(text.as_bytes(), [b' ', b'\t'], 2, STRETCH, &mut plain);
         let (least, greatest) = extent(&plain);
@@ -53,7 +53,7 @@ fn attacks(document: &Document, mut text: &str, order: u32) -> Result<Arcs> {
         let line = first_line(&text[length..]);
         attack(document, line, order, &mut arcs)?;
         text = text.get(length + line.len() + 1..).unwrap_or_default();
-        if length < STRETCH { pulse.beat()? } else { document.budget.poll()? }
+        if length < STRETCH { poller.tick()? } else { document.budget.poll()? }
     }
     Ok(arcs)
 }

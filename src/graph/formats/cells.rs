@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::Document;
 use super::columns::known_ends;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -352,11 +352,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::budget::Budget;
+    use crate::base::budget::Budget;
     use crate::graph::ReadOptions;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
         fn the_short_cut_splits_as_the_long_way_does(text in "([ab]{0,2}[ \t,#]){0,3}a\r?\n") {

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::export::Export;
-use crate::error::Result;
-use crate::value::Play;
+use crate::base::error::Result;
+use crate::base::value::Play;
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
     let (digraph, directed) = (graph.digraph(), graph.graph.is_directed());

@@ -1,7 +1,8 @@
 //! Which two columns of a table, or keys of a record, hold the ends of an arc.
 
 use super::document::excerpt;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::message::{message, setting};
 use crate::graph::Columns;
 use crate::graph::options::Choice;
 
@@ -88,5 +89,5 @@ pub(super) fn which_columns(headings: &[impl AsRef<str>], sample: &[impl AsRef<s
             error = error.offer(Choice::Columns(value), "arcs such as", &example);
         }
     }
-    error.help("`--columns` takes the two headings, or their numbers from 1")
+    error.help(message![setting("columns"), " takes the two headings, or their numbers from 1"])
 }

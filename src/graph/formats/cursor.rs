@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Document;
 use super::cells::{first_line, in_quotes, starts_remark, trim};
 use super::document::excerpt;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) struct Cursor<'a> {
     pub document: &'a Document<'a>,

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::cells::{Mark, mark, trim};
-use crate::budget::Budget;
-use crate::error::{Error, Place, Result, printable};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Place, Result, printable};
 use crate::graph::interner::Interner;
 use crate::graph::options::Choice;
 use crate::graph::{ReadOptions, Vertex};

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::document::excerpt;
-use crate::budget::Budget;
-use crate::error::{Error, Result, printable};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result, printable};
+use crate::base::value::Play;
 use crate::graph::text::unguarded;
 use crate::graph::{Digraph, Graph, Vertex};
-use crate::value::Play;
 
 pub(crate) struct Export<'a> {
     pub graph: &'a Graph,
@@ -52,16 +52,16 @@ impl Export<'_> {
         &self,
         mut write: impl FnMut(Vertex) -> io::Result<()>,
     ) -> Result<()> {
-        let mut pulse = self.budget.counting("vertices", Some(self.order() as u64));
-        self.digraph().vertices().try_for_each(|v| pulse.beat().and_then(|()| Ok(write(v)?)))
+        let mut poller = self.budget.counting("vertices", Some(self.order() as u64));
+        self.digraph().vertices().try_for_each(|v| poller.tick().and_then(|()| Ok(write(v)?)))
     }
 
     pub(super) fn each_arc(
         &self,
         mut write: impl FnMut(Vertex, Vertex) -> io::Result<()>,
     ) -> Result<()> {
-        let mut pulse = self.budget.counting("arcs", Some(self.digraph().arc_count() as u64));
-        self.digraph().arcs().try_for_each(|(a, b)| pulse.beat().and_then(|()| Ok(write(a, b)?)))
+        let mut poller = self.budget.counting("arcs", Some(self.digraph().arc_count() as u64));
+        self.digraph().arcs().try_for_each(|(a, b)| poller.tick().and_then(|()| Ok(write(a, b)?)))
     }
 
     /// Each arc, or each edge once, lesser end first, if the graph is not `directed`.

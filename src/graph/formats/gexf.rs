@@ -6,7 +6,7 @@ use super::Document;
 use super::export::Export;
 use super::roster::Roster;
 use super::xml::{self, Event, Tag, escaped};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::graph::builder::Draft;
 
 pub(super) fn suits(document: &Document) -> bool {

@@ -8,7 +8,7 @@ use super::cells::first_line;
 use super::document::{DEEPEST, excerpt};
 use super::export::Export;
 use super::roster::{Roster, escaped, unescaped};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::Draft;
 
 /// Whether `graph [` comes first, or after a few keys such as `Creator`.

@@ -7,8 +7,8 @@ use std::io::Write;
 
 use super::document::check_declared;
 use super::export::Export;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::Document;
 use super::document::{counted, excerpt};
 use super::export::Export;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;
 
@@ -95,7 +95,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     let header = lines.next().unwrap_or(document.end());
     let (order, entries) = sizes(document, header, banner.is_dense)?;
     let (mut places, stored) = banner.places(order);
-    let (mut links, mut pulse) = (Links::new(document.budget), document.budget.pulse());
+    let (mut links, mut poller) = (Links::new(document.budget), document.budget.poller());
     let (mut found, mut zeros) = (0, 0);
     for line in lines {
         let mut words = line.split_whitespace();
@@ -107,7 +107,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             links.add(row, column, !banner.is_mirrored)?;
         }
         found += 1;
-        pulse.beat()?;
+        poller.tick()?;
     }
     document.check_count(header, entries.unwrap_or(stored), found, "value")?;
     if zeros > 0 && !banner.is_dense {

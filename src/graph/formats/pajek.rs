@@ -6,7 +6,7 @@ use super::Document;
 use super::document::excerpt;
 use super::export::Export;
 use super::roster::{Labels, escaped, unescaped};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;
 
@@ -65,14 +65,14 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         labels: Labels::default(),
         links: Links::new(document.budget),
     };
-    let mut pulse = document.budget.pulse();
+    let mut poller = document.budget.poller();
     for line in document.lines(COMMENTS).skip_while(|line| line.as_ptr() != header.as_ptr()).skip(1)
     {
         match keyword(line) {
             Some((word, _)) => reader.enter(&word, line)?,
             None => reader.row(line)?,
         }
-        pulse.beat()?;
+        poller.tick()?;
     }
     reader.finish()
 }

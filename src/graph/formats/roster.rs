@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::Document;
 use super::document::excerpt;
-use crate::budget::Pulse;
-use crate::error::Result;
+use crate::base::budget::Poller;
+use crate::base::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;
@@ -19,7 +19,7 @@ pub(super) struct Roster<'a> {
     labels: Labels<'a>,
     /// With whether each is directed, if it says so itself.
     links: Vec<(Vertex, Vertex, Option<bool>)>,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
 }
 
 impl<'a> Roster<'a> {
@@ -31,7 +31,7 @@ impl<'a> Roster<'a> {
             undeclared,
             labels,
             links,
-            pulse: document.budget.counting("arcs", None),
+            poller: document.budget.counting("arcs", None),
         }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Roster<'a> {
     ) -> Result<()> {
         let link = (self.mention(from, place)?, self.mention(to, place)?, directed);
         self.links.push(link);
-        self.pulse.beat()
+        self.poller.tick()
     }
 
     pub fn mention(&mut self, id: &str, place: &'a str) -> Result<Vertex> {

@@ -10,7 +10,7 @@ use super::cells::{self, Row, Rows, Separator, is_number};
 use super::columns::{chosen_ends, known_ends, plain, which_columns};
 use super::document::{counted, excerpt};
 use super::{Document, Format};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::graph::Columns;
 use crate::graph::options::Choice;
 

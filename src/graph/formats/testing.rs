@@ -1,7 +1,7 @@
 //! What the tests of the readers share.
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::graph::{Graph, ReadOptions, Reading, Source, read};
 
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Reading> {

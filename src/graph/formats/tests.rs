@@ -9,10 +9,10 @@ use proptest::prelude::*;
 
 use super::testing::{read_with, spelt};
 use super::{Attribute, Export, Format};
-use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::value::Play;
 use crate::graph::{Graph, ReadOptions, Source, read};
-use crate::value::Play;
 
 const NAMES: [&str; 24] = [
     "a",
@@ -79,7 +79,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(200))]
+    #![proptest_config(crate::base::testing::seeded(200))]
 
     #[test]
     fn what_is_written_is_recognised_and_read_back(graph in graphs()) {

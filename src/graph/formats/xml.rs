@@ -10,7 +10,7 @@ use super::Document;
 use super::document::{DEEPEST, excerpt};
 use super::export::Export;
 use super::roster::{self, unescaped};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) enum Event<'a, 't> {
     Enter(Tag<'a, 't>),
@@ -56,7 +56,7 @@ pub(super) fn walk<'a>(
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let (mut open, mut pulse) = (Vec::new(), document.budget.pulse());
+    let (mut open, mut poller) = (Vec::new(), document.budget.poller());
     loop {
         let at = |position: u64| text.floor_char_boundary(position as usize);
         let start = at(reader.buffer_position());
@@ -85,7 +85,7 @@ pub(super) fn walk<'a>(
             events::Event::Eof => break,
             _ => {}
         }
-        pulse.beat()?;
+        poller.tick()?;
     }
     let Some(tag) = open.last() else { return Ok(()) };
     let (line, tag) = (document.line(tag), excerpt(tag));

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::state::{Decoder, Encoder};
 use super::{Registry, State};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::position::Part;
 use crate::rules::machine::{Closure, Slots};
 use crate::rules::object::{Items, Object, order};

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::State;
-use crate::budget::Budget;
-use crate::engine::{Engine, Visit, VisitRanked};
-use crate::error::Result;
-use crate::game::{self, Walk};
-use crate::label::{Plain, Shortcut};
+use crate::base::budget::Budget;
+use crate::base::engine::{Engine, Visit, VisitRanked};
+use crate::base::error::Result;
+use crate::base::game::{self, Walk};
+use crate::base::value::{Nimber, Play, Value};
+use crate::engines::label::{MemoSearch, Shortcut};
 use crate::position::Neighbours;
 use crate::rules::jit::Compiler;
 use crate::rules::module::Module;
-use crate::value::{Nimber, Play, Value};
 
 pub(super) struct RuleEngine {
     module: Arc<Module>,
@@ -19,7 +19,7 @@ pub(super) struct RuleEngine {
     search: Search,
 }
 
-type Search = Plain<Arc<Module>, Shortcuts>;
+type Search = MemoSearch<Arc<Module>, Shortcuts>;
 
 /// Asks `question` again whenever the compiler stops the search in order to take over.
 fn ask<T>(search: &mut Search, question: impl Fn(&mut Search) -> Result<T>) -> Result<T> {
@@ -54,7 +54,7 @@ impl RuleEngine {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let compiler = Compiler::new(module.clone(), play);
         let shortcuts = Shortcuts { compiler, neighbours: Neighbours::new(play) };
-        Self { search: Plain::with_shortcut(module.clone(), play, shortcuts), module, play }
+        Self { search: MemoSearch::with_shortcut(module.clone(), play, shortcuts), module, play }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The label of a move. It is worked out only when it is wanted, by finding the move again.
 
 use super::{State, walk};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::game::{self, Halt};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::game::{self, Halt};
 use crate::position::{Part, Ruleset};
 use crate::rules::module::Module;
 

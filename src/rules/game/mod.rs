@@ -17,14 +17,14 @@ use std::sync::Arc;
 
 use super::module::Module;
 use super::object::Object;
-use crate::budget::Budget;
-use crate::catalogue::{Numbers, Theorem};
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::game::{Game, Options, Walk};
+use crate::base::budget::Budget;
+use crate::base::engine::Engine;
+use crate::base::error::Result;
+use crate::base::game::{Game, Options, Walk};
+use crate::base::value::Play;
+use crate::engines::search::Portfolio;
+use crate::games::{Numbers, Theorem};
 use crate::position::{Part, Ruleset};
-use crate::search::Race;
-use crate::value::Play;
 pub(crate) use call::call_of;
 pub(super) use callee::GameFunction;
 pub(crate) use label::label_of;
@@ -134,7 +134,7 @@ impl Ruleset for Module {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<State>> {
         match play {
             Play::Normal => {
-                let search = Race::new(self.clone(), |module| {
+                let search = Portfolio::new(self.clone(), |module| {
                     Box::new(engine::RuleEngine::new(module, Play::Normal))
                 });
                 theorem::TheoremEngine::before(self, Box::new(search))

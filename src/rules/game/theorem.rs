@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::State;
-use crate::budget::Budget;
-use crate::catalogue::{Numbers, Reach, Theorem};
-use crate::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
-use crate::error::Result;
-use crate::game::Walk;
+use crate::base::budget::Budget;
+use crate::base::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
+use crate::base::error::Result;
+use crate::base::game::Walk;
+use crate::base::value::{Nimber, Outcome, Value};
+use crate::games::{Numbers, Reach, Theorem};
 use crate::position::Ruleset;
 use crate::rules::module::Module;
 use crate::rules::object::{Items, Object};
 use crate::rules::shipped;
-use crate::value::{Nimber, Outcome, Value};
 
 impl Module {
     /// The name of a move, if a theorem covers it.
@@ -141,9 +141,9 @@ impl Engine<State> for TheoremEngine {
         let Some((writer, numbers)) = covered else {
             return self.search().ranked_options(state, target, budget, visit);
         };
-        let (before, mut pulse) = (writer.counter(&numbers), budget.pulse());
+        let (before, mut poller) = (writer.counter(&numbers), budget.poller());
         self.theorem.options_worth(&numbers, target.0, budget, &mut |pieces| {
-            pulse.beat()?;
+            poller.tick()?;
             let states = pieces.iter().map(|piece| self.module.option(&*writer, state, piece));
             visit(&states.collect::<Result<Vec<_>>>()?, rank(before, writer.counter(&pieces[0])))
         })

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::State;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::game::{self, Halt, Walk};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::game::{self, Halt, Walk};
 use crate::position::Ruleset;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::instance::Instance;

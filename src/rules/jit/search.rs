@@ -9,9 +9,9 @@ use super::code::Code;
 use super::marks::Marks;
 use super::member::MAX_COORDINATES;
 use super::table::{self, Cell, Cells, OPEN, SOLVED, Table, UNKNOWN};
-use crate::budget::{Budget, Pulse};
-use crate::error::Error;
-use crate::stack;
+use crate::base::budget::{Budget, Poller};
+use crate::base::error::Error;
+use crate::base::stack;
 
 /// How many rounds of loops pass between two looks at the budget.
 const FUEL: i64 = 1 << 20;
@@ -68,7 +68,7 @@ pub struct Search<'a> {
     line: &'a mut Vec<u64>,
     marks: &'a mut Marks,
     budget: &'a Budget,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
     depth: usize,
     stop: Option<Stop>,
 }
@@ -102,9 +102,9 @@ pub fn solve_line(
         reply: 0,
         zero: 0,
     };
-    let pulse = budget.counting("positions", None);
+    let poller = budget.counting("positions", None);
     let mut search =
-        Search { exchange, code, table, line, marks, budget, pulse, depth: 0, stop: None };
+        Search { exchange, code, table, line, marks, budget, poller, depth: 0, stop: None };
     while let Some(&index) = search.line.last() {
         search.table.layout.write_point(index, &mut search.exchange.point);
         search.finish(index);
@@ -152,7 +152,7 @@ impl Search<'_> {
         if self.table.is_full() {
             return Err(Stop::TableFull);
         }
-        self.pulse.beat().map_err(Stop::Error)?;
+        self.poller.tick().map_err(Stop::Error)?;
         self.table.add(index, OPEN);
         self.line.push(index);
         if self.depth >= self.marks.depth_limit() { Err(Stop::Deep) } else { Ok(index) }

@@ -1,8 +1,8 @@
 //! The values of the positions in a box. A position's key is its exact index in the box.
 
 use super::member::Point;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// What is known of a position: [`UNKNOWN`], [`OPEN`], or its value with the bit [`SOLVED`].
 pub type Cell = u32;
@@ -132,9 +132,9 @@ impl Table {
     /// The same cells in another box, with room for more.
     pub fn moved_to(&self, layout: Layout, budget: &Budget) -> Result<Self> {
         let mut table = Self::new(layout, self.len, budget)?;
-        let (is_same, mut pulse) = (table.layout == self.layout, budget.pulse());
+        let (is_same, mut poller) = (table.layout == self.layout, budget.poller());
         for (index, cell) in self.known() {
-            pulse.beat()?;
+            poller.tick()?;
             let index = if is_same { index } else { table.layout.index_from(&self.layout, index) };
             table.add(index, cell);
         }

@@ -9,13 +9,13 @@ use super::member::{MAX_COORDINATES, Member, Point, Shape};
 use super::search::{self, Stop};
 use super::table::{Axis, Cells, Layout, OPEN, SOLVED, Table, UNKNOWN};
 use super::translate::{Insights, Request, translate};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::game::{self, Walk};
-use crate::label::with_line_of_play;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::game::{self, Walk};
+use crate::base::value::{Nimber, Play};
+use crate::engines::label::with_line_of_play;
 use crate::rules::game::State;
 use crate::rules::module::Module;
-use crate::value::{Nimber, Play};
 
 /// The first axis says which member a position belongs to.
 pub struct Unit {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{ANY_KEYWORD, MANY, Native, collections, math, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::machine::{Arguments, Fold, Iter, Machine, set_item};
 use crate::rules::object::{Dict, Object, Progression, Set, format_field, number, order};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{MANY, Native, builtins, method, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Iter, Machine, clamp_index};
 use crate::rules::object::{Dict, Facet, Items, Object, Set, View, order};
 use crate::rules::syntax::tree::BinaryOp;

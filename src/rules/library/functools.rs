@@ -1,7 +1,7 @@
 //! The module `functools`.
 
 use super::{MANY, Native, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Callable, Iter, Machine};
 use crate::rules::object::Object;
 

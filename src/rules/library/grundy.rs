@@ -4,13 +4,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::math::{exact, natural};
 use super::{Native, native};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::value::{self, Outcome, Play, nim_product};
 use crate::position::Position;
 use crate::rules::Oracle;
 use crate::rules::machine::{Arguments, Machine};
 use crate::rules::object::{Items, Object, Set};
-use crate::value::{self, Outcome, Play, nim_product};
 
 pub static HELPERS: &[Native] = &[
     native("divisors", 1..=1, divisors),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lazy::{Tuples, filter, iters, passes};
 use super::{MANY, Native, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Iter, Machine, Stream};
 use crate::rules::object::{Items, Object, order};
 use crate::rules::syntax::tree::BinaryOp;

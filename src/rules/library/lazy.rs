@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{MANY, Native, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Iter, Machine, Stream};
 use crate::rules::object::{Items, Object};
 

@@ -3,7 +3,7 @@
 use std::f64::consts;
 
 use super::{MANY, Native, method, native};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Iter, Machine};
 use crate::rules::object::Object;
 use crate::rules::object::number::{self, overflow};

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 use super::machine::{Arguments, Machine};
 use super::object::Object;
 use super::syntax::tree::{Gather, Known};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
 /// The modules that a rule file may import, besides `grundy.games`.

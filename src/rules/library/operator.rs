@@ -1,7 +1,7 @@
 //! The module `operator`.
 
 use super::{MANY, Native, builtins, native};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::machine::{Arguments, Callable, Machine};
 use crate::rules::object::{Items, Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, UnaryOp};

@@ -1,7 +1,7 @@
 //! The methods of strings.
 
 use super::{ANY_KEYWORD, MANY, Native, method, template};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Machine, clamp_index};
 use crate::rules::object::{Items, Object, format_field};
 

@@ -1,6 +1,6 @@
 //! `str.format` and `str.format_map`.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::machine::{Arguments, Machine};
 use crate::rules::object::{Object, format_field};
 

@@ -2,7 +2,7 @@
 
 use super::eval::local;
 use super::{Frame, Iter, Machine, subscript};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::object::{Items, Object};
 use crate::rules::source::Span;
 use crate::rules::syntax::tree::{BinaryOp, Expr, Target};

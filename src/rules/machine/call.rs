@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Frame, Machine, Sink, Slots, Variables};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::position::Position;
 use crate::rules::Builtin;
 use crate::rules::game::GameFunction;

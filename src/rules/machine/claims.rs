@@ -1,7 +1,7 @@
 //! Refuses the tests in a claim that Python would allow, and that cannot mean what they say.
 
 use super::{Frame, Machine};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::library;
 use crate::rules::object::Object;
 use crate::rules::source::Source;

@@ -1,7 +1,7 @@
 //! Runs comprehensions. They are never resumed, so their loops need not note where they are.
 
 use super::{Fold, Frame, Machine, Sink};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
 use crate::rules::syntax::tree::{Comprehension, For, Gather, Stmt};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::subscript::clamp_index;
 use super::{Frame, Machine};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
 use crate::rules::syntax::tree::{BinaryOp, Expr, Gather, Kind, Slice};
 

@@ -10,15 +10,15 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 
 use super::{Callable, Closure, Frame, Iter, Machine, Sink, Slots, Stream};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::stack;
 use crate::position::Part;
 use crate::rules::Host;
 use crate::rules::instance::Instance;
 use crate::rules::module::Module;
 use crate::rules::object::{Items, Object, order};
 use crate::rules::syntax::tree::{Call, Expr, For, Function, Kind, Stmt, Target};
-use crate::stack;
 
 /// The absolute values of the constants in the rules of `part`, if those are in a rule file.
 pub(crate) fn constants_of(part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::call::Callable;
 use super::{Frame, Machine, Stream, claims, operators};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::instance::Instance;
 use crate::rules::object::{Dict, Items, Object, format_field, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Literal, Piece, Slot};

@@ -4,7 +4,7 @@
 //! each statement on the way out notes where it was, and those notes lead back in again.
 
 use super::{Frame, Iter, Machine, Sink};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{Block, Expr, For, Stmt};
 

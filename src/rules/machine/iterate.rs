@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 
 use super::exec::{Flow, Resume};
 use super::{Closure, Frame, Machine, Sink, Slots};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::object::{Facet, Items, Object};
 use crate::rules::syntax::tree::{Expr, Kind};
-use crate::stack;
 
 /// How far a loop has come.
 pub enum Iter {

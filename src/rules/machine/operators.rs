@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Iter, Machine};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::object::{Facet, Items, Object, number, order, percent_format};
 use crate::rules::syntax::tree::{BinaryOp, Comparison};
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Machine;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::object::{Items, Object, Set, order};
 
 /// So many items are sorted at once.

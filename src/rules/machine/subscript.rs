@@ -1,7 +1,7 @@
 //! Indexing and slicing.
 
 use super::{Frame, Machine};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rules::object::{Dict, Items, Object, Progression, number};
 use crate::rules::syntax::tree::{Expr, Slice};
 

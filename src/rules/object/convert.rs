@@ -2,8 +2,8 @@
 
 use super::traversal::Traversal;
 use super::{Items, Object, Set};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::position::{Position, Term};
 use crate::rules::library;
 
@@ -78,7 +78,7 @@ impl Object {
     }
 
     /// The error for a value that cannot be an argument of a game.
-    pub fn is_not_data(&self) -> crate::error::Error {
+    pub fn is_not_data(&self) -> crate::base::error::Error {
         let error = self.is_not("a number, a string, a tuple or a set");
         match self {
             Self::Dict(dict) if dict.borrow().len() == 0 => {

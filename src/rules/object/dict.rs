@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use super::order::check_hashable;
 use super::{Items, Key, Object, Set};
-use crate::error::{Error, Result};
-use crate::stack;
+use crate::base::error::{Error, Result};
+use crate::base::stack;
 
 #[derive(Default)]
 pub struct Dict(IndexMap<Key, Object, RandomState>);

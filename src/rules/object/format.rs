@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::traversal::deeper;
 use super::{Facet, Object, Progression};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// The longest text that formatting will make.
 pub(super) const MAX_BYTES: usize = 64 << 20;

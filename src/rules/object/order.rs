@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use super::traversal::Traversal;
 use super::{Object, Set};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::syntax::tree::Comparison;
-use crate::stack;
 
 pub const ARRIVES_AS_TUPLE: &str =
     "a list or a range that is given to a game or a variable arrives as a tuple";

@@ -2,8 +2,8 @@
 
 use super::Object;
 use super::format::{MAX_BYTES, float_repr, too_long};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 /// `[[fill]align][sign][z][#][0][width][,][.precision][type]`
 #[derive(Default)]

@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::lower::Lowerer;
 use super::tree::{BinaryOp, Comparison, Expr, Gather, Kind, Literal, Piece, Slice, UnaryOp};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::Role;
 use crate::rules::source::Span;
 

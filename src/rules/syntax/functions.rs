@@ -10,7 +10,7 @@ use super::names::{Bindings, Locals};
 use super::tree::{
     Block, Call, Comprehension, Definition, Expr, For, Gather, Kind, Parameters, Slot, Stmt,
 };
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::module::GameDefinition;
 
 impl Lowerer<'_> {

@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use super::lower::Lowerer;
 use super::names::{Bindings, Meaning};
 use super::tree::Known;
-use crate::error::{Result, near_miss};
+use crate::base::error::{Result, near_miss};
 use crate::rules::library::{self, MODULES};
 
 /// What an imported name stands for.

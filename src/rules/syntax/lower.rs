@@ -12,7 +12,8 @@ use super::imports::Import;
 use super::names::{self, Bindings, Locals, Meaning};
 use super::parse::{self, MAX_NESTING};
 use super::tree::{Block, Expr, Function, Kind, Known, Parameters, Slot, Stmt};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::message::{command, message};
 use crate::rules::Role;
 use crate::rules::library;
 use crate::rules::module::GameDefinition;
@@ -175,7 +176,7 @@ impl<'a> Lowerer<'a> {
             return Err(self.source.blame(parse::too_deep(), self.span(node)));
         }
         self.depth += 1;
-        let lowered = crate::stack::with_room(|| lower(self));
+        let lowered = crate::base::stack::with_room(|| lower(self));
         self.depth -= 1;
         lowered
     }
@@ -255,7 +256,7 @@ impl<'a> Lowerer<'a> {
         }
         if library::is_question(name) && self.role.is_none() {
             return Error::input(format!("rules cannot ask who wins, so they have no `{name}`"))
-                .help("yield the positions to move to, and ask with `grundy check`");
+                .help(message!["yield the positions to move to, and ask with ", command("check")]);
         }
         let error = Error::input(format!("unknown name `{name}`"));
         let locals = self.functions.iter().flat_map(|locals| locals.names.iter());

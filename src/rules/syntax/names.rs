@@ -7,7 +7,7 @@ use ruff_python_ast::{self as ast, ExprContext};
 
 use super::imports::{self, Import};
 use super::tree::{Capture, Slot};
-use crate::stack;
+use crate::base::stack;
 
 /// The variables of one function.
 #[derive(Default)]

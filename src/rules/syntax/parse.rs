@@ -6,9 +6,9 @@ use ruff_python_parser::{Mode, ParseOptions, lexer, parse_unchecked};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::slips;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::stack;
 use crate::rules::source::{Source, Span};
-use crate::stack;
 
 /// How deeply brackets, operators and blocks may nest.
 pub(super) const MAX_NESTING: usize = 100;

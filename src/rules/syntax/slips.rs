@@ -1,6 +1,6 @@
 //! Says what was probably meant by text that is not Python.
 
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::rules::source::{Source, Span};
 
 /// The error for `part` of `source`, of which the parser said `complaint` at `at`.

@@ -8,9 +8,9 @@ use ruff_text_size::{Ranged, TextRange};
 use super::imports::Import;
 use super::lower::Lowerer;
 use super::tree::{Expr, Kind, Known, Stmt};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stack;
 use crate::rules::library;
-use crate::stack;
 
 impl Lowerer<'_> {
     /// Lowers `target = value` into `block` if it is a type alias, and says whether it is.

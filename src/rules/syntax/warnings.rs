@@ -4,10 +4,10 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr as Py};
 
 use super::lower::Lowerer;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::game::{HOW_TO_END, returned_no_options};
-use crate::stack;
 
 /// The calls of a game within itself, and its `return`s of a value.
 #[derive(Default)]

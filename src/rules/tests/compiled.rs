@@ -1,9 +1,9 @@
 //! Compiled code against the interpreter, on the cases that its tables and search treat specially.
 
 use super::{Start, load};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::value::{Play, Value};
 use crate::rules::jit::Compiler;
-use crate::value::{Play, Value};
 
 const RULES: &str = "
 from grundy import game

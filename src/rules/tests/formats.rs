@@ -1,9 +1,9 @@
 //! Formatting and the views of dicts must give what they give in CPython, or fail where it does.
 
 use super::{Nobody, load, oracle};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::value::Play;
 use crate::rules::{Context, Evaluator, Role};
-use crate::value::Play;
 
 #[test]
 fn formats_and_views_agree_with_cpython() {

@@ -12,13 +12,13 @@ use super::module::Module;
 use super::object::Object;
 use super::shipped::Alone;
 use super::{Context, Evaluator, Oracle, Role, Scope};
-use crate::budget::Budget;
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::game;
-use crate::label::Plain;
+use crate::base::budget::Budget;
+use crate::base::engine::Engine;
+use crate::base::error::Result;
+use crate::base::game;
+use crate::base::value::{Outcome, Play, Value};
+use crate::engines::label::MemoSearch;
 use crate::position::Position;
-use crate::value::{Outcome, Play, Value};
 
 struct Nobody;
 
@@ -71,6 +71,6 @@ impl Start {
 
     /// The value by the interpreter alone.
     fn interpreted(&self, play: Play) -> Result<Value> {
-        Plain::new(self.module.clone(), play).value(&self.state, &Budget::new())
+        MemoSearch::new(self.module.clone(), play).value(&self.state, &Budget::new())
     }
 }

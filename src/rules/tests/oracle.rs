@@ -6,8 +6,8 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::{Start, State, load};
-use crate::error::Result;
-use crate::value::{Play, Value};
+use crate::base::error::Result;
+use crate::base::value::{Play, Value};
 
 /// A rule file from `tests/rules/oracle/programs.py`. A result is absent where CPython raises an error.
 #[derive(Deserialize)]

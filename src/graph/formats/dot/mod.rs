@@ -10,7 +10,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Document;
 use super::document::{DEEPEST, excerpt};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::{Encoding, Vertex, text};
 use lexer::{Kind, Lexer, Token};
@@ -35,7 +35,7 @@ pub(super) fn charset(document: &Document) -> Option<Encoding> {
 pub(super) fn suits(document: &Document) -> bool {
     let mut lexer = Lexer::new(document);
     let tokens: Vec<_> = (0..5).map_while(|_| lexer.next().ok()).map(|token| token.kind).collect();
-    let is_slip = |word: &str| crate::error::near_miss(word, ["digraph"]).is_some();
+    let is_slip = |word: &str| crate::base::error::near_miss(word, ["digraph"]).is_some();
     match &tokens[..] {
         [Kind::Keyword("digraph"), ..] | [Kind::Keyword("strict"), Kind::Keyword(_), ..] => true,
         [first, Kind::Symbol('{'), ..] | [first, Kind::Id(_), Kind::Symbol('{'), ..] => {

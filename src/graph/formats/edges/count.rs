@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::overall_extent;
 use super::piece::{Piece, Reader};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::formats::cells::{Row, Separator};
 use crate::graph::formats::document::counted;
 

@@ -11,7 +11,7 @@ use super::cells::{Separator, first_line};
 use super::columns::plain;
 use super::document::counted;
 use super::table::{Table, has_only_weights};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::interner::Interner;
 use crate::graph::names::{Names, number};

@@ -1,7 +1,7 @@
 //! Vertices that are all numbers need no table of names, and plain rows of them are read fast.
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::graph::builder::Arcs;
 use crate::graph::names::Names;
 use crate::graph::{Vertex, parallel};
@@ -110,10 +110,10 @@ pub(super) fn rank(
 /// The same for numbers so far apart that a bit for each possible one would be a waste.
 fn rank_sparse(batches: &mut [Arcs], others: &mut Arcs, budget: &Budget) -> Result<Names> {
     let mut vertices = hashbrown::HashMap::<u32, Vertex>::new();
-    let mut pulse = budget.pulse();
+    let mut poller = budget.poller();
     for &(from, to) in batches.iter().flatten().chain(&*others) {
         vertices.extend([(from, 0), (to, 0)]);
-        pulse.beat()?;
+        poller.tick()?;
     }
     let mut numbers: Vec<_> = vertices.keys().copied().collect();
     numbers.sort_unstable();
@@ -131,7 +131,7 @@ mod tests {
     use crate::graph::names::number;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
         fn eight_digits_at_once_read_as_one_at_a_time(digits in "[0-9]{0,8}", after: u8) {

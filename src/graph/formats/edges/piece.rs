@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::numbers::{extent, read_plain_rows};
 use super::spelling::whole_decimal;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::Format;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::is_number;

@@ -3,7 +3,7 @@ use std::num::NonZero;
 
 use proptest::prelude::*;
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::graph::formats::testing::{arcs, read_with, reading, refusal, spelt};
 use crate::graph::{Format, ReadOptions, Source, read};
 
@@ -211,7 +211,7 @@ fn threads_read_what_one_thread_reads() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(200))]
+    #![proptest_config(crate::base::testing::seeded(200))]
 
     #[test]
     fn numbered_rows_give_their_arcs(

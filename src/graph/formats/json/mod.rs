@@ -14,7 +14,7 @@ use super::columns::{known_ends, which_columns};
 use super::document::excerpt;
 use super::export::Export;
 use super::{Document, Format};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::options::Choice;
 use records::Records;

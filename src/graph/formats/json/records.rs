@@ -1,8 +1,8 @@
 //! Arcs as JSON lists them: pairs, records with two known keys, or the columns of a data frame.
 
 use super::text::Json;
-use crate::budget::Pulse;
-use crate::error::Result;
+use crate::base::budget::Poller;
+use crate::base::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::Draft;
 use crate::graph::formats::Document;
@@ -14,7 +14,7 @@ pub(super) struct Records<'a> {
     roster: Roster<'a>,
     /// How many nodes have no id, so that a link may give their places in the list, as in D3.
     placed: usize,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
 }
 
 /// Cytoscape puts the fields in an object of their own.
@@ -26,7 +26,12 @@ fn unwrapped(item: Json) -> Json {
 
 impl<'a> Records<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
-        Self { document, roster: Roster::new(document), placed: 0, pulse: document.budget.pulse() }
+        Self {
+            document,
+            roster: Roster::new(document),
+            placed: 0,
+            poller: document.budget.poller(),
+        }
     }
 
     /// Declares each node by the first of `id_keys` that it has, or else by its name or place.
@@ -44,7 +49,7 @@ impl<'a> Records<'a> {
                 None => self.roster.ids.len().to_string().into(),
             };
             self.roster.declare(&name, node.0)?;
-            self.pulse.beat()?;
+            self.poller.tick()?;
         }
         self.placed = if has_ids { 0 } else { self.roster.ids.len() };
         Ok(())

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashSet;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::{self, Row, Rows, trim};
 

@@ -10,7 +10,7 @@ use super::columns::known_ends;
 use super::document::{counted, excerpt};
 use super::export::{Export, is_one_cell};
 use super::{Document, Format};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;

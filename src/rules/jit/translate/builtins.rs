@@ -7,9 +7,9 @@ use super::arithmetic::NO_RESULT;
 use super::calls::Given;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Translated, Translator, refuse};
+use crate::base::value;
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Gather};
-use crate::value;
 
 extern "C" fn isqrt(number: i64, _: i64) -> i64 {
     number.checked_isqrt().unwrap_or(NO_RESULT)

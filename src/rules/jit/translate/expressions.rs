@@ -8,7 +8,7 @@ use super::loops::{Table, constant_set};
 use super::statements::kept;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Scope, Translated, Translator, at, refuse};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rules::machine::{Machine, slice_indices};
 use crate::rules::object::{Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Slice, Slot, UnaryOp};
@@ -17,7 +17,7 @@ impl Translator<'_, '_> {
     pub(super) fn expr(&mut self, scope: &Scope, expr: &Expr) -> Translated<Val> {
         at(
             expr.span,
-            self.spend().and_then(|()| crate::stack::with_room(|| self.kind(scope, expr))),
+            self.spend().and_then(|()| crate::base::stack::with_room(|| self.kind(scope, expr))),
         )
     }
 
@@ -318,7 +318,7 @@ impl Translator<'_, '_> {
                     (left.sequence(), right.sequence())
                     && kind == other_kind =>
             {
-                self.effort = self.effort.saturating_sub((a.len() + b.len()) / 8);
+                self.steps_left = self.steps_left.saturating_sub((a.len() + b.len()) / 8);
                 Ok(Val::Items(kind, a.iter().chain(&*b).cloned().collect()))
             }
             (_, Val::Int(a), Val::Int(b)) if op != BinaryOp::Div => {

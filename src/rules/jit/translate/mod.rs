@@ -27,13 +27,13 @@ use foldhash::HashMap;
 use super::Failure;
 use super::code::{Constants, Plan};
 use super::member::Member;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::value::Play;
 use crate::rules::instance::Instance;
 use crate::rules::machine::Machine;
 use crate::rules::module::Module;
 use crate::rules::source::Span;
 use crate::rules::syntax::tree::Function;
-use crate::value::Play;
 use emit::Emitter;
 use flow::{Carry, LoopId};
 use value::Val;
@@ -106,7 +106,7 @@ struct Translator<'a, 'b> {
     /// The longest `range` of constants that is unrolled.
     unrolls: u64,
     /// How many more nodes may be translated.
-    effort: usize,
+    steps_left: usize,
 }
 
 /// The function for `request`, and the arrays that it reads.
@@ -135,11 +135,11 @@ pub fn translate(
             is_stale: false,
             inlining: Vec::new(),
             unrolls,
-            effort: MAX_EFFORT,
+            steps_left: MAX_EFFORT,
         };
         match translator.all_members() {
             _ if translator.is_stale => {}
-            Err(_) if translator.effort == 0 && unrolls > 0 => unrolls = 0,
+            Err(_) if translator.steps_left == 0 && unrolls > 0 => unrolls = 0,
             Err(Refusal { what, span }) => {
                 request.budget.poll()?;
                 let source = &request.module.top_level.source;
@@ -157,7 +157,7 @@ pub fn translate(
 impl Translator<'_, '_> {
     /// Counts one node.
     fn spend(&mut self) -> Translated<()> {
-        self.effort = self.effort.saturating_sub(1);
-        if self.effort == 0 { refuse("more code than is worth compiling") } else { Ok(()) }
+        self.steps_left = self.steps_left.saturating_sub(1);
+        if self.steps_left == 0 { refuse("more code than is worth compiling") } else { Ok(()) }
     }
 }

@@ -9,11 +9,11 @@ use super::flow::Edges;
 use super::loops::Item;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Scope, Translated, Translator, at, refuse};
+use crate::base::value::Play;
 use crate::rules::jit::member::{MAX_COORDINATES, Member, Shape};
 use crate::rules::jit::search::{Exchange, MOVED, NO_MOVE};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{BinaryOp, Call, Expr, Gather, Kind};
-use crate::value::Play;
 
 /// The variable that holds what the walk will give.
 const RESULT: usize = 0;

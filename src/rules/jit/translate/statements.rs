@@ -40,7 +40,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         for stmt in block {
             if self.is_reachable {
                 self.spend()?;
-                crate::stack::with_room(|| self.statement(body, stmt))?;
+                crate::base::stack::with_room(|| self.statement(body, stmt))?;
             }
         }
         Ok(())

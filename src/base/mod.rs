@@ -1,0 +1,14 @@
+//! What everything else builds on: values, games, engines, limits, errors and tables.
+
+pub(crate) mod budget;
+pub(crate) mod engine;
+pub(crate) mod error;
+pub(crate) mod game;
+pub(crate) mod memo;
+pub(crate) mod message;
+pub(crate) mod period;
+pub(crate) mod stack;
+pub(crate) mod store;
+#[cfg(test)]
+pub(crate) mod testing;
+pub(crate) mod value;

@@ -1,0 +1,60 @@
+//! A target as a graph file.
+
+use std::io::Write;
+
+use crate::base::error::Result;
+use crate::base::value::Play;
+use crate::engines::label::{Remoteness, Values};
+use crate::graph::{Attribute, Export, Format, Graph};
+use crate::planner::{GameGraph, Solver, Target, Verdict};
+
+impl Solver {
+    /// Writes the graph of `target`, with the labels of its vertices if the format has room.
+    pub(crate) fn export(
+        &self,
+        target: &Target,
+        format: Format,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let (play, budget) = (self.play, &self.budget);
+        let graph = &*GameGraph::of(target, play, budget)?.with_distinct_names(budget)?;
+        self.note_numbering(graph, format);
+        if !format.holds_attributes() {
+            return format.write(&Export { graph, attributes: &[], play, budget }, out);
+        }
+        let digraph = graph.digraph();
+        let (values, lengths) =
+            (Values::of(digraph, play, budget)?, Remoteness::of(digraph, play, budget)?);
+        let value = |v| {
+            let is_endless = play == Play::Misere && values.is_endless(v);
+            Some(
+                Verdict::new(values.value(digraph, v), play, is_endless)
+                    .value?
+                    .finite()?
+                    .to_string(),
+            )
+        };
+        let attributes = &[
+            Attribute {
+                name: "outcome",
+                is_number: false,
+                of: &|v| Some(lengths.outcome(v).to_string()),
+            },
+            Attribute { name: "value", is_number: true, of: &value },
+            Attribute {
+                name: "remoteness",
+                is_number: true,
+                of: &|v| Some(lengths.get(v)?.to_string()),
+            },
+        ];
+        format.write(&Export { graph, attributes, play, budget }, out)
+    }
+
+    fn note_numbering(&self, graph: &Graph, format: Format) {
+        if let Some(first) = format.numbers_from().filter(|&first| !graph.is_numbered_from(first)) {
+            let names =
+                if first == 0 { "their names are left out" } else { "comments give their names" };
+            self.note(format!("{} numbers the vertices from {first}, and {names}", format.name()));
+        }
+    }
+}

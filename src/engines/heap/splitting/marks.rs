@@ -1,0 +1,98 @@
+//! Collects the values of many splits of one number of counters.
+
+use std::ops::Range;
+
+use super::game::halves;
+use super::vectors::Simd;
+use crate::engines::heap::values::Cell;
+
+/// The most splits that are tried before the marks are looked at again.
+const STRETCH: usize = 2048;
+
+/// Room for the nim-sums of one stretch, on whole cache lines.
+#[repr(align(64))]
+pub(super) struct Scratch([u16; STRETCH]);
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self([0; STRETCH])
+    }
+}
+
+/// Cuts the sizes of pieces below `end` into stretches. At first most values are new, so the marks
+/// soon go out of date and the stretches are short.
+pub(super) fn stretches(end: usize) -> impl Iterator<Item = Range<usize>> {
+    let next = |last: &Range<usize>| Some(last.end..last.end + last.end.min(STRETCH));
+    std::iter::successors(Some(0..STRETCH / 8), next)
+        .take_while(move |stretch| stretch.start < end)
+        .map(move |stretch| stretch.start..stretch.end.min(end))
+}
+
+/// Marks the value of each split of `total` that has one of these smaller `pieces`, from one stretch.
+///
+/// There are a power of two of `marks`, from 64 up, and more than any value.
+#[inline(always)]
+pub(super) fn mark_splits<T: Cell>(
+    simd: impl Simd,
+    values: &[T],
+    total: usize,
+    pieces: Range<usize>,
+    marks: &mut [bool],
+    scratch: &mut Scratch,
+) {
+    let ((smaller, larger), last) = (halves(values, total, pieces), marks.len() - 1);
+    let marks = &mut marks[..=last];
+    if last > u16::MAX.into() {
+        return smaller
+            .iter()
+            .zip(larger.iter().rev())
+            .for_each(|(&a, &b)| marks[(a ^ b).get()] = true);
+    }
+    let sums = &mut scratch.0[..smaller.len()];
+    add_reversed(smaller, larger, sums);
+    let kept = simd.drop_marked(sums, marks);
+    sums[..kept].iter().for_each(|&sum| marks[usize::from(sum) & last] = true);
+}
+
+/// The nim-sums of `a` and of `b` in reverse order.
+#[inline(always)]
+fn add_reversed<T: Cell>(a: &[T], b: &[T], sums: &mut [u16]) {
+    let add = |a: &[T], b: &[T], sums: &mut [u16]| {
+        for index in 0..sums.len() {
+            sums[index] = (a[index] ^ b[sums.len() - 1 - index]).get() as u16;
+        }
+    };
+    let ((a, last_a), (last_b, b)) = (a.as_chunks::<32>(), b.as_rchunks::<32>());
+    let (sums, last_sums) = sums.as_chunks_mut::<32>();
+    for ((&a, &b), sums) in a.iter().zip(b.iter().rev()).zip(sums) {
+        add(&a, &b, sums);
+    }
+    add(last_a, last_b, last_sums);
+}
+
+/// Sets a bit of `set` for each mark.
+#[inline(always)]
+pub(super) fn pack(marks: &[bool], set: &mut [u64]) {
+    /// Multiplying by this gathers the lowest bit of each byte in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let byte =
+        |marks: &[bool; 8]| u64::from_le_bytes(marks.map(u8::from)).wrapping_mul(GATHER) >> 56;
+    for (word, marks) in set.iter_mut().zip(marks.as_chunks::<64>().0) {
+        *word = marks.as_chunks().0.iter().rfold(0, |high, marks| high << 8 | byte(marks));
+    }
+}
+
+#[inline(always)]
+pub(super) fn insert(set: &mut [u64], value: usize) {
+    set[value / 64] |= 1 << (value % 64);
+}
+
+/// The places of the bits that are set, ascending.
+#[inline(always)]
+pub(super) fn members(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(index, word)| {
+        let nonzero = |word: u64| (word != 0).then_some(word);
+        std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)))
+            .map(move |word| 64 * index + word.trailing_zeros() as usize)
+    })
+}

@@ -1,0 +1,53 @@
+//! Builds a kernel with no search, one strong component at a time from the ends of the game.
+//!
+//! A component with no odd cycle is bipartite, and what is open on one side will do (Richardson's
+//! theorem). In a symmetric one with no loop, any maximal stable set will. So this always succeeds
+//! where each component is of one of those kinds, and elsewhere it is a cheap first try.
+
+use super::forcing::{Forcing, State};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::value::Play;
+use crate::graph::{Components, Digraph, Vertex};
+
+pub(super) fn construct(digraph: &Digraph, budget: &Budget) -> Result<Option<Vec<Vertex>>> {
+    let components = digraph.strong_components(budget)?;
+    let sides = &sides(digraph, &components, budget)?;
+    let mut forcing = Forcing::new(digraph, Play::Normal, budget)?;
+    forcing.exclude_loops()?;
+    for component in components.iter() {
+        let on = |side| component.iter().filter(move |&&v| sides[v as usize] == side);
+        for &v in on(false).chain(on(true)) {
+            if forcing.state(v) == State::Open && !forcing.is_contradictory() {
+                forcing.choose(v, true)?;
+            }
+        }
+    }
+    Ok((!forcing.is_contradictory()).then(|| forcing.having(State::Member).collect()))
+}
+
+/// A side for each vertex, such that every arc within a component changes sides unless the
+/// component has an odd cycle.
+pub(super) fn sides(
+    digraph: &Digraph,
+    components: &Components,
+    budget: &Budget,
+) -> Result<Vec<bool>> {
+    let mut sides = vec![None; digraph.vertex_count()];
+    let (mut poller, mut queue) = (budget.poller(), std::collections::VecDeque::new());
+    for component in components.iter() {
+        sides[component[0] as usize] = Some(false);
+        queue.push_back((component[0], false));
+        while let Some((v, side)) = queue.pop_front() {
+            for &to in digraph.successors(v) {
+                // The components that an arc can lead on to are done already.
+                if sides[to as usize].is_none() {
+                    sides[to as usize] = Some(!side);
+                    queue.push_back((to, !side));
+                }
+            }
+            poller.tick()?;
+        }
+    }
+    Ok(sides.into_iter().map(|side| side == Some(true)).collect())
+}

@@ -1,0 +1,108 @@
+//! The questions about the kernels of one digraph.
+
+use num_bigint::BigUint;
+
+use super::forcing::{Forcing, State};
+use super::list::Odometer;
+use super::pieces::Remainder;
+use super::{Faults, Obstacle, Solutions, Visit, count, race};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::value::Play;
+use crate::graph::{Digraph, Vertex};
+
+/// The vertices that a kernel must have, and must not.
+#[derive(Default)]
+pub(crate) struct Conditions {
+    pub with: Vec<Vertex>,
+    pub without: Vec<Vertex>,
+}
+
+/// The kernels of a digraph. Misère play first removes the vertices with no move.
+pub(crate) struct Kernels<'a> {
+    digraph: &'a Digraph,
+    play: Play,
+    conditions: Conditions,
+    /// `None` if what is forced already rules out every kernel.
+    remainder: Option<Remainder>,
+    has_draw: bool,
+}
+
+impl<'a> Kernels<'a> {
+    pub fn new(digraph: &'a Digraph, play: Play, budget: &Budget) -> Result<Self> {
+        Self::meeting(Conditions::default(), digraph, play, budget)
+    }
+
+    /// Only those that meet the `conditions`.
+    pub fn meeting(
+        conditions: Conditions,
+        digraph: &'a Digraph,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut forcing = Forcing::new(digraph, play, budget)?;
+        let has_draw = forcing.having(State::Open).next().is_some();
+        forcing.exclude_loops()?;
+        conditions.with.iter().try_for_each(|&v| forcing.choose(v, true))?;
+        conditions.without.iter().try_for_each(|&v| forcing.choose(v, false))?;
+        let remainder = Remainder::of(&forcing, budget)?;
+        Ok(Self { digraph, play, conditions, remainder, has_draw })
+    }
+
+    /// Puts the members in order, and makes sure of them.
+    fn finish(&self, kernel: &mut [Vertex]) {
+        kernel.sort();
+        let has = |v| kernel.binary_search(v).is_ok();
+        let Conditions { with, without } = &self.conditions;
+        let faults = Faults::of(self.digraph, self.play, kernel);
+        assert!(faults.is_kernel(), "the set that was found is no kernel: {faults:?}");
+        assert!(with.iter().all(has) && !without.iter().any(has), "a condition was not met");
+    }
+}
+
+impl Solutions for Kernels<'_> {
+    fn find(&self, budget: &Budget) -> Result<Option<Vec<Vertex>>> {
+        let Some(Remainder { members, pieces }) = &self.remainder else { return Ok(None) };
+        let (mut kernel, mut poller) = (members.clone(), budget.poller());
+        for piece in pieces {
+            let Some(own) = race::find(&piece.digraph, budget)? else { return Ok(None) };
+            kernel.extend(piece.lift(&own));
+            poller.tick()?;
+        }
+        self.finish(&mut kernel);
+        Ok(Some(kernel))
+    }
+
+    fn for_each(&self, budget: &Budget, visit: Visit<'_>) -> Result<()> {
+        let Some(Remainder { members, pieces }) = &self.remainder else { return Ok(()) };
+        let Some(mut odometer) = Odometer::start(pieces, budget)? else { return Ok(()) };
+        let mut kernel = Vec::new();
+        for listed in 1.. {
+            kernel.clone_from(members);
+            kernel.extend(odometer.members());
+            self.finish(&mut kernel);
+            if visit(&kernel)?.is_break() || !odometer.turn()? {
+                break;
+            }
+            budget.report("answers", listed, None)?;
+        }
+        Ok(())
+    }
+
+    fn count(&self, budget: &Budget) -> Result<BigUint> {
+        let Some(remainder) = &self.remainder else { return Ok(BigUint::ZERO) };
+        count::of_pieces(&remainder.pieces, budget)
+    }
+
+    fn obstacle(&self, budget: &Budget) -> Result<Option<Obstacle>> {
+        if !self.conditions.with.is_empty() || !self.conditions.without.is_empty() {
+            return Ok(None);
+        }
+        Obstacle::of(self.digraph, self.play, budget)
+    }
+
+    /// With no draw there is one kernel, and it is the set of the positions that are lost.
+    fn is_endless(&self) -> bool {
+        self.has_draw
+    }
+}

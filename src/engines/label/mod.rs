@@ -1,0 +1,20 @@
+//! Engines that label every position of a game.
+
+mod cycles;
+mod depth_first;
+mod formula;
+mod layers;
+mod memo_search;
+mod remoteness;
+mod rounds;
+mod state_graph;
+mod values;
+mod whole_graph;
+
+pub(crate) use depth_first::with_line_of_play;
+pub(crate) use formula::{ClosedForm, Formula};
+pub(crate) use memo_search::{MemoSearch, Shortcut};
+pub(crate) use remoteness::Remoteness;
+pub(crate) use state_graph::{Extent, MoveTable, Multiplied, Multiset, StateGraph};
+pub(crate) use values::Values;
+pub(crate) use whole_graph::WholeGraph;

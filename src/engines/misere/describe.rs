@@ -1,0 +1,89 @@
+//! The genus and the canonical form of a sum, none of whose forms is deferred.
+
+use super::solver::turns;
+use super::{Bag, Form, Genus, MisereSolver, Notation, StepBudget, Summand};
+use crate::base::error::Result;
+use crate::base::value::Nimber;
+
+/// Only the canonical form tells every tame game from a wild one, so it has a head start.
+const FIRST_TURN: u64 = 1 << 23;
+
+impl<P> MisereSolver<P> {
+    pub fn notation(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Notation> {
+        let nothing = |summand| matches!(summand, Summand::Form(Form::ZERO | Form::ONE));
+        let mut others = bag.iter().filter(|&(summand, _)| !nothing(summand));
+        if let (Some((Summand::NimHeap(size), 1)), None) = (others.next(), others.next()) {
+            let ones = bag.forms().into_iter().filter(|form| form.is_odd()).count();
+            return Ok(Notation::of_nim_heap(size ^ (ones % 2) as u64));
+        }
+        let form = self.canonical_form(bag, steps_left)?;
+        Notation::of(form, &mut self.canonical, steps_left)
+    }
+
+    /// The genus, or only its tail if that comes from a quotient, which knows nothing of normal play.
+    pub fn genus(
+        &mut self,
+        bag: &Bag,
+        steps_left: &mut StepBudget,
+    ) -> Result<Result<Genus, Vec<Nimber>>> {
+        if let Some(heaps) = self.tame(bag) {
+            return Ok(Ok(Genus::of_tame(heaps)));
+        }
+        let bag = &self.listed(bag, Summand::is_nim_heap, steps_left)?;
+        let (mut bench, is_listable) = (1, self.is_listable(bag));
+        for steps in turns(FIRST_TURN) {
+            let by_form = |steps_left: &mut StepBudget| {
+                let form = self.canonical_form(bag, steps_left)?;
+                self.canonical.genus(form, steps_left)
+            };
+            if is_listable && let Some(genus) = steps_left.attempt(steps, by_form)? {
+                return Ok(Ok(genus));
+            }
+            while let Some(tail) = self.tail(bag, bench, steps / 4, steps_left)? {
+                match tail {
+                    Some(tail) => return Ok(Err(tail)),
+                    None => bench += 1,
+                }
+            }
+        }
+        unreachable!("there is always another turn")
+    }
+
+    fn canonical_form(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Form> {
+        let parts = self.listed(bag, |_| true, steps_left)?.forms();
+        self.canonical.of(&self.forms, &parts, steps_left)
+    }
+
+    /// The tail of the genus from the quotient of `bench`, if that is found in `steps`. The inner
+    /// `None`: some entry is larger than the Nim heaps of that quotient.
+    pub(super) fn tail(
+        &mut self,
+        bag: &Bag,
+        bench: u64,
+        steps: u64,
+        steps_left: &mut StepBudget,
+    ) -> Result<Option<Option<Vec<Nimber>>>> {
+        let heaps = (0..2 * bench + 2).map(|size| self.forms.nim_heap(size, steps_left));
+        let heaps = heaps.collect::<Result<Vec<_>>>()?;
+        let all = bag.with(Summand::Form(heaps[heaps.len() - 1]));
+        let is_in = match self.is_listable(bag) {
+            true => self.take_in(&all, bench, steps, steps_left)?,
+            false => self.find_period(&all, bench, steps_left)?,
+        };
+        let bench = &self.benches[&bench];
+        let Some(mut sum) = bench.element(&self.forms, &self.games, bag).filter(|_| is_in) else {
+            return Ok(None);
+        };
+        let heaps: Vec<_> = heaps
+            .into_iter()
+            .filter_map(|heap| bench.quotient.element(&self.forms, heap))
+            .collect();
+        let (monoid, mut sums) = (bench.quotient.monoid(), Vec::new());
+        while !sums.contains(&sum) {
+            sums.push(sum);
+            sum = monoid.times(sum, heaps[2]);
+        }
+        let value = |&sum| heaps.iter().position(|&heap| monoid.is_losing(monoid.times(sum, heap)));
+        Ok(Some(sums.iter().map(|sum| Some(Nimber(value(sum)? as u64))).collect()))
+    }
+}

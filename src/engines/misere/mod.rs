@@ -1,0 +1,32 @@
+//! Misère play, where the values of parts do not add up.
+
+mod bag;
+mod canonical;
+mod describe;
+mod forms;
+mod genus;
+mod nim;
+mod notation;
+mod octal;
+mod quotient;
+mod quotient_builder;
+mod reduce;
+mod search;
+mod simplify;
+mod solver;
+mod step_budget;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use bag::{Bag, Summand};
+pub(crate) use forms::{Form, Forms};
+pub(crate) use genus::Genus;
+pub(crate) use nim::NimSum;
+pub(crate) use notation::Notation;
+pub(crate) use octal::OctalGame;
+pub(crate) use quotient::{Element, Monoid, Presentation, Quotient};
+pub(crate) use reduce::{Cycle, Depth, Reduce, Reduced, Reducer};
+pub(crate) use solver::MisereSolver;
+pub(crate) use step_budget::StepBudget;
+pub(crate) use sums::Sums;

@@ -1,0 +1,238 @@
+//! From the positions of any game to their forms.
+
+use std::sync::Arc;
+
+use super::forms::Atoms;
+use super::{Form, Forms, StepBudget};
+use crate::base::error::Result;
+use crate::base::game::{self, Game, Halt};
+use crate::base::memo::Memo;
+use crate::engines::label::with_line_of_play;
+
+/// A form, or why there is none.
+pub(crate) type Reduced<T = Form> = std::result::Result<T, Cycle>;
+
+/// A position that play can come back to.
+#[derive(Clone, Debug)]
+pub(crate) struct Cycle(pub Arc<str>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// Every position is listed.
+    Full,
+    /// Large positions may be deferred, which is enough for a search.
+    Lazy,
+}
+
+/// Finds the forms of one game's positions, all in the same store, and remembers them.
+pub(crate) trait Reduce<S>: Send {
+    fn form(
+        &mut self,
+        state: &S,
+        depth: Depth,
+        forms: &mut Forms,
+        steps_left: &mut StepBudget,
+    ) -> Result<Reduced>;
+
+    /// Fills in the options of `atom`, if it was deferred here.
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()>;
+}
+
+pub(crate) struct Reducer<G: Game> {
+    game: G,
+    known: Memo<G::State, Known>,
+    cycles: Vec<Cycle>,
+    size: fn(&G::State) -> Option<usize>,
+    deferred: Memo<G::State, Form>,
+    /// The same the other way round, ascending.
+    deferred_states: Vec<(Form, G::State)>,
+    /// The steps that may go into listing a large position after all.
+    allowance: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Known {
+    /// On the line of play being walked.
+    Open,
+    Form(Form),
+    /// It leads to the cycle of this number.
+    Endless(u32),
+}
+
+impl<G: Game> Reducer<G> {
+    /// A state of at most this size is always listed. Larger ones seldom share a form.
+    const SMALL: usize = 12;
+
+    /// `size` is for a game in which every move makes it less.
+    pub fn new(game: G, size: fn(&G::State) -> Option<usize>) -> Self {
+        let (known, cycles, deferred, deferred_states) = Default::default();
+        Self { game, known, cycles, size, deferred, deferred_states, allowance: 1 << 18 }
+    }
+
+    /// The same, but every large state is deferred.
+    #[cfg(test)]
+    pub(super) fn deferring_all(self) -> Self {
+        Self { allowance: 0, ..self }
+    }
+
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    fn size_if_large(&self, state: &G::State) -> Option<u32> {
+        (self.size)(state).filter(|&size| size > Self::SMALL).map(|size| size as u32)
+    }
+
+    fn listed(
+        &mut self,
+        start: &G::State,
+        forms: &mut Forms,
+        steps_left: &mut StepBudget,
+    ) -> Result<Reduced> {
+        // Each state that is waiting, and whether it is on the line of play.
+        let mut pending = vec![(start.clone(), false)];
+        let cycle = self.descend(&mut pending, forms, steps_left);
+        let line: Vec<_> =
+            pending.into_iter().filter_map(|(state, is_open)| is_open.then_some(state)).collect();
+        for state in &line {
+            match cycle {
+                Ok(Some(cycle)) => self.known.replace(state, Known::Endless(cycle)),
+                _ => self.known.remove(state),
+            }
+        }
+        let show = |at: usize| game::brief(&self.game, &line[at]);
+        cycle.map_err(|error| with_line_of_play(error, line.len(), show))?;
+        Ok(match self.known.get(start) {
+            Some(&Known::Form(form)) => Ok(form),
+            Some(&Known::Endless(cycle)) => Err(self.cycles[cycle as usize].clone()),
+            Some(Known::Open) | None => {
+                unreachable!("the walk ends only once the start is settled")
+            }
+        })
+    }
+
+    /// Settles what is pending, depth first, unless it meets a cycle.
+    fn descend(
+        &mut self,
+        pending: &mut Vec<(G::State, bool)>,
+        forms: &mut Forms,
+        steps_left: &mut StepBudget,
+    ) -> Result<Option<u32>> {
+        while let Some((state, is_open)) = pending.last_mut() {
+            if !*is_open {
+                if self.known.get(state).is_some() {
+                    pending.pop();
+                    continue;
+                }
+                self.known.insert(state.clone(), Known::Open, steps_left.budget)?;
+                *is_open = true;
+            }
+            let (state, waiting) = (state.clone(), pending.len());
+            let (mut options, mut parts, mut cycle) = (Vec::new(), Atoms::new(), None);
+            game::completed(game::walk(&self.game, &state, steps_left.budget, |pieces| {
+                steps_left.spend(1)?;
+                parts.clear();
+                for piece in pieces {
+                    match self.known.get(piece) {
+                        Some(&Known::Form(form)) => parts.push(form),
+                        Some(&Known::Endless(number)) => cycle = Some(number),
+                        Some(Known::Open) => {
+                            cycle = Some(self.cycles.len() as u32);
+                            self.cycles.push(Cycle(game::brief(&self.game, piece).into()));
+                        }
+                        None => pending.push((piece.clone(), false)),
+                    }
+                }
+                if pending.len() == waiting {
+                    options.push(forms.sum(&parts, steps_left)?);
+                }
+                if cycle.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
+            }))?;
+            if cycle.is_some() {
+                return Ok(cycle);
+            }
+            if pending.len() == waiting {
+                self.known.replace(&state, Known::Form(forms.with_options(options, steps_left)?));
+                pending.pop();
+            }
+        }
+        Ok(None)
+    }
+
+    fn lazily(
+        &mut self,
+        state: &G::State,
+        forms: &mut Forms,
+        steps_left: &mut StepBudget,
+    ) -> Result<Form> {
+        let Some(size) = self.size_if_large(state) else {
+            if let Some(&Known::Form(form)) = self.known.get(state) {
+                return Ok(form);
+            }
+            return Ok(self
+                .listed(state, forms, steps_left)?
+                .expect("a game that defers has no cycle"));
+        };
+        if let Some(&form) = self.deferred.get(state) {
+            return Ok(form);
+        }
+        let atom = forms.defer(size, steps_left)?;
+        self.deferred.insert(state.clone(), atom, steps_left.budget)?;
+        self.deferred_states.push((atom, state.clone()));
+        Ok(atom)
+    }
+}
+
+impl<G: Game> Reduce<G::State> for Reducer<G> {
+    fn form(
+        &mut self,
+        state: &G::State,
+        depth: Depth,
+        forms: &mut Forms,
+        steps_left: &mut StepBudget,
+    ) -> Result<Reduced> {
+        if let Some(&Known::Form(form)) = self.known.get(state) {
+            return Ok(Ok(form));
+        }
+        if depth == Depth::Full || self.size_if_large(state).is_none() {
+            return self.listed(state, forms, steps_left);
+        }
+        // A large position may have few others below it, as a path does.
+        if self.deferred.get(state).is_none() {
+            match steps_left
+                .attempt(self.allowance, |steps_left| self.listed(state, forms, steps_left))?
+            {
+                Some(reduced) => return Ok(reduced),
+                // A few steps are always left, to tell a position that has no move.
+                None if self.allowance > 64 => self.allowance /= 2,
+                None => {}
+            }
+        }
+        self.lazily(state, forms, steps_left).map(Ok)
+    }
+
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()> {
+        let Ok(at) = self.deferred_states.binary_search_by_key(&atom, |&(atom, _)| atom) else {
+            return Ok(());
+        };
+        let (mut pieces, mut ends) = (Vec::new(), Vec::new());
+        game::completed(game::walk(
+            &self.game,
+            &self.deferred_states[at].1,
+            steps_left.budget,
+            |option| {
+                pieces.extend_from_slice(option);
+                ends.push(pieces.len());
+                Ok(())
+            },
+        ))?;
+        steps_left.spend(2 * ends.len())?;
+        let parts = pieces.iter().map(|piece| self.lazily(piece, forms, steps_left));
+        let (parts, mut start) = (parts.collect::<Result<Vec<_>>>()?, 0);
+        let options = ends
+            .iter()
+            .map(|&end| forms.sum(&parts[std::mem::replace(&mut start, end)..end], steps_left));
+        let options = options.collect::<Result<_>>()?;
+        forms.fill(atom, options, steps_left)
+    }
+}

@@ -1,0 +1,380 @@
+//! Who wins a misère sum of any acyclic games, by whichever method gets there first.
+//!
+//! The Nim rule settles tame sums, and only a quotient settles long sums and huge heaps. But a
+//! quotient may be infinite where a search is short, and nothing tells beforehand. So the two take
+//! turns, with more steps each time, and both keep what they have found.
+
+use std::collections::BTreeMap;
+
+use super::canonical::Canonical;
+use super::quotient_builder::QuotientBuilder;
+use super::search::{Search, value_in_full};
+use super::{Bag, Depth, Form, Forms, NimSum, OctalGame, Reduce, Reduced, StepBudget, Summand};
+use crate::base::error::{Error, Result};
+use crate::base::game::{Halt, Walk};
+use crate::base::memo::Memo;
+use crate::base::message::{message, setting};
+use crate::base::value::{Nimber, Play};
+use crate::engines::heap::HeapRules;
+
+/// A heap that takes no more steps than this to list is listed at once.
+const SMALL_HEAP: u64 = 1 << 12;
+/// Beyond this, only a period will do.
+const LISTABLE_HEAP: u64 = 1 << 27;
+/// The search for a period gives up after so many steps, unless there is a time limit.
+const PERIOD_SEARCH: u64 = 1 << 26;
+/// A quotient that is not found in so many steps is likely to be infinite.
+const LIKELY_QUOTIENT: u64 = 1 << 21;
+
+/// Once quotients have failed for this long, they get one step for so many of the search.
+const FIRST_CREDIT: u64 = 4 * LIKELY_QUOTIENT;
+const SEARCH_PER_QUOTIENT: u64 = 8;
+
+/// The steps of each turn.
+pub(super) fn turns(first: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(first), |steps| Some(steps.saturating_mul(2)))
+}
+
+/// `P` is a part of any game.
+pub(crate) struct MisereSolver<P> {
+    pub(super) forms: Forms,
+    reducers: Vec<Box<dyn Reduce<P>>>,
+    pub(super) games: Vec<OctalGame>,
+    /// By half the Nim heap that a sum is set beside, since one such heap can make a quotient infinite.
+    pub(super) benches: BTreeMap<u64, QuotientBuilder>,
+    /// What the last look for a period took, if it failed. The next row of a table would fail too.
+    steps_in_vain: u64,
+    /// The steps that may still go into quotients that are not finished.
+    credit: u64,
+    values: Memo<Form, u32>,
+    pub(super) canonical: Canonical,
+}
+
+impl<P> Default for MisereSolver<P> {
+    fn default() -> Self {
+        let (forms, reducers, games, benches, values, canonical) = Default::default();
+        Self {
+            forms,
+            reducers,
+            games,
+            benches,
+            steps_in_vain: 0,
+            credit: FIRST_CREDIT,
+            values,
+            canonical,
+        }
+    }
+}
+
+impl<P> MisereSolver<P> {
+    /// For `--verbose`.
+    pub fn method(&self) -> String {
+        let mut method = format!("{} forms", self.forms.since(0).len());
+        if let Some(bench) = self.benches.get(&0) {
+            method += &format!(", a quotient of order {}", bench.quotient.monoid().order());
+            for proved in (0..self.games.len()).filter_map(|game| bench.pretending(game)) {
+                method += &format!(", proved period {}", proved.period.length);
+            }
+        }
+        method
+    }
+
+    /// Takes on a game, and gives its number for [`MisereSolver::reduce`].
+    pub fn add_reducer(&mut self, reducer: Box<dyn Reduce<P>>) -> usize {
+        self.reducers.push(reducer);
+        self.reducers.len() - 1
+    }
+
+    pub fn reduce(
+        &mut self,
+        reducer: usize,
+        part: &P,
+        depth: Depth,
+        steps_left: &mut StepBudget,
+    ) -> Result<Reduced> {
+        self.reducers[reducer].form(part, depth, &mut self.forms, steps_left)
+    }
+
+    pub fn nim_heap(&mut self, size: u64, steps_left: &mut StepBudget) -> Result<Summand> {
+        if size.saturating_mul(size) > SMALL_HEAP {
+            return Ok(Summand::NimHeap(size));
+        }
+        self.forms.nim_heap(size, steps_left).map(Summand::Form)
+    }
+
+    /// A heap of a game with a finite code, if `rules` are such.
+    pub fn octal_heap(
+        &mut self,
+        rules: &HeapRules,
+        size: u64,
+        steps_left: &mut StepBudget,
+    ) -> Result<Option<Summand>> {
+        let Some(new) = OctalGame::new(rules) else { return Ok(None) };
+        let game =
+            self.games.iter().position(|known| known.code == new.code).unwrap_or_else(|| {
+                self.games.push(new);
+                self.games.len() - 1
+            });
+        let known = &mut self.games[game];
+        Ok(Some(if known.cost(size) <= SMALL_HEAP {
+            Summand::Form(known.heap(size as usize, &mut self.forms, steps_left)?)
+        } else {
+            Summand::Heap { game, size }
+        }))
+    }
+
+    /// What `bag` counts as under the Nim rule, if it is known to be tame.
+    pub(super) fn tame(&self, bag: &Bag) -> Option<NimSum> {
+        bag.iter().try_fold(NimSum::default(), |sum, (summand, count)| {
+            let heaps = match summand {
+                Summand::Form(form) => self.forms.tame(form)?,
+                Summand::NimHeap(size) => NimSum::of(&[size]),
+                Summand::Heap { game, size } => {
+                    self.forms.tame(*self.games[game].listed().get(usize::try_from(size).ok()?)?)?
+                }
+            };
+            Some(sum.with(heaps.times(count)))
+        })
+    }
+
+    pub fn is_losing(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<bool> {
+        let mut large = bag.iter().filter(|(summand, _)| summand.is_nim_heap());
+        match (large.next(), large.next()) {
+            (Some((heap @ Summand::NimHeap(size), 1)), None) => {
+                Ok(self.value(&bag.without(&[heap]), steps_left)? == Nimber(size))
+            }
+            _ => self.has_value(bag, 0, steps_left),
+        }
+    }
+
+    /// The misère value of a game is the one Nim heap beside which it is lost.
+    fn has_value(&mut self, bag: &Bag, value: u64, steps_left: &mut StepBudget) -> Result<bool> {
+        steps_left.spend(bag.iter().len())?;
+        if let Some(heaps) = self.tame(bag) {
+            return Ok(heaps.value(Play::Misere) == Nimber(value));
+        }
+        let bag = bag.with(Summand::Form(self.forms.nim_heap(value, steps_left)?));
+        let bag = self.listed(&bag, Summand::is_nim_heap, steps_left)?;
+        let mut known = self.look_up(&bag);
+        if known.is_none()
+            && bag.heaps().next().is_some()
+            && self.find_period(&bag, value / 2, steps_left)?
+        {
+            known = self.look_up(&bag);
+        }
+        match known {
+            Some(is_losing) => Ok(is_losing),
+            None => {
+                let bag = self.listed(&bag, |_| true, steps_left)?;
+                self.race(&bag, value / 2, steps_left)
+            }
+        }
+    }
+
+    pub fn value(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Nimber> {
+        if let Some(heaps) = self.tame(bag) {
+            return Ok(heaps.value(Play::Misere));
+        }
+        let may_list =
+            self.is_listable(bag) && !bag.forms().iter().any(|&form| self.forms.has_deferred(form));
+        let mut least = 0;
+        for steps in turns(if may_list { LIKELY_QUOTIENT / 8 } else { u64::MAX }) {
+            let in_turn = |steps_left: &mut StepBudget| {
+                while !self.has_value(bag, least, steps_left)? {
+                    least += 1;
+                }
+                Ok(Nimber(least))
+            };
+            if let Some(value) = steps_left.attempt(steps, in_turn)? {
+                return Ok(value);
+            }
+            let in_full = |steps_left: &mut StepBudget| {
+                let parts = self.listed(bag, |_| true, steps_left)?.forms();
+                let sum = self.forms.sum(&parts, steps_left)?;
+                value_in_full(&mut self.forms, &mut self.values, sum, steps_left)
+            };
+            if let Some(value) = steps_left.attempt(steps / 2, in_full)? {
+                return Ok(value);
+            }
+        }
+        unreachable!("there is always another turn")
+    }
+
+    /// Visits the winning moves in `heap` of the sum `all`, and tells whether a period gave them.
+    pub fn periodic_moves(
+        &mut self,
+        heap: Summand,
+        all: &Bag,
+        steps_left: &mut StepBudget,
+        visit: &mut dyn FnMut(&[u64]) -> Walk,
+    ) -> Result<bool, Halt> {
+        let Summand::Heap { game, size } = heap else { return Ok(false) };
+        // Other moves may have changed the quotient since the sum was solved.
+        self.is_losing(all, steps_left)?;
+        let rest = self.listed(&all.without(&[heap]), Summand::is_nim_heap, steps_left)?;
+        let found = self.benches.values().find_map(|bench| {
+            bench.pretending(game).zip(bench.element(&self.forms, &self.games, &rest))
+        });
+        match found {
+            Some((pretending, rest)) => {
+                self.games[game].winning_options(pretending, size, rest, visit)?
+            }
+            None if self.cost(heap) > LISTABLE_HEAP => return Err(too_many_moves(size).into()),
+            None => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn look_up(&self, bag: &Bag) -> Option<bool> {
+        self.benches.values().find_map(|bench| {
+            let element = bench.element(&self.forms, &self.games, bag)?;
+            Some(bench.quotient.monoid().is_losing(element))
+        })
+    }
+
+    /// The steps that it takes to turn `summand` into a form.
+    fn cost(&self, summand: Summand) -> u64 {
+        match summand {
+            Summand::Form(_) => 0,
+            Summand::NimHeap(size) => size.saturating_mul(size),
+            Summand::Heap { game, size } if size < self.games[game].listed().len() as u64 => 0,
+            Summand::Heap { game, size } => self.games[game].cost(size),
+        }
+    }
+
+    pub fn is_listable(&self, bag: &Bag) -> bool {
+        bag.iter().all(|(summand, _)| self.cost(summand) <= LISTABLE_HEAP)
+    }
+
+    /// `bag` with the summands that are `wanted` turned into forms.
+    pub(super) fn listed(
+        &mut self,
+        bag: &Bag,
+        wanted: fn(Summand) -> bool,
+        steps_left: &mut StepBudget,
+    ) -> Result<Bag> {
+        let mut listed = Bag::default();
+        for (summand, count) in bag.iter() {
+            let summand = match summand {
+                Summand::NimHeap(size) | Summand::Heap { size, .. }
+                    if wanted(summand) && self.cost(summand) > LISTABLE_HEAP =>
+                {
+                    return Err(too_many_moves(size));
+                }
+                Summand::NimHeap(size) if wanted(summand) => {
+                    Summand::Form(self.forms.nim_heap(size, steps_left)?)
+                }
+                Summand::Heap { game, size } if wanted(summand) => Summand::Form(
+                    self.games[game].heap(size as usize, &mut self.forms, steps_left)?,
+                ),
+                other => other,
+            };
+            listed.add(summand, count);
+        }
+        Ok(listed)
+    }
+
+    /// Whether the quotient of `bench` has taken in `bag` within `steps`.
+    pub(super) fn take_in(
+        &mut self,
+        bag: &Bag,
+        bench: u64,
+        steps: u64,
+        steps_left: &mut StepBudget,
+    ) -> Result<bool> {
+        let Self { forms, games, benches, .. } = self;
+        let bench = benches.entry(bench).or_default();
+        let is_in = steps_left
+            .attempt(steps, |steps_left| bench.take_in(forms, games, bag, steps_left))?
+            .is_some();
+        if !is_in && steps >= LIKELY_QUOTIENT {
+            bench.clear_for(forms, games, bag, steps_left)?;
+        }
+        Ok(is_in)
+    }
+
+    /// Takes in a bag with large heaps, for about as long as it would take to list them instead.
+    pub(super) fn find_period(
+        &mut self,
+        bag: &Bag,
+        bench: u64,
+        steps_left: &mut StepBudget,
+    ) -> Result<bool> {
+        let is_deferred = bag.forms().iter().any(|&form| self.forms.has_deferred(form));
+        let cost = bag.iter().map(|(summand, _)| self.cost(summand)).fold(0, u64::max);
+        if is_deferred || cost <= LISTABLE_HEAP {
+            let steps = LIKELY_QUOTIENT + 4 * cost;
+            if is_deferred || cost == 0 || steps < 2 * self.steps_in_vain {
+                return Ok(false);
+            }
+            let is_in = self.take_in(bag, bench, steps, steps_left)?;
+            self.steps_in_vain = if is_in { 0 } else { steps };
+            return Ok(is_in);
+        }
+        let at_length = if steps_left.budget.is_timed() { u64::MAX } else { PERIOD_SEARCH };
+        if self.take_in(bag, bench, LIKELY_QUOTIENT, steps_left)?
+            || self.take_in(bag, bench, at_length, steps_left)?
+        {
+            return Ok(true);
+        }
+        Err(self.no_period(bag, bench))
+    }
+
+    fn no_period(&self, bag: &Bag, number: u64) -> Error {
+        let bench = &self.benches[&number];
+        let unsolved = bag.heaps().rfind(|&(game, _)| bench.pretending(game).is_none());
+        let (game, size) = unsolved.or(bag.heaps().next()).expect("a heap is too large to list");
+        let game = &self.games[game];
+        let company = match number {
+            0 if bag.iter().len() > 2 => " in this sum".to_owned(),
+            0 => String::new(),
+            _ => format!(" beside a Nim heap of {}", 2 * number),
+        };
+        let last = bench.heap_count(&self.forms, game).saturating_sub(1);
+        Error::too_large(format!(
+            "a heap of {size} needs a misère period, and none was found for {}{company}",
+            game.code
+        ))
+        .note(format!("the misère quotient was found up to heap {last}, and may be infinite"))
+        .help(message!["give ", setting("time"), " to look for longer"])
+    }
+
+    /// Lets a search and the quotient of `bench` take turns at a sum of forms.
+    fn race(&mut self, bag: &Bag, bench: u64, steps_left: &mut StepBudget) -> Result<bool> {
+        let sum = self.forms.sum(&bag.forms(), steps_left)?;
+        for steps in turns(1 << 12) {
+            if let Some(is_losing) =
+                steps_left.attempt(steps, |steps_left| self.search(sum, bench, steps_left))?
+            {
+                return Ok(is_losing);
+            }
+            self.credit += steps / SEARCH_PER_QUOTIENT;
+            let share = steps.min(LIKELY_QUOTIENT).max(steps / SEARCH_PER_QUOTIENT);
+            if self.forms.has_deferred(sum) || share > self.credit {
+                continue;
+            }
+            self.credit -= share;
+            if self.take_in(bag, bench, share, steps_left)? {
+                self.credit = (self.credit + share).max(FIRST_CREDIT);
+                return Ok(self.look_up(bag).expect("the quotient has taken it in"));
+            }
+        }
+        unreachable!("there is always another turn")
+    }
+
+    fn search(&mut self, sum: Form, bench: u64, steps_left: &mut StepBudget) -> Result<bool> {
+        let Self { forms, reducers, benches, .. } = self;
+        let useful = benches.iter().filter(|&(&number, _)| number == 0 || number == bench);
+        let quotients: Vec<_> = useful.map(|(_, bench)| &bench.quotient).collect();
+        let unfold = &mut |atom, forms: &mut Forms, steps_left: &mut StepBudget| {
+            reducers.iter_mut().try_for_each(|reducer| reducer.unfold(atom, forms, steps_left))
+        };
+        Search { forms, quotients: &quotients, unfold }.is_losing(sum, steps_left)
+    }
+}
+
+fn too_many_moves(size: u64) -> Error {
+    Error::too_large(format!(
+        "a heap of {size} has too many moves for its misère form to be listed"
+    ))
+}

@@ -1,0 +1,44 @@
+//! Exact search of misère sums, multiplied out.
+
+use std::hash::Hash;
+use std::mem::take;
+
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::game::Game;
+use crate::base::memo::Numbering;
+use crate::base::value::Play;
+use crate::engines::label::{Extent, MemoSearch, MoveTable, Multiplied, Multiset, StateGraph};
+
+/// Solves sums of parts of one game as wholes. Sums that differ only in order share their work.
+pub(crate) struct Sums<S> {
+    parts: Numbering<S>,
+    pub engine: MemoSearch<Multiplied>,
+}
+
+impl<S> Default for Sums<S> {
+    fn default() -> Self {
+        let game = Multiplied { moves: MoveTable::default(), drops_finished: true };
+        Self { parts: Numbering::default(), engine: MemoSearch::new(game, Play::Misere) }
+    }
+}
+
+impl<S: Clone + Eq + Hash> Sums<S> {
+    /// The state of the engine that stands for the sum of `parts`.
+    pub fn state<G: Game<State = S>>(
+        &mut self,
+        game: &G,
+        parts: &[S],
+        budget: &Budget,
+    ) -> Result<Multiset> {
+        // Everything is taken out while the atlas grows, so that an error leaves a clean slate.
+        let Self { parts: numbering, mut engine } = take(self);
+        let mut state_graph = StateGraph { numbering, moves: take(&mut engine.game_mut().moves) };
+        let numbers = parts.iter().map(|part| state_graph.extend(game, part, Extent::FULL, budget));
+        let numbers: Vec<_> = numbers.collect::<Result<_>>()?;
+        engine.game_mut().moves = state_graph.moves;
+        let state = engine.game_mut().sum(numbers);
+        *self = Self { parts: state_graph.numbering, engine };
+        Ok(state)
+    }
+}

@@ -1,0 +1,197 @@
+//! The pruned search on any game, from its moves alone, on one thread.
+
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::crew::{Crew, Tally};
+use super::facts::{Facts, Question};
+use super::space::{Piece, Sums};
+use super::worker::{Asked, Ground, Step, Stop, Worker};
+use crate::base::budget::Budget;
+use crate::base::engine::Recall;
+use crate::base::error::{Error, Result};
+use crate::base::game::{self, Game, Halt};
+use crate::base::memo::Memo;
+use crate::base::value::Nimber;
+
+/// A game with longer lines or more options than these has few positions for its size, or is out
+/// of reach anyway.
+const LONGEST_LINE: usize = 128;
+const MOST_OPTIONS: usize = 1 << 11;
+
+/// Why there is no answer.
+pub(super) enum Setback {
+    /// The game has a cycle, a long line, many options or a large value, or its rules have failed.
+    /// Listing suits it better, and explains the failure.
+    Unsuited,
+    Stopped(Error),
+}
+
+impl From<Error> for Setback {
+    fn from(error: Error) -> Self {
+        if error.is_stop() { Self::Stopped(error) } else { Self::Unsuited }
+    }
+}
+
+pub(super) struct GenericSearch<G: Game> {
+    game: G,
+    table: HashTable<Entry<G::State>>,
+    hasher: RandomState,
+    pub nodes: u64,
+}
+
+struct Entry<S> {
+    state: S,
+    facts: Facts,
+    /// One more than the number of options.
+    size: u32,
+}
+
+impl<G: Game> GenericSearch<G> {
+    pub fn new(game: G) -> Self {
+        Self { game, table: HashTable::new(), hasher: RandomState::default(), nodes: 0 }
+    }
+
+    /// The value of a sum, or `None` if it is not the one asked about.
+    pub fn answer(
+        &mut self,
+        parts: &[G::State],
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>, Setback> {
+        let (stop, setback, nodes) = (OnceLock::new(), OnceCell::new(), self.nodes);
+        let foreman = |tally: &Tally| {
+            budget.tell_with("nodes", nodes + tally.nodes.load(Relaxed), || tally.at_the_root());
+            budget.poll().map_err(|error| stop.set(error)).is_ok()
+        };
+        let (crew, mut position) = (Crew::new(1, &foreman), Sums::default());
+        position.add(0, parts.iter().map(|part| (part.clone(), 0)));
+        let visit = Visit { search: self, budget, setback: &setback };
+        let answer = Worker::new(visit, &crew, position).answer(question);
+        self.nodes += crew.into_tally().nodes.into_inner();
+        answer.map(|value| value.map(|value| Nimber(value.into()))).map_err(|_| {
+            let stopped = stop.into_inner().map(Setback::Stopped);
+            stopped.or(setback.into_inner()).unwrap_or(Setback::Unsuited)
+        })
+    }
+
+    pub fn recall(&self, state: &G::State) -> Recall {
+        let entry = self.entry(state, self.hasher.hash_one(state));
+        Recall {
+            value: entry.and_then(|entry| entry.facts.value()).map(|value| Nimber(value.into())),
+            size: entry.map_or(0, |entry| entry.size),
+        }
+    }
+
+    /// The states whose options the search has looked at, and learnt something from.
+    pub fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {
+        let (mut states, mut poller) = (Memo::default(), budget.poller());
+        for entry in self.table.iter().filter(|entry| entry.facts != Facts::default()) {
+            poller.tick()?;
+            states.insert(entry.state.clone(), (), budget)?;
+        }
+        Ok(states)
+    }
+
+    fn entry(&self, state: &G::State, hash: u64) -> Option<&Entry<G::State>> {
+        self.table.find(hash, |entry| entry.state == *state)
+    }
+
+    /// If the table is full and may not grow, forgets the smaller half of its parts.
+    fn make_room(&mut self, budget: &Budget) {
+        /// What a state may own besides, which the budget sees only once it is too late.
+        const OWNED_BYTES: usize = 256;
+        let count = self.table.len();
+        let wanted = count * (3 * size_of::<Entry<G::State>>() + OWNED_BYTES);
+        if count == self.table.capacity() && budget.claim::<u8>(wanted).is_err() {
+            let mut entries: Vec<_> = self.table.drain().collect();
+            entries.select_nth_unstable_by_key(count / 2, |entry| entry.size);
+            let hash = |entry: &Entry<G::State>| self.hasher.hash_one(&entry.state);
+            for entry in entries.drain(count / 2..) {
+                self.table.insert_unique(hash(&entry), entry, hash);
+            }
+        }
+    }
+}
+
+/// The search while it works on one question.
+struct Visit<'a, G: Game> {
+    search: &'a mut GenericSearch<G>,
+    budget: &'a Budget,
+    setback: &'a OnceCell<Setback>,
+}
+
+impl<G: Game> Visit<'_, G> {
+    /// Visits the options of `state` and counts them. The search ends if `visit` refuses one.
+    fn walk(&self, state: &G::State, mut visit: impl FnMut(&[G::State]) -> bool) -> Step<u32> {
+        let mut count = 0;
+        let walk = game::walk(&self.search.game, state, self.budget, |parts| {
+            count += 1;
+            if count <= MOST_OPTIONS && visit(parts) { Ok(()) } else { Err(Halt::ENOUGH) }
+        });
+        match game::completed(walk) {
+            Ok(true) => return Ok(count as u32),
+            Ok(false) => self.setback.get_or_init(|| Setback::Unsuited),
+            Err(error) => self.setback.get_or_init(|| error.into()),
+        };
+        Err(Stop::Recalled)
+    }
+}
+
+impl<G: Game> Ground for Visit<'_, G> {
+    type Key = G::State;
+
+    const ALWAYS_ENDS: bool = false;
+
+    fn options(&mut self, line: &[Asked<G::State>], sums: &mut Sums<G::State>) -> Step<()> {
+        let is_on_line = |part: &G::State| line.iter().any(|(piece, _)| piece.key == *part);
+        let walked = self.walk(&line[line.len() - 1].0.key, |parts| {
+            sums.add(0, parts.iter().map(|part| (part.clone(), 0)));
+            line.len() <= LONGEST_LINE
+                && self.setback.get().is_none()
+                && !parts.iter().any(is_on_line)
+        });
+        walked.map(drop)
+    }
+
+    fn look_up(&self, pieces: &mut [Piece<G::State>]) {
+        for piece in pieces {
+            piece.hash = self.search.hasher.hash_one(&piece.key);
+            if let Some(entry) = self.search.entry(&piece.key, piece.hash) {
+                (piece.facts, piece.size) = (entry.facts, entry.size);
+            }
+        }
+    }
+
+    /// With nothing else to go by, a part is as large as its number of options.
+    fn appraise(&mut self, piece: &mut Piece<G::State>) -> Step<()> {
+        if piece.size == 0 {
+            piece.size = 1 + self.walk(&piece.key, |_| true)?;
+            self.store(piece, Facts::default());
+        }
+        Ok(())
+    }
+
+    fn facts(&self, piece: &Piece<G::State>) -> Facts {
+        self.search.entry(&piece.key, piece.hash).map(|entry| entry.facts).unwrap_or_default()
+    }
+
+    fn store(&mut self, piece: &Piece<G::State>, facts: Facts) -> bool {
+        if facts.value().is_some_and(|value| value >= Facts::SMALL) {
+            self.setback.get_or_init(|| Setback::Unsuited);
+        }
+        self.search.make_room(self.budget);
+        let GenericSearch { table, hasher, .. } = &mut *self.search;
+        let is_it = |entry: &Entry<_>| entry.state == piece.key;
+        let new = || Entry { state: piece.key.clone(), facts, size: piece.size };
+        let entry = table.entry(piece.hash, is_it, |entry| hasher.hash_one(&entry.state));
+        let entry = entry.or_insert_with(new).into_mut();
+        entry.facts = entry.facts.and(facts);
+        false
+    }
+}

@@ -1,0 +1,187 @@
+//! The table that all threads share. Keys are whole parts, so it can forget but never mislead.
+//!
+//! A key has one bucket, which for keys of one or two words is one cache line. Each slot has a
+//! head of half a word, which is 0 while the slot is empty.
+//!
+//! ```text
+//! bucket   | sequence, head 0 | head 1, head 2 | key 0 | key 1 | key 2 |
+//! head     | size: 11 bits | facts: 21 bits |
+//! ```
+//!
+//! The sequence is odd while the bucket is being written. A reader accepts what it saw only if the
+//! sequence is even, and is the same before and after (a sequence lock).
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use memmap2::MmapMut;
+use zerocopy::FromBytes;
+
+use super::bits::Layers;
+use super::facts::Facts;
+use crate::base::error::{Error, ErrorKind, Result};
+
+/// The memory of a table.
+pub(super) struct Table<const N: usize, const M: usize> {
+    memory: MmapMut,
+    /// About how many slots are taken.
+    pub filled: usize,
+}
+
+/// A key with its head.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<const N: usize, const M: usize> {
+    pub key: Layers<N, M>,
+    pub head: u32,
+}
+
+impl<const N: usize, const M: usize> Entry<N, M> {
+    pub fn new(key: Layers<N, M>, size: u32, facts: Facts) -> Self {
+        Self { key, head: size.clamp(1, u32::MAX >> Facts::BITS) << Facts::BITS | facts.bits() }
+    }
+}
+
+impl<const N: usize, const M: usize> Table<N, M> {
+    /// The largest table that fits in `bytes`, but at least one bucket.
+    pub fn new(bytes: usize) -> Result<Self> {
+        let bucket = Bucket::<N, M>::WORDS * size_of::<u64>();
+        let memory = MmapMut::map_anon((bytes / bucket).max(1) * bucket).map_err(|cause| {
+            Error::new(ErrorKind::Memory, format!("there is no room for a table: {cause}"))
+        })?;
+        // Nearly every probe would otherwise miss the cache of page addresses too.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, filled: 0 })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.memory.len()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.bytes() / size_of::<u64>() / Bucket::<N, M>::WORDS * Bucket::<N, M>::SLOTS
+    }
+
+    pub fn share(&mut self) -> SharedTable<'_, N, M> {
+        let words = <[AtomicU64]>::mut_from_bytes(&mut self.memory).expect("pages are aligned");
+        SharedTable { words }
+    }
+}
+
+#[inline]
+pub(super) fn hash<const N: usize, const M: usize>(key: &Layers<N, M>) -> u64 {
+    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+    let folded = key.words().fold(0, |mixed, word| {
+        let product = u128::from(mixed ^ word) * u128::from(ODD);
+        product as u64 ^ (product >> 64) as u64
+    });
+    folded.wrapping_mul(ODD)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SharedTable<'a, const N: usize, const M: usize> {
+    words: &'a [AtomicU64],
+}
+
+impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
+    /// Buckets go in the order of their hashes, so a table is copied into a larger one in order.
+    #[inline]
+    fn bucket(self, hash: u64) -> Bucket<'a, N, M> {
+        let size = Bucket::<N, M>::WORDS;
+        let index = ((u128::from(hash) * (self.words.len() / size) as u128) >> 64) as usize;
+        Bucket(&self.words[index * size..][..size])
+    }
+
+    /// Reads from a bucket. Many of these in a row wait for memory together, not in turn.
+    #[inline]
+    pub fn touch(self, hash: u64) -> u64 {
+        self.bucket(hash).0[0].load(Relaxed)
+    }
+
+    #[inline]
+    pub fn get(self, key: &Layers<N, M>, hash: u64) -> Facts {
+        let bucket = self.bucket(hash);
+        let first = bucket.0[0].load(Acquire);
+        let mut head = 0;
+        for slot in 0..Bucket::<N, M>::SLOTS {
+            head |= select_unpredictable(bucket.holds(slot, key), bucket.head(slot), 0);
+        }
+        fence(Acquire);
+        let is_steady = first.is_multiple_of(2) && bucket.0[0].load(Relaxed) == first;
+        Facts::from_bits(if is_steady { head } else { 0 })
+    }
+
+    /// Adds to what is known of a part, and tells whether that took an empty slot. In a full bucket
+    /// the smallest part gives way. If another thread is writing there, nothing is added.
+    pub fn add(self, Entry { key, head }: Entry<N, M>, hash: u64) -> bool {
+        let bucket = self.bucket(hash);
+        if bucket.0[0].fetch_or(1, Acquire) & 1 == 1 {
+            return false;
+        }
+        fence(Release);
+        let slots = 0..Bucket::<N, M>::SLOTS;
+        let own = slots.clone().find(|&slot| bucket.holds(slot, &key));
+        let slot = own.or_else(|| slots.min_by_key(|&slot| bucket.head(slot))).unwrap_or(0);
+        let before = bucket.head(slot);
+        let known = Facts::from_bits(own.map_or(0, |_| before));
+        let facts = Facts::from_bits(head);
+        bucket.set_head(slot, head - facts.bits() + facts.and(known).bits());
+        bucket
+            .key(slot)
+            .iter()
+            .zip(key.words())
+            .for_each(|(place, word)| place.store(word, Relaxed));
+        let first = bucket.0[0].load(Relaxed);
+        bucket.0[0].store(first >> 32 << 32 | u64::from((first as u32).wrapping_add(1)), Release);
+        before == 0
+    }
+
+    /// The slots that are taken in one of so many `shares`. No thread may be writing.
+    pub fn entries(self, share: usize, shares: usize) -> impl Iterator<Item = Entry<N, M>> {
+        let buckets = self.words.chunks_exact(Bucket::<N, M>::WORDS);
+        let length = buckets.len().div_ceil(shares);
+        buckets.skip(share * length).take(length).map(Bucket::<N, M>).flat_map(|bucket| {
+            let taken = (0..Bucket::<N, M>::SLOTS).filter(move |&slot| bucket.head(slot) != 0);
+            taken.map(move |slot| Entry {
+                key: Layers::from_words(|index| bucket.key(slot)[index].load(Relaxed)),
+                head: bucket.head(slot),
+            })
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bucket<'a, const N: usize, const M: usize>(&'a [AtomicU64]);
+
+impl<'a, const N: usize, const M: usize> Bucket<'a, N, M> {
+    const SLOTS: usize = if N * M == 1 { 5 } else { 3 };
+    const HEAD_WORDS: usize = Self::SLOTS.div_ceil(2);
+    const WORDS: usize = Self::HEAD_WORDS + Self::SLOTS * N * M;
+
+    #[inline]
+    fn head(self, slot: usize) -> u32 {
+        let half = slot + 1;
+        (self.0[half / 2].load(Relaxed) >> (half % 2 * 32)) as u32
+    }
+
+    fn set_head(self, slot: usize, head: u32) {
+        let half = slot + 1;
+        let (word, change) = (&self.0[half / 2], u64::from(self.head(slot) ^ head));
+        word.store(word.load(Relaxed) ^ change << (half % 2 * 32), Relaxed);
+    }
+
+    #[inline]
+    fn key(self, slot: usize) -> &'a [AtomicU64] {
+        &self.0[Self::HEAD_WORDS + slot * N * M..][..N * M]
+    }
+
+    /// No part is empty, so none has the key of an empty slot.
+    #[inline]
+    fn holds(self, slot: usize, key: &Layers<N, M>) -> bool {
+        let words = self.key(slot).iter().zip(key.words());
+        words.fold(0, |difference, (place, word)| difference | (place.load(Relaxed) ^ word)) == 0
+    }
+}
+
+const _: () = assert!(Bucket::<1, 1>::WORDS == 8 && Bucket::<1, 2>::WORDS == 8);

@@ -1,0 +1,373 @@
+//! One thread of the pruned search.
+//!
+//! It asks "is this part worth k?", which one option worth k is enough to deny (the couples of
+//! Lemoine and Viennot). Of a sum, only the smaller pieces need exact values, and the largest is
+//! asked one such question. The table keeps the values that were ruled out as well as exact ones.
+//!
+//! All threads start from the same question. Each leaves for last the options that another is
+//! working on, as in Weill's ABDADA, and gives up a line once another has settled its question.
+
+use std::cmp::Reverse;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::crew::Crew;
+use super::facts::{Facts, Question};
+use super::space::{Piece, Sums};
+use crate::base::stack::with_room;
+
+/// Why a line of search was left unfinished.
+pub(super) enum Stop {
+    /// Another thread has answered the question at this depth.
+    Overtaken(usize),
+    /// The crew was called in.
+    Recalled,
+}
+
+pub(super) type Step<T> = Result<T, Stop>;
+
+/// An open question.
+pub(super) type Asked<K> = (Piece<K>, Question);
+
+/// The rules of a game and the table of what is known of it, as one thread has them.
+pub(super) trait Ground {
+    type Key: Clone + Eq;
+
+    /// Whether play is known to end, so that two equal parts add up to 0.
+    const ALWAYS_ENDS: bool;
+
+    /// Adds the options of the last part of `line` to `sums`, which is empty.
+    fn options(&mut self, line: &[Asked<Self::Key>], sums: &mut Sums<Self::Key>) -> Step<()>;
+
+    /// Fills in the hash and the facts of each piece.
+    fn look_up(&self, pieces: &mut [Piece<Self::Key>]);
+
+    /// Does whatever is too dear for every piece but worth doing for one that may be searched.
+    fn appraise(&mut self, piece: &mut Piece<Self::Key>) -> Step<()>;
+
+    /// What is known by now of a piece that was looked up.
+    fn facts(&self, piece: &Piece<Self::Key>) -> Facts;
+
+    /// Adds to what is known, and tells whether that took an empty slot.
+    fn store(&mut self, piece: &Piece<Self::Key>, facts: Facts) -> bool;
+}
+
+const NODES_PER_REPORT: u32 = 128;
+/// Smaller parts are solved too soon to be worth keeping threads apart on.
+const WORTH_SHARING: u32 = 30;
+/// Below a part this large there is so much work that one move of look-ahead costs nothing.
+const WORTH_FORECASTING: u32 = 50;
+/// Few parts have a value this large, so looking for one would list the whole game.
+const RARE_VALUE: u32 = 4;
+
+/// A Nim heap beside the pieces `start..end`, of which the largest is the first.
+#[derive(Clone, Copy)]
+struct Sum {
+    heap: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Sum {
+    fn pieces(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub(super) struct Worker<'a, G: Ground> {
+    ground: G,
+    crew: &'a Crew<'a>,
+    /// The options of the part that was last expanded, and whether each has a piece that is open.
+    fresh: Sums<G::Key>,
+    is_open: Vec<bool>,
+    /// The open options of all parts on the line, and their open pieces, as stacks.
+    sums: Vec<Sum>,
+    pieces: Vec<Piece<G::Key>>,
+    /// For each open question, the options to try: their costs above their indices.
+    queue: Vec<u64>,
+    /// The open questions, from the first.
+    line: Vec<Asked<G::Key>>,
+    root_options: usize,
+    /// The parts expanded and the slots filled since the last report.
+    nodes: u32,
+    filled: u32,
+}
+
+impl<'a, G: Ground> Worker<'a, G> {
+    /// A worker for the one sum in `position`.
+    pub fn new(ground: G, crew: &'a Crew<'a>, position: Sums<G::Key>) -> Self {
+        let (is_open, sums, pieces, queue, line) = Default::default();
+        Self {
+            ground,
+            crew,
+            fresh: position,
+            is_open,
+            sums,
+            pieces,
+            queue,
+            line,
+            root_options: 0,
+            nodes: 0,
+            filled: 0,
+        }
+    }
+
+    /// The value of the position, or `None` if it is not the one asked about.
+    pub fn answer(mut self, question: Question) -> Step<Option<u32>> {
+        self.add_up_known();
+        let heap = self.fresh.heaps[0];
+        self.stack_open()?;
+        let answer = match self.sums.first() {
+            Some(&sum) => self.ask_of_sum(sum, question),
+            None => Ok(Some(heap)),
+        };
+        self.crew.count(self.nodes, self.filled);
+        answer
+    }
+
+    fn ask_of_sum(&mut self, sum: Sum, question: Question) -> Step<Option<u32>> {
+        let mut heap = sum.heap;
+        let Some(largest) = sum.pieces().next() else { return Ok(Some(heap)) };
+        for index in sum.pieces().skip(1) {
+            heap ^= self.ask(index, None)?.value().expect("the value was asked for");
+        }
+        let question = question.map(|value| value ^ heap).filter(|&value| value < Facts::SMALL);
+        Ok(self.ask(largest, question)?.value().map(|value| value ^ heap))
+    }
+
+    /// Finds facts about piece number `index` that answer the question.
+    fn ask(&mut self, index: usize, question: Question) -> Step<Facts> {
+        while !self.pieces[index].facts.answers(question) {
+            let mut piece = self.pieces[index].clone();
+            piece.facts = piece.facts.and(self.ground.facts(&piece));
+            if !piece.facts.answers(question) {
+                piece.facts = match with_room(|| self.descend(&piece, question)) {
+                    Err(Stop::Overtaken(depth)) if depth == self.line.len() => continue,
+                    searched => searched?,
+                };
+            }
+            self.pieces[index].facts = piece.facts;
+        }
+        Ok(self.pieces[index].facts)
+    }
+
+    /// Searches a piece, and leaves the stacks as they were however that ends.
+    fn descend(&mut self, piece: &Piece<G::Key>, question: Question) -> Step<Facts> {
+        let heights = (self.pieces.len(), self.sums.len(), self.queue.len());
+        self.line.push((piece.clone(), question));
+        let facts = self.count_node().and_then(|()| self.search(piece, question));
+        self.line.pop();
+        self.pieces.truncate(heights.0);
+        self.sums.truncate(heights.1);
+        self.queue.truncate(heights.2);
+        facts.inspect(|&facts| self.store(piece, facts))
+    }
+
+    fn search(&mut self, piece: &Piece<G::Key>, question: Question) -> Step<Facts> {
+        // 1. The options whose values are in the table settle most questions.
+        self.fresh.clear();
+        self.ground.options(&self.line, &mut self.fresh)?;
+        let mut facts = piece.facts.and(self.add_up_known());
+        if facts.answers(question) {
+            return Ok(facts);
+        }
+        let _presence = self.is_shared(piece).then(|| self.crew.enter(piece.hash));
+        let options = self.stack_open()?;
+        if self.line.len() == 1 {
+            self.root_options = self.fresh.heaps.len();
+        }
+        // 2. Any other option that has the value asked about settles it too.
+        let likely = question.filter(|&value| value < RARE_VALUE);
+        if let Some(value) = likely
+            && self.find(options.clone(), value, &mut facts)?
+        {
+            return Ok(facts);
+        }
+        // 3. Otherwise count up to the least value that no option has.
+        let mut value = 0;
+        while !facts.answers(question) {
+            if !facts.excludes(value) {
+                if Some(value) == likely || !self.find(options.clone(), value, &mut facts)? {
+                    return Ok(Facts::exactly(value));
+                }
+                self.store(piece, facts);
+            }
+            value += 1;
+        }
+        Ok(facts)
+    }
+
+    /// Adds the fresh pieces of known value to their heaps, and rules out the values of the sums
+    /// that have no others.
+    fn add_up_known(&mut self) -> Facts {
+        let Self { ground, fresh: Sums { heaps, pieces }, is_open, .. } = self;
+        ground.look_up(pieces);
+        is_open.clear();
+        is_open.resize(heaps.len(), false);
+        for piece in pieces {
+            let (sum, value) = (piece.sum as usize, piece.facts.value());
+            heaps[sum] ^= value.unwrap_or(0);
+            is_open[sum] |= value.is_none();
+        }
+        let mut facts = Facts::default();
+        for (&heap, &is_open) in heaps.iter().zip(&*is_open) {
+            facts.rule_out(select_unpredictable(is_open, Facts::SMALL, heap));
+        }
+        facts
+    }
+
+    /// Stacks the fresh sums whose values `add_up_known` did not rule out.
+    fn stack_open(&mut self) -> Step<Range<usize>> {
+        let (first, mut next) = (self.sums.len(), self.pieces.len());
+        self.pieces
+            .extend(self.fresh.pieces.drain(..).filter(|piece| piece.facts.value().is_none()));
+        self.pieces[next..].iter_mut().try_for_each(|piece| self.ground.appraise(piece))?;
+        self.pieces[next..].sort_unstable_by_key(|piece| (piece.sum, Reverse(piece.size)));
+        for (sum, &heap) in self.fresh.heaps.iter().enumerate() {
+            let mut start = next;
+            next += self.pieces[next..].iter().take_while(|piece| piece.sum == sum as u32).count();
+            while G::ALWAYS_ENDS
+                && matches!(&self.pieces[start..next], [a, b, ..] if a.key == b.key)
+            {
+                start += 2;
+            }
+            if self.is_open[sum] || heap >= Facts::SMALL {
+                self.sums.push(Sum { heap, start: start as u32, end: next as u32 });
+            }
+        }
+        Ok(first..self.sums.len())
+    }
+
+    /// Whether some option is worth `value`. Every value that turns up is ruled out in `facts`.
+    fn find(&mut self, options: Range<usize>, value: u32, facts: &mut Facts) -> Step<bool> {
+        let first = self.queue.len();
+        for index in options {
+            let sum = self.sums[index];
+            let cost = cost(&self.pieces[sum.pieces()], value ^ sum.heap);
+            self.queue.extend(cost.map(|cost| u64::from(cost) << 32 | index as u64));
+        }
+        self.queue[first..].sort_unstable();
+        if self.line.last().is_some_and(|(piece, _)| piece.size >= WORTH_FORECASTING) {
+            self.look_ahead(first, value)?;
+        }
+        let put_off = self.queue.len();
+        let (mut next, mut is_found) = (first, false);
+        while !is_found && let Some(&entry) = self.queue.get(next) {
+            if self.line.len() == 1 {
+                let settled = self.root_options.saturating_sub(self.queue.len() - next);
+                self.crew.note_progress(value, settled, self.root_options);
+            }
+            let sum = self.sums[entry as u32 as usize];
+            next += 1;
+            if next <= put_off && self.is_taken(sum) {
+                self.queue.push(entry);
+            } else if let Some(found) = self.ask_of_sum(sum, Some(value))? {
+                facts.rule_out(found);
+                is_found = found == value;
+            }
+        }
+        self.queue.truncate(first);
+        Ok(is_found)
+    }
+
+    /// Orders the options from `first` on anew, by what their own options leave open.
+    fn look_ahead(&mut self, first: usize, value: u32) -> Step<()> {
+        for place in first..self.queue.len() {
+            let index = self.queue[place] as u32;
+            let cost = self.forecast(self.sums[index as usize], value)?;
+            self.queue[place] = u64::from(cost.unwrap_or(0)) << 32 | u64::from(index);
+            if cost.is_none() {
+                break;
+            }
+        }
+        self.queue[first..].sort_unstable();
+        Ok(())
+    }
+
+    /// A closer guess than [`cost`], in hundredths of a doubling, from expanding the largest piece.
+    /// It is `None` if `sum` turns out to be worth `value`.
+    fn forecast(&mut self, sum: Sum, value: u32) -> Step<Option<u32>> {
+        let Some(largest) = sum.pieces().next() else { return Ok(None) };
+        let mut needed = Some(value ^ sum.heap);
+        for index in sum.pieces().skip(1) {
+            let is_small = 2 * self.pieces[index].size <= self.pieces[largest].size;
+            let found = if is_small { self.ask(index, None)?.value() } else { None };
+            needed = needed.zip(found).map(|(needed, found)| needed ^ found);
+        }
+        let mut piece = self.pieces[largest].clone();
+        piece.facts = piece.facts.and(self.ground.facts(&piece));
+        if piece.facts.answers(needed) {
+            return Ok((needed.is_none() || piece.facts.value() != needed).then_some(1));
+        }
+        self.count_node()?;
+        self.fresh.clear();
+        self.line.push((piece.clone(), needed));
+        let expanded = self.ground.options(&self.line, &mut self.fresh);
+        self.line.pop();
+        expanded?;
+        let facts = piece.facts.and(self.add_up_known());
+        self.store(&piece, facts);
+        self.pieces[largest].facts = facts;
+        Ok(Some(if facts.answers(needed) { 1 } else { work_left(&self.fresh, facts, needed) }))
+    }
+
+    fn is_shared(&self, piece: &Piece<G::Key>) -> bool {
+        piece.size >= WORTH_SHARING && self.crew.size > 1
+    }
+
+    fn is_taken(&self, sum: Sum) -> bool {
+        let is_busy =
+            |piece: &Piece<G::Key>| self.is_shared(piece) && self.crew.is_busy(piece.hash);
+        self.pieces[sum.pieces()].iter().any(is_busy)
+    }
+
+    fn store(&mut self, piece: &Piece<G::Key>, facts: Facts) {
+        self.filled += u32::from(self.ground.store(piece, facts));
+    }
+
+    #[inline]
+    fn count_node(&mut self) -> Step<()> {
+        self.nodes += 1;
+        if self.nodes < NODES_PER_REPORT { Ok(()) } else { self.report() }
+    }
+
+    #[cold]
+    fn report(&mut self) -> Step<()> {
+        self.crew.count(std::mem::take(&mut self.nodes), std::mem::take(&mut self.filled));
+        if !self.crew.goes_on() {
+            return Err(Stop::Recalled);
+        }
+        let is_answered = |(piece, question): &Asked<G::Key>| {
+            self.is_shared(piece) && self.ground.facts(piece).answers(*question)
+        };
+        self.line.iter().position(is_answered).map_or(Ok(()), |depth| Err(Stop::Overtaken(depth)))
+    }
+}
+
+/// A guess at the logarithm of the work to be done for each chance that `pieces` add up to
+/// `needed`. It is `None` if they are known not to.
+#[inline]
+fn cost<K>(pieces: &[Piece<K>], needed: u32) -> Option<u32> {
+    match pieces {
+        [] => (needed == 0).then_some(0),
+        [only] if only.facts.excludes(needed) => None,
+        [only] if only.facts.value().is_some() => Some(0),
+        // Each value that is ruled out makes the one that is needed likelier.
+        [only] => Some(only.size + 2 * (Facts::SMALL - only.facts.ruled_out().count_ones())),
+        [largest, ..] => Some(largest.size + 2 * Facts::SMALL),
+    }
+}
+
+/// The work to show that a part with these `options` is worth `needed`. It doubles with each ten
+/// in the size of an open piece, and with each lower value that no option is yet known to have.
+fn work_left<K>(options: &Sums<K>, facts: Facts, needed: Option<u32>) -> u32 {
+    let is_open = |piece: &&Piece<K>| {
+        !piece.facts.answers(needed.map(|needed| needed ^ options.heaps[piece.sum as usize]))
+    };
+    let open = options.pieces.iter().filter(is_open);
+    let work: f64 = open.map(|piece| (f64::from(piece.size) / 10.0).exp2()).sum();
+    let missing = needed.map_or(1, |needed| {
+        (0..needed.min(Facts::SMALL)).filter(|&lower| !facts.excludes(lower)).count()
+    });
+    2 + (100.0 * ((1.0 + work).log2() + missing as f64)) as u32
+}

@@ -1,0 +1,114 @@
+//! The process that answers one question. Being a process, it has its own memory to be limited, it
+//! can be killed at any moment, and it cannot take the server down.
+//!
+//! It reads a line with the limits, the route and a length, and then the body of the request. It
+//! writes lines of JSON: progress, and last an answer or an error.
+
+use std::io::{self, Read, Write};
+use std::num::NonZero;
+use std::time::Duration;
+
+use hyper::StatusCode;
+use hyper::body::Bytes;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::base::budget::{Budget, Progress};
+use crate::base::error::Result;
+use crate::frontends::api::Api;
+
+/// What every job is given.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct JobLimits {
+    pub time: Duration,
+    pub api: Api,
+}
+
+impl JobLimits {
+    /// The input of a worker.
+    pub(super) fn order(&self, route: &str, body: &[u8]) -> io::Result<Vec<u8>> {
+        Ok([&serde_json::to_vec(&(self, route, body.len()))?[..], b"\n", body].concat())
+    }
+}
+
+pub(super) enum Line {
+    Progress(Bytes),
+    Last(StatusCode, Bytes),
+}
+
+impl Line {
+    pub fn read(bytes: Bytes) -> Option<Self> {
+        if !bytes.ends_with(b"\n") {
+            return None;
+        }
+        if bytes.starts_with(br#"{"progress":"#) {
+            return Some(Self::Progress(bytes));
+        }
+        let mut status = StatusCode::OK;
+        if bytes.starts_with(br#"{"error":"#) {
+            let is_bad = serde_json::from_slice::<Value>(&bytes).ok()?["error"]["kind"] == "input";
+            status =
+                if is_bad { StatusCode::BAD_REQUEST } else { StatusCode::UNPROCESSABLE_ENTITY };
+        }
+        Some(Self::Last(status, bytes))
+    }
+
+    pub fn progress(&Progress { unit, done, total, .. }: &Progress) -> Self {
+        Self::Progress(line(&json!({"progress": {"unit": unit, "done": done, "total": total}})))
+    }
+
+    pub fn refusal(status: StatusCode, message: &str) -> Self {
+        let error = json!({"kind": "refused", "message": message, "report": message});
+        Self::Last(status, line(&json!({ "error": error })))
+    }
+
+    pub fn into_bytes(self) -> Bytes {
+        let (Self::Progress(bytes) | Self::Last(_, bytes)) = self;
+        bytes
+    }
+}
+
+fn line(document: &Value) -> Bytes {
+    format!("{document}\n").into()
+}
+
+/// Answers the question on standard input, and ends the process.
+pub(crate) fn work() -> ! {
+    finish(answer())
+}
+
+fn answer() -> Result<String> {
+    let mut heading = String::new();
+    io::stdin().read_line(&mut heading)?;
+    let (job_limits, route, length): (JobLimits, String, usize) =
+        serde_json::from_str(&heading).map_err(io::Error::from)?;
+    let mut body = vec![0; length];
+    io::stdin().read_exact(&mut body)?;
+    // The input stays open for as long as the server lives, however that ends.
+    std::thread::spawn(|| std::process::exit(io::stdin().read(&mut [0]).map_or(2, |_| 1)));
+    let limits = Budget::new().with_time(job_limits.time).with_memory(job_limits.api.memory);
+    enforce(limits.clone());
+    let budget = limits.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
+        let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
+    });
+    job_limits.api.answer(&route, &body, budget)
+}
+
+/// Polls the limits from a thread of its own, for a step so long that the work does not.
+fn enforce(limits: Budget) {
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(Duration::from_millis(20));
+            if let Err(error) = limits.poll() {
+                finish(Err(error));
+            }
+        }
+    });
+}
+
+/// Holds the output to the end, so that only one thread has the last word.
+fn finish(answer: Result<String>) -> ! {
+    let line = answer.unwrap_or_else(|error| Api::refusal(&error));
+    let mut output = io::stdout().lock();
+    std::process::exit(writeln!(output, "{line}").is_err().into())
+}

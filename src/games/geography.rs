@@ -1,0 +1,105 @@
+//! A token that may never return to a vertex.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::arena::{Arena, tuple};
+use super::call::Parameter::{Items, Required};
+use super::set::Set;
+use super::{Call, Entry, Signature};
+use crate::base::engine::Engine;
+use crate::base::error::Result;
+use crate::base::game::{Game, Options, Walk};
+use crate::base::value::Play;
+use crate::engines::search::{OnVertices, Pruned, Terrain};
+use crate::graph::{Graph, Vertex};
+use crate::position::{Position, Ruleset, Term};
+
+pub(super) const ENTRY: Entry = Entry {
+    signature: Signature {
+        name: "geography",
+        state: &[Required("G"), Required("v"), Items("visited")],
+        rules: &[],
+    },
+    summary: "slide a token from `v` along an arc of the graph `G`, to a vertex not yet visited",
+    example: "geography(graph([(1, 2), (2, 3), (3, 1), (3, 4), (4, 5), (5, 2)], directed=False), 1)",
+    build,
+};
+
+fn build(call: &Call<'_>) -> Result<Term> {
+    let arena = Arena::to_search(call)?;
+    let at = call.vertex("v", &arena.0)? as usize;
+    let visited = arena.vertices(call, "visited")?.into_iter().chain([at]);
+    let unvisited = Set::of(arena.order(), 0..arena.order()).without(visited);
+    Ok(Term::Position(Position::of(Geography { arena }, Journey { at, unvisited })))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Journey {
+    at: usize,
+    unvisited: Set,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Geography {
+    arena: Arena,
+}
+
+impl Geography {
+    fn successors(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.arena.0.digraph().successors(vertex as Vertex).iter().map(|&next| next as usize)
+    }
+}
+
+impl Game for Geography {
+    type State = Journey;
+
+    fn options(&self, journey: &Journey, options: &mut impl Options<Journey>) -> Walk {
+        let mut open = self.successors(journey.at).filter(|&next| journey.unvisited.contains(next));
+        open.try_for_each(|at| {
+            options.one(Journey { at, unvisited: journey.unvisited.without([at]) })
+        })
+    }
+
+    fn write(
+        &self,
+        Journey { at, unvisited }: &Journey,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        let arena = &self.arena;
+        let visited =
+            (0..arena.order()).filter(|vertex| vertex != at && !unvisited.contains(*vertex));
+        let visited = tuple(visited.map(|vertex| arena.literal(vertex)));
+        write!(f, "geography({arena}, {}, {visited})", arena.literal(*at))
+    }
+
+    fn label(&self, from: &Journey, to: &[Journey]) -> Option<String> {
+        Some(format!("go from {} to {}", self.arena.name(from.at), self.arena.name(to[0].at)))
+    }
+}
+
+impl OnVertices for Geography {
+    fn terrain(&self, _: &Journey) -> Terrain<'_> {
+        Terrain::Geography(self.arena.0.digraph())
+    }
+
+    fn vertices(&self, journey: &Journey) -> impl Iterator<Item = usize> {
+        std::iter::once(journey.at).chain(journey.unvisited.iter())
+    }
+}
+
+impl Ruleset for Geography {
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
+
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Journey>> {
+        Box::new(Pruned::new(self, play))
+    }
+
+    /// A vertex that can no longer be reached is as good as visited.
+    fn canonical(&self, &Journey { at, ref unvisited }: &Journey) -> Option<Journey> {
+        let reached = unvisited.clone().take_reached(at, |vertex| self.successors(vertex));
+        Some(Journey { at, unvisited: reached.without([at]) })
+    }
+}

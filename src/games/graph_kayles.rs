@@ -1,0 +1,245 @@
+//! Node Kayles and Arc Kayles. A graph that falls apart becomes a sum of its components.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use super::arena::{Arena, tuple};
+use super::board::{Frame, Shape};
+use super::call::Parameter::{self, Items, Required};
+use super::set::{Set, Sets};
+use super::{Call, Entry, Signature};
+use crate::base::engine::Engine;
+use crate::base::error::Result;
+use crate::base::game::{Game, Options, Walk};
+use crate::base::value::Play;
+use crate::engines::label::MemoSearch;
+use crate::engines::misere::Reduce;
+use crate::engines::search::{ByRegions, OnVertices, Pruned, Removal, Terrain};
+use crate::graph::{Graph, Permutation, automorphisms};
+use crate::position::{MisereClass, Position, Ruleset, Term};
+
+const STATE: &[Parameter] = &[Required("G"), Items("removed")];
+
+pub(super) const NODE_KAYLES: Entry = Entry {
+    signature: Signature { name: "node_kayles", state: STATE, rules: &[] },
+    summary: "delete a vertex of the graph `G` with its neighbours",
+    example: "node_kayles(graph([(1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (2, 7), (7, 4)]))",
+    build: |call| build(call, Removal::Neighbourhood),
+};
+
+pub(super) const ARC_KAYLES: Entry = Entry {
+    signature: Signature { name: "arc_kayles", state: STATE, rules: &[] },
+    summary: "delete an edge of the graph `G` with both its ends",
+    example: "arc_kayles(graph([(1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (2, 7), (7, 4)]))",
+    build: |call| build(call, Removal::Edge),
+};
+
+fn build(call: &Call<'_>, removal: Removal) -> Result<Term> {
+    let arena = Arena::to_search(call)?;
+    let left = Set::of(arena.order(), 0..arena.order()).without(arena.vertices(call, "removed")?);
+    let mut neighbours = vec![Vec::new(); arena.order()];
+    for (a, b) in arena.0.digraph().arcs().filter(|(a, b)| a != b) {
+        neighbours[a as usize].push(b as usize);
+        neighbours[b as usize].push(a as usize);
+    }
+    for list in &mut neighbours {
+        list.sort_unstable();
+        list.dedup();
+    }
+    let (grid, symmetries) = (as_grid(&neighbours), OnceLock::new());
+    Ok(Term::Position(Position::of(Kayles { removal, arena, neighbours, grid, symmetries }, left)))
+}
+
+/// The frame, if the graph is a grid that is numbered row by row.
+fn as_grid(neighbours: &[Vec<usize>]) -> Option<Frame> {
+    let order = neighbours.len();
+    let widths = (1..=order).rev().filter(|&cols| order.is_multiple_of(cols));
+    widths.map(|cols| Frame { rows: order / cols, cols }).find(|frame| {
+        (0..order).all(|vertex| frame.neighbours(vertex).eq(neighbours[vertex].iter().copied()))
+    })
+}
+
+struct Kayles {
+    removal: Removal,
+    arena: Arena,
+    /// Ascending, whichever way the arcs go, and without loops.
+    neighbours: Vec<Vec<usize>>,
+    grid: Option<Frame>,
+    symmetries: OnceLock<Symmetries>,
+}
+
+struct Symmetries {
+    all: Vec<Permutation>,
+    /// For each vertex, the least that it can be taken to, and the symmetries that do so.
+    lowest: Vec<(usize, Vec<usize>)>,
+}
+
+impl Symmetries {
+    fn new(all: Vec<Permutation>, order: usize) -> Self {
+        let lowest = |v: usize| {
+            let least = all.iter().map(|image| image[v]).min().unwrap_or(v);
+            (least, (0..all.len()).filter(|&index| all[index][v] == least).collect())
+        };
+        Self { lowest: (0..order).map(lowest).collect(), all }
+    }
+}
+
+/// The two ends of the edge that is deleted, or the vertex that is deleted, twice.
+type Choice = [usize; 2];
+
+impl Kayles {
+    fn around(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.neighbours[vertex].iter().copied()
+    }
+
+    fn each_choice<E>(
+        &self,
+        left: &Set,
+        mut visit: impl FnMut(Choice) -> Result<(), E>,
+    ) -> Result<(), E> {
+        left.iter().try_for_each(|a| match self.removal {
+            Removal::Neighbourhood => visit([a, a]),
+            Removal::Edge => self
+                .around(a)
+                .filter(|&b| b > a && left.contains(b))
+                .try_for_each(|b| visit([a, b])),
+        })
+    }
+
+    /// The components that still have a move.
+    fn after(&self, left: &Set, [a, b]: Choice) -> Sets {
+        let (rest, fewest) = match self.removal {
+            Removal::Neighbourhood => (left.without(self.around(a).chain([a])), 1),
+            Removal::Edge => (left.without([a, b]), 2),
+        };
+        rest.split(fewest, |vertex| self.around(vertex))
+    }
+
+    /// Each is checked here, so that a proof rests on nothing that the search has found.
+    fn symmetries(&self) -> &Symmetries {
+        let order = self.arena.order();
+        let is_automorphism = |image: &Permutation| {
+            let keeps_edges = |a: usize| {
+                self.around(a).all(|b| self.neighbours[image[a]].binary_search(&image[b]).is_ok())
+            };
+            Set::of(order, image.iter().copied()).len() == order && (0..order).all(keeps_edges)
+        };
+        let checked = || automorphisms(&self.neighbours).into_iter().filter(is_automorphism);
+        self.symmetries.get_or_init(|| Symmetries::new(checked().collect(), order))
+    }
+}
+
+impl PartialEq for Kayles {
+    fn eq(&self, other: &Self) -> bool {
+        self.removal == other.removal && self.arena == other.arena
+    }
+}
+
+impl Eq for Kayles {}
+
+impl Hash for Kayles {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.removal, &self.arena).hash(hasher);
+    }
+}
+
+impl Game for Kayles {
+    type State = Set;
+
+    fn options(&self, left: &Set, options: &mut impl Options<Set>) -> Walk {
+        self.each_choice(left, |choice| options.sum(&self.after(left, choice)))
+    }
+
+    fn write(&self, left: &Set, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entry = if self.removal == Removal::Edge { ARC_KAYLES } else { NODE_KAYLES };
+        write!(f, "{}({}", entry.signature.name, self.arena)?;
+        if left.len() < self.arena.order() {
+            let removed = (0..self.arena.order()).filter(|&vertex| !left.contains(vertex));
+            write!(f, ", removed={}", tuple(removed.map(|vertex| self.arena.literal(vertex))))?;
+        }
+        f.write_str(")")
+    }
+
+    fn label(&self, from: &Set, to: &[Set]) -> Option<String> {
+        let stop_if_played =
+            |choice| if self.after(from, choice)[..] == *to { Err(choice) } else { Ok(()) };
+        let [a, b] = self.each_choice(from, stop_if_played).err()?.map(|end| self.arena.name(end));
+        Some(match self.removal {
+            Removal::Neighbourhood => format!("delete {a} and its neighbours"),
+            Removal::Edge => format!("delete {a} and {b}"),
+        })
+    }
+}
+
+impl OnVertices for Kayles {
+    fn terrain(&self, _: &Set) -> Terrain<'_> {
+        match self.grid.map(Frame::grid).filter(|grid| grid.span() <= Terrain::MOST_PLACES) {
+            Some(grid) => Terrain::Grid(grid, self.removal),
+            None => Terrain::Graph(&self.neighbours, self.removal),
+        }
+    }
+
+    fn vertices(&self, left: &Set) -> impl Iterator<Item = usize> {
+        left.iter()
+    }
+}
+
+impl Ruleset for Kayles {
+    const ALWAYS_ENDS: bool = true;
+
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
+
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
+        match play {
+            Play::Normal => Box::new(Pruned::new(self, play)),
+            Play::Misere => Box::new(MemoSearch::new(self, play)),
+        }
+    }
+
+    fn is_paired(&self, left: &Set) -> bool {
+        let pairs_off = |image: &Permutation| left.is_paired_by(|v| image[v], |v| self.around(v));
+        match self.grid {
+            Some(frame) => frame.pairs_off(left),
+            None => self.symmetries().all.iter().any(pairs_off),
+        }
+    }
+
+    fn misere_class(&self) -> MisereClass {
+        MisereClass::Splitting
+    }
+
+    fn reducer(self: Arc<Self>) -> Box<dyn Reduce<Set>> {
+        Box::new(ByRegions::new(self))
+    }
+
+    fn canonical(&self, left: &Set) -> Option<Set> {
+        if let Some(frame) = self.grid {
+            return Some(Shape::new(left, frame).least_image(frame));
+        }
+        // It is enough to try the symmetries that lower a vertex of the least degree the most.
+        let Symmetries { all, lowest } = self.symmetries();
+        let rank = |v| (self.around(v).filter(|&next| left.contains(next)).count(), lowest[v].0);
+        let ranks: Vec<_> = left.iter().map(|v| (rank(v), v)).collect();
+        let (least, _) = *ranks.iter().min()?;
+        let tried =
+            ranks.iter().filter(|(rank, _)| *rank == least).flat_map(|&(_, v)| &lowest[v].1);
+        tried.map(|&index| Set::of(lowest.len(), ranks.iter().map(|&(_, v)| all[index][v]))).min()
+    }
+
+    fn board(&self, left: &Set) -> Option<String> {
+        const LARGEST_DRAWN: usize = 36;
+        let frame = self.grid.filter(|frame| frame.rows.max(frame.cols) <= LARGEST_DRAWN)?;
+        let width = (0..frame.area()).map(|vertex| self.arena.name(vertex).len()).max()?;
+        let shown = |vertex| {
+            let name = if left.contains(vertex) { self.arena.name(vertex) } else { ".".into() };
+            format!("{:>width$}", crate::base::error::printable(&name))
+        };
+        let line = |row| {
+            (0..frame.cols).map(|col| shown(row * frame.cols + col)).collect::<Vec<_>>().join(" ")
+        };
+        Some((0..frame.rows).map(line).collect::<Vec<_>>().join("\n"))
+    }
+}

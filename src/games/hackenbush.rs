@@ -1,0 +1,211 @@
+//! Green Hackenbush: cut an edge, and whatever loses the ground falls.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::arena::{Arena, tuple};
+use super::call::Parameter::{Items, Required};
+use super::set::Set;
+use super::{Call, Entry, Signature};
+use crate::base::budget::Budget;
+use crate::base::engine::{Engine, Visit};
+use crate::base::error::{Error, Result};
+use crate::base::game::{Game, Options, Walk};
+use crate::base::value::{Nimber, Play, Value};
+use crate::engines::label::MemoSearch;
+use crate::engines::search::{Figure, Fusion};
+use crate::graph::Graph;
+use crate::position::{Position, Ruleset, Term};
+
+pub(super) const ENTRY: Entry = Entry {
+    signature: Signature {
+        name: "hackenbush",
+        state: &[Required("G"), Required("ground"), Items("cut")],
+        rules: &[],
+    },
+    summary: "cut an edge of the graph `G`; what is no longer joined to the `ground` falls",
+    example: "hackenbush(graph([(0, 1), (1, 2), (1, 3), (2, 3), (3, 4), (3, 4), (2, 2)]), 0)",
+    build,
+};
+
+fn build(call: &Call<'_>) -> Result<Term> {
+    let arena = Arena(call.graph("G")?.clone());
+    // A tuple is the name of one vertex if there is such a vertex, and otherwise lists several.
+    let mut ground = match (call.vertex("ground", &arena.0), call.term("ground")) {
+        (Err(_), Term::Tuple(_) | Term::Set(_)) => arena.vertices(call, "ground")?,
+        (vertex, _) => vec![vertex? as usize],
+    };
+    ground.sort_unstable();
+    ground.dedup();
+    let edges: Vec<_> =
+        arena.0.edges().into_iter().map(|(a, b)| [a as usize, b as usize]).collect();
+    let figure = Figure::new(arena.order(), &edges, &ground, call.budget)?;
+    let game = Hackenbush { arena, ground, edges, figure };
+    let mut uncut = Set::of(game.edges.len(), 0..game.edges.len());
+    for pair in call.items("cut")? {
+        let edge = game.copies(game.ends(call, pair)?).rfind(|&edge| uncut.contains(edge));
+        uncut.remove(edge.ok_or_else(|| Error::input(format!("there is no edge {pair} to cut")))?);
+    }
+    let standing = game.standing(uncut);
+    Ok(Term::Position(Position::of(game, standing)))
+}
+
+/// A state is the set of edges that stand. Of parallel edges, the last is always cut first.
+struct Hackenbush {
+    arena: Arena,
+    ground: Vec<usize>,
+    /// Sorted, with the lesser end first.
+    edges: Vec<[usize; 2]>,
+    figure: Figure,
+}
+
+impl Hackenbush {
+    fn ends(&self, call: &Call<'_>, pair: &Term) -> Result<[usize; 2]> {
+        let vertex = |end| self.arena.0.vertex(&call.as_vertex_name("cut", end)?);
+        match pair {
+            Term::Tuple(ends) if ends.len() == 2 => {
+                let (a, b) = (vertex(&ends[0])?, vertex(&ends[1])?);
+                Ok([a.min(b) as usize, a.max(b) as usize])
+            }
+            other => Err(call.wrong("cut", "pairs such as ('a', 'b')", other)),
+        }
+    }
+
+    fn copies(&self, ends: [usize; 2]) -> std::ops::Range<usize> {
+        self.edges.partition_point(|&edge| edge < ends)
+            ..self.edges.partition_point(|&edge| edge <= ends)
+    }
+
+    /// The vertices that `uncut` edges join to the ground.
+    fn grounded(&self, uncut: &Set) -> Set {
+        let mut grounded = Set::of(self.arena.order(), self.ground.iter().copied());
+        let mut stack = self.ground.clone();
+        while let Some(vertex) = stack.pop() {
+            for edge in self.figure.edges_at(vertex).filter(|&edge| uncut.contains(edge)) {
+                for end in self.edges[edge] {
+                    if !grounded.contains(end) {
+                        grounded.insert(end);
+                        stack.push(end);
+                    }
+                }
+            }
+        }
+        grounded
+    }
+
+    fn standing(&self, uncut: Set) -> Set {
+        let grounded = self.grounded(&uncut);
+        uncut.without(uncut.iter().filter(|&edge| !grounded.contains(self.edges[edge][0])))
+    }
+
+    /// One of each bundle of parallel edges.
+    fn cuts(&self, standing: &Set) -> impl Iterator<Item = usize> {
+        let has_later_copy = |edge: usize| {
+            self.edges.get(edge + 1) == Some(&self.edges[edge]) && standing.contains(edge + 1)
+        };
+        standing.iter().filter(move |&edge| !has_later_copy(edge))
+    }
+
+    fn after(&self, standing: &Set, edge: usize) -> Set {
+        self.standing(standing.without([edge]))
+    }
+
+    /// The edges that are gone but did not fall, since an end is still grounded.
+    fn stumps(&self, standing: &Set) -> impl Iterator<Item = usize> {
+        let grounded = self.grounded(standing);
+        (0..self.edges.len()).filter(move |&edge| {
+            !standing.contains(edge) && self.edges[edge].iter().any(|&end| grounded.contains(end))
+        })
+    }
+}
+
+impl PartialEq for Hackenbush {
+    fn eq(&self, other: &Self) -> bool {
+        self.ground == other.ground && self.arena == other.arena
+    }
+}
+
+impl Eq for Hackenbush {}
+
+impl Hash for Hackenbush {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.ground.first(), &self.arena).hash(hasher);
+    }
+}
+
+impl Game for Hackenbush {
+    type State = Set;
+
+    fn options(&self, standing: &Set, options: &mut impl Options<Set>) -> Walk {
+        self.cuts(standing).try_for_each(|edge| options.one(self.after(standing, edge)))
+    }
+
+    fn write(&self, standing: &Set, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let literals = |vertices: &[usize]| tuple(vertices.iter().map(|&v| self.arena.literal(v)));
+        let ground = match self.ground[..] {
+            [vertex] => self.arena.literal(vertex),
+            _ => literals(&self.ground),
+        };
+        write!(f, "hackenbush({}, {ground}", self.arena)?;
+        let mut stumps = self.stumps(standing).map(|edge| literals(&self.edges[edge])).peekable();
+        if stumps.peek().is_some() {
+            write!(f, ", cut={}", tuple(stumps))?;
+        }
+        f.write_str(")")
+    }
+
+    fn label(&self, from: &Set, to: &[Set]) -> Option<String> {
+        let edge = self.stumps(&to[0]).find(|&edge| from.contains(edge))?;
+        let [a, b] = self.edges[edge].map(|end| self.arena.name(end));
+        Some(if a == b { format!("cut a loop at {a}") } else { format!("cut between {a} and {b}") })
+    }
+}
+
+impl Ruleset for Hackenbush {
+    fn graph(&self) -> Option<Arc<Graph>> {
+        Some(self.arena.0.clone())
+    }
+
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
+        match play {
+            Play::Normal => Box::new(Principles(self)),
+            Play::Misere => Box::new(MemoSearch::new(self, play)),
+        }
+    }
+
+    fn size(standing: &Set) -> Option<usize> {
+        Some(standing.len())
+    }
+
+    fn bulk(&self, _: &Set) -> usize {
+        1 + self.edges.len() / 32
+    }
+}
+
+/// The colon and fusion principles, which hold in normal play only.
+struct Principles(Arc<Hackenbush>);
+
+impl Engine<Set> for Principles {
+    fn method(&self) -> String {
+        "the colon and fusion principles".to_owned()
+    }
+
+    fn value(&mut self, standing: &Set, budget: &Budget) -> Result<Value> {
+        Ok(Fusion::of(&self.0.figure, |edge| standing.contains(edge), budget)?.value().into())
+    }
+
+    fn options_worth(
+        &mut self,
+        standing: &Set,
+        target: Nimber,
+        budget: &Budget,
+        visit: Visit<'_, Set>,
+    ) -> Walk {
+        let game = &self.0;
+        let stands = |edge| standing.contains(edge);
+        game.figure.cuts_worth(stands, game.cuts(standing), target, budget, |edge| {
+            visit(&[game.after(standing, edge)])
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The built-in games and graph constructors, one short file each.
+
+mod arena;
+mod board;
+mod call;
+mod chomp;
+mod corner;
+mod cram;
+mod families;
+mod geography;
+mod graph_kayles;
+mod graphs;
+mod hackenbush;
+mod heaps;
+mod nim;
+mod piles;
+mod race;
+mod set;
+mod take;
+mod theorems;
+mod token;
+mod wythoff;
+
+pub(crate) use call::{Call, GraphFiles, Signature};
+pub(crate) use heaps::HeapGame;
+pub(crate) use theorems::{Numbers, Reach, Theorem, theorem};
+pub(crate) use token::{prints_as_vertex, tokens};
+
+use crate::base::error::Result;
+use crate::position::Term;
+
+/// A name that expressions can call.
+pub(crate) struct Entry {
+    pub signature: Signature,
+    /// For a game, what a move is. For a graph constructor, what it makes.
+    pub summary: &'static str,
+    /// A small call. Every game's example goes through the conformance suite.
+    pub example: &'static str,
+    pub build: fn(&Call<'_>) -> Result<Term>,
+}
+
+pub(crate) const GAMES: &[Entry] = &[
+    nim::ENTRY,
+    take::ENTRY,
+    heaps::SUBTRACTION,
+    heaps::ALL_BUT,
+    heaps::OCTAL,
+    heaps::KAYLES,
+    heaps::DAWSONS_KAYLES,
+    heaps::DAWSONS_CHESS,
+    heaps::OFFICERS,
+    heaps::GRUNDYS_GAME,
+    race::ENTRY,
+    corner::ENTRY,
+    piles::ENTRY,
+    wythoff::ENTRY,
+    token::ENTRY,
+    cram::ENTRY,
+    chomp::ENTRY,
+    graph_kayles::NODE_KAYLES,
+    graph_kayles::ARC_KAYLES,
+    geography::ENTRY,
+    hackenbush::ENTRY,
+];
+
+pub(crate) const GRAPHS: &[Entry] = &[
+    graphs::GRAPH,
+    families::PATH,
+    families::CYCLE,
+    families::GRID,
+    families::PETERSEN,
+    families::QUEENS,
+];
+
+pub(crate) fn find(name: &str) -> Option<&'static Entry> {
+    GAMES.iter().chain(GRAPHS).find(|entry| entry.signature.name == name)
+}

@@ -1,0 +1,167 @@
+//! Games on one heap whose moves depend on its divisors.
+
+use num_prime::nt_funcs::{factorize64, is_prime64, nth_prime_est};
+
+use super::{Numbers, Theorem, label_take};
+use crate::base::budget::Budget;
+use crate::base::engine::Visit;
+use crate::base::error::Result;
+use crate::base::game::Walk;
+use crate::base::value::{Nimber, divisors};
+
+/// Dim if the whole heap may be taken, and otherwise Aliquot.
+pub(super) struct TakeDivisor {
+    pub may_take_all: bool,
+}
+
+impl TakeDivisor {
+    fn worth(&self, n: u64) -> u64 {
+        if n == 0 { 0 } else { u64::from(n.trailing_zeros()) + u64::from(self.may_take_all) }
+    }
+}
+
+impl Theorem for TakeDivisor {
+    fn statement(&self) -> &'static str {
+        if self.may_take_all {
+            "In Dim, a heap that is not empty is worth 1 more than the number of times that 2 divides it."
+        } else {
+            "In Aliquot, a heap that is not empty is worth the number of times that 2 divides it."
+        }
+    }
+
+    fn value(&mut self, state: &[u64], _: &Budget) -> Result<Option<Nimber>> {
+        Ok(Some(Nimber(self.worth(state[0]))))
+    }
+
+    fn options_worth(
+        &mut self,
+        state: &[u64],
+        target: u64,
+        _: &Budget,
+        visit: Visit<'_, Numbers>,
+    ) -> Walk {
+        let heaps = divisors(state[0]).into_iter().map(|taken| state[0] - taken);
+        heaps
+            .filter(|&left| (left > 0 || self.may_take_all) && self.worth(left) == target)
+            .try_for_each(|left| visit(&[vec![left]]))
+    }
+
+    fn label(&self, from: &[u64], to: &[Numbers]) -> Option<String> {
+        label_take(from, &to[0])
+    }
+
+    /// It factorises each heap.
+    fn bulk(&self, state: &[u64]) -> usize {
+        1 + state[0].isqrt().isqrt() as usize
+    }
+}
+
+pub(super) struct Prim;
+
+/// The number of primes up to `n`, by a sieve on the counts up to each `n / k`.
+///
+/// The library's count cannot be interrupted.
+fn count_primes(n: u64, budget: &Budget) -> Result<u64> {
+    let root = n.isqrt();
+    budget.claim::<[u64; 4]>(root as usize)?;
+    let bounds = Vec::from_iter((1..=root).map(|k| n / k).chain((1..=root).rev()));
+    let place = |bound: u64| (if bound > root { n / bound - 1 } else { 2 * root - bound }) as usize;
+    let (mut counts, mut poller) =
+        (Vec::from_iter(bounds.iter().map(|it| it - 1)), budget.poller());
+    for (smaller, prime) in (0..).zip((2..=root).filter(|&it| is_prime64(it))) {
+        for (at, bound) in bounds.iter().enumerate().take_while(|(_, it)| **it >= prime * prime) {
+            poller.tick()?;
+            counts[at] -= counts[place(bound / prime)] - smaller;
+        }
+    }
+    Ok(counts.first().copied().unwrap_or(0))
+}
+
+/// The `k`-th prime, counted from 1, if it is below `limit`.
+fn nth_prime(k: u64, limit: u64, budget: &Budget) -> Result<Option<u64>> {
+    let mut at = nth_prime_est(&k).map_or(limit, |guess| guess.min(limit));
+    let (mut count, mut poller) = (count_primes(at, budget)?, budget.poller());
+    while count < k && at < limit {
+        poller.tick()?;
+        at += 1;
+        count += u64::from(is_prime64(at));
+    }
+    while count > k || count == k && !is_prime64(at) {
+        poller.tick()?;
+        count -= u64::from(is_prime64(at));
+        at -= 1;
+    }
+    Ok((at < limit).then_some(at))
+}
+
+fn least_prime_factor(n: u64) -> Option<u64> {
+    factorize64(n).into_keys().next()
+}
+
+impl Theorem for Prim {
+    fn statement(&self) -> &'static str {
+        "In Prim, an even heap is worth 0, a heap of 1 is worth 1, and any other is worth k if its \
+        least prime factor is the k-th prime."
+    }
+
+    fn value(&mut self, state: &[u64], budget: &Budget) -> Result<Option<Nimber>> {
+        if state[0].is_multiple_of(2) {
+            return Ok(Some(Nimber::ZERO));
+        }
+        let place = least_prime_factor(state[0]).map_or(Ok(1), |it| count_primes(it, budget))?;
+        Ok(Some(Nimber(place)))
+    }
+
+    fn options_worth(
+        &mut self,
+        state: &[u64],
+        target: u64,
+        budget: &Budget,
+        visit: Visit<'_, Numbers>,
+    ) -> Walk {
+        let n = state[0];
+        let prime = match target {
+            _ if target >= n => return Ok(()),
+            0 if n == 1 => return visit(&[vec![0]]),
+            1 => return visit(&[vec![1]]),
+            _ => nth_prime(target.max(1), n, budget)?,
+        };
+        let Some(prime) = prime.filter(|&prime| !n.is_multiple_of(prime)) else { return Ok(()) };
+        visit(&[vec![prime]])?;
+        let (factors, mut poller) = (factorize64(n), budget.poller());
+        for times in prime..=(n - 1) / prime {
+            poller.tick()?;
+            if factors.keys().all(|&factor| !times.is_multiple_of(factor))
+                && least_prime_factor(times) >= Some(prime)
+            {
+                visit(&[vec![prime * times]])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn label(&self, from: &[u64], to: &[Numbers]) -> Option<String> {
+        label_take(from, &to[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn primes_are_counted_and_found_by_their_place() {
+        let (budget, mut count) = (Budget::new(), 0);
+        for n in 0..3000 {
+            let is_prime = n > 1 && (2..n).all(|d| n % d != 0);
+            count += u64::from(is_prime);
+            assert_eq!(count_primes(n, &budget).unwrap(), count);
+            if is_prime {
+                let below = |limit| nth_prime(count, limit, &budget).unwrap();
+                assert_eq!([n, n + 1, 9999].map(below), [None, Some(n), Some(n)]);
+            }
+        }
+        // OEIS A006988.
+        assert_eq!(nth_prime(1_000_000, u64::MAX, &budget).unwrap(), Some(15_485_863));
+    }
+}

@@ -1,0 +1,260 @@
+//! Formulas: fitted on the half of the table nearest the origin, and confirmed on the rest.
+//!
+//! Each [shape](super::shapes) proposes a formula that fits a small probe. Where the simplest
+//! proposal fails elsewhere in the fitted half, that point joins the probe and they try again. If
+//! nothing fits, the usual homes of exceptions (an edge, the corner, the diagonal) get formulas of
+//! their own.
+
+use super::formula::Formula;
+use super::probe::Probe;
+use super::sample::surprise;
+use super::shapes::SHAPES;
+use super::vocabulary::{Vocabulary, largest, smallest};
+use super::{Detector, Law, Quantity, Series};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+
+pub(super) struct ClosedForms;
+
+/// Fewer points than this say nothing.
+const FEWEST_POINTS: usize = 12;
+/// Points beyond this many only confirm.
+const MOST_FITTED: usize = 1 << 15;
+/// How many zeros, and how many other numbers, a probe starts with.
+const PROBED: usize = 24;
+const RETRIES: usize = 8;
+/// How far from the origin exceptions may reach.
+const CORNER: i64 = 4;
+/// The most points that a formula may simply list.
+const MOST_LISTED: usize = 16;
+
+impl Detector for ClosedForms {
+    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
+        if series.numbers.len() < FEWEST_POINTS {
+            return Ok(Vec::new());
+        }
+        let order = outwards(series, budget)?;
+        let vocabulary = Vocabulary::new(&series.sample.names);
+        let search = Search { series, guards: guards(series, &vocabulary), vocabulary, budget };
+        let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
+            Law::Formula(formula) if series.of == Quantity::Outcome => Some(formula.with("==", 0)),
+            _ => None,
+        });
+        let found = match search.law(&order)? {
+            None => search.law_before_the_end(&order)?,
+            found => found,
+        };
+        let simplest = found.into_iter().chain(from_values).min_by_key(|formula| formula.size);
+        Ok(Vec::from_iter(simplest.map(Law::Formula)))
+    }
+}
+
+/// The indices of the points, by how far they lie from the origin as a share of the table's sides.
+fn outwards(series: &Series<'_>, budget: &Budget) -> Result<Vec<usize>> {
+    budget.claim::<(usize, u64)>(series.numbers.len())?;
+    let mut order: Vec<_> = (0..series.numbers.len()).collect();
+    if series.sides.is_none_or(|sides| sides.len() > 1) {
+        let bounds = series.sample.bounds();
+        order.sort_by_cached_key(|&index| {
+            let shares = series.sample.point(index).iter().zip(&bounds);
+            let share = |(at, side): (&i64, &std::ops::RangeInclusive<i64>)| {
+                (u128::from(at.abs_diff(*side.start())) << 32)
+                    / u128::from(side.end().abs_diff(*side.start()).max(1))
+            };
+            shares.map(share).max().map(|share| share as u64)
+        });
+    }
+    Ok(order)
+}
+
+/// Whether the formula explains far more than it takes to write, or more and some of it unseen.
+fn is_telling(formula: &Formula, series: &Series<'_>, rest: &[usize]) -> bool {
+    let unseen = surprise(rest.iter().map(|&index| series.numbers[index]));
+    let (explained, size) = (surprise(series.numbers.iter().copied()), f64::from(formula.size));
+    if explained >= 30.0 + 6.0 * size {
+        return true;
+    }
+    if unseen > 0.0 {
+        return unseen >= 4.0 && explained >= 10.0 + 3.0 * size;
+    }
+    // The table ends up constant. That is a law only if it gets there at once.
+    let (bounds, settled) = (series.sample.bounds(), series.numbers[rest[0]]);
+    let is_near_origin = |index| {
+        series.sample.point(index).iter().zip(&bounds).all(|(at, side)| at - side.start() <= CORNER)
+    };
+    let exceptions: Vec<_> =
+        (0..series.numbers.len()).filter(|&index| series.numbers[index] != settled).collect();
+    formula.size <= 4
+        && rest.len() >= 8 * exceptions.len()
+        && exceptions.into_iter().all(is_near_origin)
+}
+
+/// A place where a law often has exceptions.
+struct Guard {
+    condition: Formula,
+    /// Whether it holds at only finitely many points.
+    is_finite: bool,
+}
+
+fn guards(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<Guard> {
+    let (coordinates, bounds) = (&vocabulary.coordinates, series.sample.bounds());
+    let origin = i128::from(bounds.iter().map(|side| *side.start()).min().unwrap_or(0));
+    let corner = (0..=CORNER.into()).map(|reach| {
+        largest(coordinates).with(if reach == 0 { "==" } else { "<=" }, origin + reach)
+    });
+    let mut guards: Vec<_> = corner.map(|condition| Guard { condition, is_finite: true }).collect();
+    let mut lines = Vec::new();
+    if coordinates.len() > 1 {
+        lines.push(smallest(coordinates).with("==", origin));
+    }
+    if let [a, b] = &coordinates[..] {
+        lines.extend([
+            a.infix("==", b),
+            a.with("==", (*bounds[0].start()).into()),
+            b.with("==", (*bounds[1].start()).into()),
+        ]);
+    }
+    guards.extend(lines.into_iter().map(|condition| Guard { condition, is_finite: false }));
+    guards
+}
+
+struct Search<'a> {
+    series: &'a Series<'a>,
+    vocabulary: Vocabulary,
+    guards: Vec<Guard>,
+    budget: &'a Budget,
+}
+
+impl Search<'_> {
+    /// A formula that is fitted on the first of the points in `order` and holds at the rest.
+    fn law(&self, order: &[usize]) -> Result<Option<Formula>> {
+        for depth in 0..=2 {
+            // A near miss may only have had too little to go on, so it gets a second try with more.
+            for quarters in [2, 3] {
+                let (fitted, rest) =
+                    order.split_at((order.len() / 4).min(MOST_FITTED / 2) * quarters);
+                let Some(formula) = self.fit_with_exceptions(fitted, depth, 0)? else { break };
+                if self.first_failure(&formula, rest)?.is_none() {
+                    if is_telling(&formula, self.series, rest) {
+                        return Ok(Some(formula));
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same for a sequence that ends in a constant, as a race does once it passes its target.
+    fn law_before_the_end(&self, order: &[usize]) -> Result<Option<Formula>> {
+        let (numbers, [n]) = (self.series.numbers, &self.vocabulary.coordinates[..]) else {
+            return Ok(None);
+        };
+        let end = numbers[numbers.len() - 1];
+        let head = numbers.iter().rposition(|&number| number != end).map_or(0, |last| last + 1);
+        let has_end = head >= 2 * FEWEST_POINTS && numbers.len() - head >= FEWEST_POINTS / 2;
+        if self.series.sides.is_none() || !has_end {
+            return Ok(None);
+        }
+        let constant = match self.series.of {
+            Quantity::Value => Formula::constant(end.into()),
+            Quantity::Outcome => Formula::truth(end != 0),
+        };
+        let has_ended = n.with(">=", self.series.sample.point(head)[0].into());
+        Ok(self.law(&order[..head])?.map(|usual| constant.when(&has_ended, &usual)))
+    }
+
+    /// The simplest formula for `region` with exactly `depth` guards, from number `first` on.
+    fn fit_with_exceptions(
+        &self,
+        region: &[usize],
+        depth: usize,
+        first: usize,
+    ) -> Result<Option<Formula>> {
+        let Some(deeper) = depth.checked_sub(1) else { return self.fit(region) };
+        let mut formulas = Vec::new();
+        for (number, guard) in self.guards.iter().enumerate().skip(first) {
+            let holds =
+                |&index: &usize| guard.condition.at(self.series.sample.point(index)) == Some(1);
+            let (inside, outside): (Vec<_>, Vec<_>) = region.iter().copied().partition(holds);
+            // A corner within a corner adds nothing, so only a line is followed by another guard.
+            if inside.is_empty()
+                || outside.len() < FEWEST_POINTS / 2
+                || guard.is_finite && deeper > 0
+            {
+                continue;
+            }
+            let Some(usual) = self.fit_with_exceptions(&outside, deeper, number + 1)? else {
+                continue;
+            };
+            let listed =
+                (guard.is_finite && inside.len() <= MOST_LISTED).then(|| self.list(&inside));
+            let exceptional =
+                self.fit(&inside)?.into_iter().chain(listed).min_by_key(|formula| formula.size);
+            formulas
+                .extend(exceptional.map(|exceptional| exceptional.when(&guard.condition, &usual)));
+        }
+        Ok(formulas.into_iter().min_by_key(|formula| formula.size))
+    }
+
+    fn list(&self, region: &[usize]) -> Formula {
+        let entry = |&index: &usize| {
+            (
+                self.series.sample.point(index).iter().map(|&at| at.into()).collect(),
+                self.series.numbers[index].into(),
+            )
+        };
+        let mut entries: Vec<_> = region.iter().map(entry).collect();
+        entries.sort_unstable();
+        Formula::lookup(&self.vocabulary.coordinates, entries, self.series.of == Quantity::Outcome)
+    }
+
+    /// The simplest formula of any one shape that fits all of `region`.
+    fn fit(&self, region: &[usize]) -> Result<Option<Formula>> {
+        // Zeros are the P-positions among values and the rest among outcomes. Either may be rare.
+        let (zeros, others): (Vec<_>, Vec<_>) =
+            region.iter().partition(|&&index| self.series.numbers[index] == 0);
+        let mut chosen = [spread(&zeros), spread(&others)].concat();
+        for _ in 0..RETRIES {
+            self.budget.poll()?;
+            let probe = Probe::new(&self.vocabulary, self.series, region, &chosen);
+            let mut proposals: Vec<_> = SHAPES
+                .iter()
+                .filter_map(|shape| shape(&probe))
+                .filter(|formula| probe.fits(formula))
+                .collect();
+            proposals.sort_by_key(|formula| formula.size);
+            let Some(simplest) = proposals.into_iter().next() else { break };
+            match self.first_failure(&simplest, region)? {
+                Some(index) => chosen.push(index),
+                None => return Ok(Some(simplest)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn first_failure(&self, formula: &Formula, region: &[usize]) -> Result<Option<usize>> {
+        let mut poller = self.budget.poller();
+        for &index in region {
+            poller.tick()?;
+            if formula.at(self.series.sample.point(index))
+                != Some(self.series.numbers[index].into())
+            {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Up to [`PROBED`] of `indices`, scattered by the golden ratio so that no period is in step.
+fn spread(indices: &[usize]) -> Vec<usize> {
+    if indices.len() <= PROBED {
+        return indices.to_vec();
+    }
+    let share = |step: u64| u128::from(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    (0..PROBED as u64)
+        .rev()
+        .map(|step| indices[((share(step) * indices.len() as u128) >> 64) as usize])
+        .collect()
+}

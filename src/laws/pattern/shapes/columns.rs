@@ -1,0 +1,22 @@
+//! P-positions where each binary column of the coordinates adds up to a multiple of k: Moore's Nim.
+
+use crate::laws::pattern::formula::{Formula, Level, listed};
+use crate::laws::pattern::probe::Probe;
+use crate::laws::pattern::vocabulary::largest;
+
+pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
+    let vocabulary = probe.vocabulary;
+    let (heap, bit) = (vocabulary.fresh("x"), vocabulary.fresh("i"));
+    let (all, widest) = (listed(&vocabulary.coordinates), largest(&vocabulary.coordinates));
+    // Two is plain XOR, and no column reaches more than the number of coordinates.
+    let moduli = (3..=vocabulary.coordinates.len() as i64).filter(|_| probe.is_truth());
+    let mut formulas = moduli.map(|k| {
+        let text = format!("all(sum({heap} >> {bit} & 1 for {heap} in ({all})) % {k} == 0 for {bit} in range({widest}.bit_length()))");
+        let is_balanced = move |point: &[i64]| {
+            let is_multiple = |bit: u32| point.iter().map(|heap| heap >> bit & 1).sum::<i64>() % k == 0;
+            point.iter().all(|&heap| heap >= 0).then(|| (0..63).all(is_multiple).into())
+        };
+        Formula::new(text, Level::Atom, 3, is_balanced).glossed(format!("in binary, each column adds up to a multiple of {k}"))
+    });
+    formulas.find(|formula| probe.fits(formula))
+}

@@ -1,0 +1,91 @@
+//! The XOR of some coordinates or of simple functions of them, as in a sum of heaps.
+
+use super::simplest;
+use crate::laws::pattern::formula::Formula;
+use crate::laws::pattern::probe::Probe;
+use crate::laws::pattern::vocabulary::Vocabulary;
+
+pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
+    if probe.is_truth() { vanishing(probe) } else { spanned(probe) }
+}
+
+/// P-positions where the same function of several coordinates has XOR 0.
+fn vanishing(probe: &Probe<'_>) -> Option<Formula> {
+    let of_each = &probe.vocabulary.of_each;
+    let alike = (0..of_each[0].len()).map(|function| {
+        Vec::from_iter(of_each.iter().map(|functions| functions[function].clone()))
+    });
+    let groups = alike.flat_map(|terms| Vocabulary::groups(&terms));
+    simplest(
+        groups
+            .map(|group| Formula::chain("^", &group).with("==", 0))
+            .filter(|formula| probe.fits(formula)),
+    )
+}
+
+/// Gaussian elimination over GF(2). Simple functions enter the basis first, so the result is short.
+fn spanned(probe: &Probe<'_>) -> Option<Formula> {
+    const MOST_TERMS: usize = 8;
+    let constants = [1, 2].map(Formula::constant);
+    let mut functions: Vec<_> = probe.vocabulary.of_each.iter().flatten().collect();
+    functions.sort_by_key(|function| function.size);
+    functions.extend(&constants);
+
+    let mut basis = Vec::new();
+    for (index, function) in functions.iter().enumerate() {
+        let Some(column) = probe.column(function) else { continue };
+        let mut terms = vec![false; functions.len()];
+        terms[index] = true;
+        let reduced = reduce(Combination { values: column.values, terms }, &basis);
+        basis.extend(reduced.pivot().map(|pivot| (pivot, reduced)));
+    }
+    let rest = reduce(
+        Combination { values: probe.targets.clone(), terms: vec![false; functions.len()] },
+        &basis,
+    );
+    let terms: Vec<_> = functions
+        .into_iter()
+        .zip(&rest.terms)
+        .filter(|(_, is_used)| **is_used)
+        .map(|(term, _)| term.clone())
+        .collect();
+    (rest.pivot().is_none() && (2..=MOST_TERMS).contains(&terms.len()))
+        .then(|| Formula::chain("^", &terms))
+}
+
+/// The XOR of some functions at each point, and which they are.
+struct Combination {
+    values: Vec<i128>,
+    terms: Vec<bool>,
+}
+
+/// A point, and one bit of the value there.
+type Pivot = (usize, i128);
+
+impl Combination {
+    fn pivot(&self) -> Option<Pivot> {
+        self.values
+            .iter()
+            .enumerate()
+            .find(|(_, value)| **value != 0)
+            .map(|(point, value)| (point, value & -value))
+    }
+}
+
+fn reduce(mut combination: Combination, basis: &[(Pivot, Combination)]) -> Combination {
+    for ((point, bit), row) in basis {
+        if combination.values[*point] & bit != 0 {
+            combination
+                .values
+                .iter_mut()
+                .zip(&row.values)
+                .for_each(|(value, other)| *value ^= other);
+            combination
+                .terms
+                .iter_mut()
+                .zip(&row.terms)
+                .for_each(|(is_used, other)| *is_used ^= other);
+        }
+    }
+    combination
+}

@@ -1,0 +1,187 @@
+//! Families that are one heap game over a range of heaps. Their values come straight from the
+//! engine, with no expression evaluated and no position built for each.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::{Family, Solver, Summary};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::game::Walk;
+use crate::base::period::{Observed, Period, Proved};
+use crate::base::value::Play;
+use crate::engines::heap::Sequence;
+use crate::games::HeapGame;
+use crate::position::{Part, Term};
+use crate::rules::{Evaluator, Expression};
+
+/// The family that a bare code such as `0.77` is short for. Any other text stays as it is.
+pub(crate) fn spelt_out(family: &str) -> Cow<'_, str> {
+    let code = family.trim();
+    let is_code =
+        code.split_once('.').is_some_and(|(before, _)| {
+            matches!(before, "C" | "c") || before.bytes().all(|letter| letter.is_ascii_digit())
+        }) && code.chars().all(|letter| letter.is_alphanumeric() || ".[]".contains(letter));
+    if is_code { format!("octal(n, code='{code}')").into() } else { family.into() }
+}
+
+/// One heap game, with the size of the heap running over a range.
+pub(crate) struct HeapFamily {
+    /// Any heap of the game.
+    sample: Part,
+    /// The index of the variable that is the size.
+    pub variable: usize,
+    pub heaps: RangeInclusive<u64>,
+}
+
+/// What is known of the period of a heap game. Its start is a heap, and no less than the first.
+pub(crate) enum Periodicity {
+    Proved(Proved),
+    /// In the heaps up to `last`.
+    Observed {
+        period: Observed,
+        last: u64,
+    },
+    NoneFound {
+        last: u64,
+    },
+}
+
+impl HeapFamily {
+    /// A range that ends here has no end.
+    pub const ENDLESS: u64 = i64::MAX as u64;
+    /// How long a period is sought in a range with no end, if no time limit is set.
+    const PATIENCE: Duration = Duration::from_secs(10);
+
+    /// The rows of `position` for `job`, if they are such a family and the heap engine serves it.
+    /// A family that is at fault is not one, and meets its error on the general road.
+    pub fn recognise(
+        family: &Family,
+        position: &Expression,
+        job: &[Term],
+        solver: &mut Solver,
+    ) -> Option<Self> {
+        let (variable, span) = family.lone_span(job, solver)?;
+        let heap = |end: i128| u64::try_from(end).ok().filter(|&heap| heap <= Self::ENDLESS);
+        let heaps = heap(*span.start())?..=heap(*span.end())?;
+        if heaps.is_empty() || !position.is_builtin_of(variable) {
+            return None;
+        }
+        let mut at = job.to_vec();
+        at[variable] = Term::Int(*span.start());
+        let first =
+            Evaluator::new(&solver.scope).position(position, &at, &mut solver.context()).ok()?;
+        let [sample] = first.parts() else { return None };
+        let (game, _) = sample.downcast::<HeapGame>()?;
+        (solver.play == Play::Normal || game.rules.most_heaps() <= 1).then(|| Self {
+            sample: sample.clone(),
+            variable,
+            heaps,
+        })
+    }
+
+    fn sequence<'a>(&self, solver: &'a mut Solver) -> (&'a mut Sequence, &'a Budget) {
+        let engine = solver.planner.engine(&self.sample, solver.play);
+        let sequence = engine.as_any().and_then(|engine| engine.downcast_mut());
+        (sequence.expect("the family was recognised by its engine"), &solver.budget)
+    }
+
+    /// How far the last heap lies from the first.
+    pub fn distance(&self) -> u64 {
+        self.heaps.end() - self.heaps.start()
+    }
+
+    /// Visits each heap with its value as soon as that is known, or only the heaps of value 0.
+    pub fn for_each(
+        &self,
+        losing_only: bool,
+        solver: &mut Solver,
+        mut visit: impl FnMut(u64, u64) -> Walk,
+    ) -> Walk {
+        let (sequence, budget) = self.sequence(solver);
+        let (first, last) = self.heaps.clone().into_inner();
+        let (mut poller, mut last_visited) = (budget.poller(), first);
+        sequence.reach(first, budget)?;
+        for heap in first..=last {
+            poller.tick()?;
+            while !sequence.knows(heap) {
+                sequence.advance(last, true, budget)?;
+            }
+            let value = sequence.get(heap);
+            let is_barren =
+                |Proved { period, .. }| heap > last_visited.max(period.start) + period.length;
+            if value == 0 || !losing_only {
+                visit(heap, value)?;
+                last_visited = heap;
+            } else if sequence.proved().is_some_and(is_barren) {
+                // A whole period has had no 0, so no later one has.
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the heaps to `summary`, or only those of value 0. If stopped, it adds those known.
+    pub fn summarise(
+        &self,
+        losing_only: bool,
+        summary: &mut Summary,
+        solver: &mut Solver,
+    ) -> Result<()> {
+        let (sequence, budget) = self.sequence(solver);
+        let (first, last) = self.heaps.clone().into_inner();
+        let reached = sequence.reach(last, budget);
+        let mut add = |value, step, count| summary.add_kept(losing_only, value, step, count);
+        let period = sequence.proved().map(|proved| proved.period);
+        let irregular = period.map_or(sequence.len(), |period| period.start).min(last + 1);
+        if first < irregular {
+            let counts = sequence.histogram(first..=irregular - 1);
+            (0..).zip(counts).for_each(|(value, count)| add(value, 0, count));
+        }
+        if let Some(Period { length, saltus, .. }) = period {
+            for heap in (first.max(irregular)..=last).take(length as usize) {
+                add(sequence.get(heap), saltus as u64, (last - heap) / length + 1);
+            }
+        }
+        reached
+    }
+
+    /// Computes until the period is proved or the range ends, or for a while if it has no end.
+    ///
+    /// Gives what was found, if any heap of the range was reached, and whether the work was stopped.
+    pub fn periodicity(&self, solver: &mut Solver) -> (Option<Periodicity>, Result<()>) {
+        let (sequence, budget) = self.sequence(solver);
+        let (first, last) = self.heaps.clone().into_inner();
+        let mut sought = match last {
+            Self::ENDLESS if budget.is_timed() => sequence.seek_period(None, budget),
+            Self::ENDLESS => sequence.seek_period(None, &budget.clone().with_time(Self::PATIENCE)),
+            _ => sequence.seek_period(Some(last), budget),
+        };
+        if let Some(Proved { period, theorem }) = sequence.proved() {
+            let period = Period { start: period.start.max(first), ..period };
+            let failure = sought.err().filter(|error| !error.is_stop());
+            return (
+                Some(Periodicity::Proved(Proved { period, theorem })),
+                failure.map_or(Ok(()), Err),
+            );
+        }
+        if !sequence.knows(first) {
+            return (None, sought);
+        }
+        // Running out of time is how a range with no end is meant to end.
+        if last == Self::ENDLESS && sought.as_ref().err().map(Error::kind) == Some(ErrorKind::Time)
+        {
+            sought = Ok(());
+        }
+        let last = last.min(sequence.len() - 1);
+        let found = match sequence.observe(first..=last) {
+            Some(Observed(period)) => {
+                let period = Observed(Period { start: first + period.start, ..period });
+                Periodicity::Observed { period, last }
+            }
+            None => Periodicity::NoneFound { last },
+        };
+        (Some(found), sought)
+    }
+}

@@ -1,0 +1,95 @@
+//! The moves of a position whose verdict rests on a law.
+
+use std::time::{Duration, Instant};
+
+use super::extrapolate::Scrutiny;
+use crate::base::error::Result;
+use crate::base::game::{self, Halt, Walk};
+use crate::base::value::{Outcome, Play};
+use crate::laws::pattern::Quantity;
+use crate::planner::moves::{Move, MoveList};
+use crate::planner::{Findings, Solver};
+use crate::position::{Part, Position};
+
+/// How long options are tried for winning moves, since there may be no end of them.
+const MOVE_EFFORT: Duration = Duration::from_secs(2);
+
+impl Solver {
+    /// Fills in the moves of a position whose verdict was guessed.
+    pub(in crate::planner) fn guess_moves(
+        &mut self,
+        findings: &mut Findings,
+        limit: usize,
+    ) -> Result<()> {
+        let position = findings.position.clone();
+        let list = findings.winning_moves.insert(MoveList::new(limit));
+        if findings.outcome == Some(Outcome::P) {
+            list.is_complete = true;
+            findings.best_move = Some(MoveList::legal(&position, 1, &self.budget)?.moves.pop());
+            return Ok(());
+        }
+        let (mut first, mut is_whole) = (None, true);
+        self.take_retraction();
+        let steps_left = MOVE_EFFORT / position.parts().len().min(100) as u32;
+        for index in 0..position.parts().len() {
+            let (started, mut is_full) = (Instant::now(), false);
+            let mut offer = |pieces: &[Part]| {
+                let found = Move::new(&position, index, pieces);
+                first.get_or_insert_with(|| found.clone());
+                list.offer(&found).inspect_err(|_| is_full = true)
+            };
+            let has_time = || started.elapsed() < steps_left;
+            is_whole &=
+                game::completed(self.guess_moves_in(&position, index, &has_time, &mut offer))?;
+            if is_full {
+                break;
+            }
+        }
+        if let Some(error) = self.take_retraction() {
+            *findings = Findings::new((*position).clone(), self.play);
+            findings.relies_on_pattern = Some(false);
+            return Err(error);
+        }
+        list.is_complete = is_whole;
+        if first.is_none() {
+            self.note("no winning move is among the first options tried".to_owned());
+        }
+        findings.best_move = first.map(Some);
+        Ok(())
+    }
+
+    fn guess_moves_in(
+        &mut self,
+        position: &Position,
+        index: usize,
+        has_time: &dyn Fn() -> bool,
+        visit: &mut dyn FnMut(&[Part]) -> Walk,
+    ) -> Walk {
+        let (part, budget) = (&position.parts()[index], self.budget.clone());
+        if self.play == Play::Normal
+            && position.parts().len() > 1
+            && self.guess_part(part, Scrutiny::None)?.is_none()
+        {
+            let others = position.after(index, &[]);
+            let others = self.guess_position(&others, Quantity::Value, Scrutiny::None)?;
+            if let Some(target) = others.and_then(|others| others.value) {
+                let mut visit = |_, pieces: &[Part], _| visit(pieces);
+                return self.planner.moves_in(index, part, target, self.play, &budget, &mut visit);
+            }
+        }
+        part.options(&budget, &mut |pieces| {
+            let after = position.after(index, pieces);
+            let outcome = self.briefly(MOVE_EFFORT, |solver| {
+                let mut guess = solver.guess_position(&after, Quantity::Outcome, Scrutiny::None)?;
+                if guess.is_some_and(|guess| guess.outcome == Outcome::P) {
+                    guess = solver.guess_position(&after, Quantity::Outcome, Scrutiny::Options)?;
+                }
+                guess.map_or_else(|| solver.outcome(&after), |guess| Ok(guess.outcome))
+            })?;
+            if outcome == Some(Outcome::P) {
+                visit(pieces)?;
+            }
+            if outcome.is_some() && has_time() { Ok(()) } else { Err(Halt::ENOUGH) }
+        })
+    }
+}

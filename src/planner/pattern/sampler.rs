@@ -1,0 +1,191 @@
+//! Turns the rows of a table into the whole numbers in which patterns are sought.
+
+use std::ops::RangeInclusive;
+
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::message::{message, setting_to};
+use crate::base::value::{Outcome, Value};
+use crate::laws::pattern::Sample;
+use crate::planner::{Row, Solver, Table};
+use crate::position::Term;
+
+/// A table as far as it got.
+#[derive(Default)]
+pub(super) struct Sampled {
+    pub sample: Sample,
+    /// The variables that kept one value throughout, with that value.
+    pub fixed: Vec<(String, String)>,
+    pub has_draw: bool,
+}
+
+/// Where the patterns of a table were seen to hold.
+#[derive(Clone, Default)]
+pub(crate) struct Extent {
+    pub names: Vec<String>,
+    pub bounds: Vec<RangeInclusive<i64>>,
+    pub positions: u64,
+}
+
+impl Extent {
+    pub(super) fn of(sample: &Sample) -> Self {
+        Self {
+            names: sample.names.clone(),
+            bounds: sample.bounds(),
+            positions: sample.len() as u64,
+        }
+    }
+
+    /// The end of the range, if there is one variable.
+    pub fn last(&self) -> Option<i64> {
+        if let [side] = &self.bounds[..] { Some(*side.end()) } else { None }
+    }
+}
+
+/// "to n = 500", "for a=0..9 b=0..9", or "in 66 positions" where they fill no box.
+impl std::fmt::Display for Extent {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let length =
+            |side: &RangeInclusive<i64>| side.end().abs_diff(*side.start()).saturating_add(1);
+        let volume = self.bounds.iter().map(length).reduce(u64::saturating_mul);
+        if let Some(last) = self.last() {
+            write!(f, "to {} = {last}", self.names[0])
+        } else if volume == Some(self.positions) {
+            f.write_str("for")?;
+            let mut sides = self.names.iter().zip(&self.bounds);
+            sides.try_for_each(|(name, side)| write!(f, " {name}={}..{}", side.start(), side.end()))
+        } else {
+            write!(f, "in {} positions", self.positions)
+        }
+    }
+}
+
+/// The rows of `table` for `job`, and how the walk over them ended.
+pub(super) fn sample(table: &Table, job: &[Term], solver: &mut Solver) -> (Sampled, Result<()>) {
+    let budget = solver.budget.clone();
+    let mut sampler = Sampler { table, variables: Vec::new(), sampled: Sampled::default() };
+    let walked = table.rows(job, u64::MAX, solver, &mut |row| sampler.add(&row, &budget));
+    (sampler.finish(), walked.map(drop))
+}
+
+struct Sampler<'a> {
+    table: &'a Table,
+    /// Empty until the first row.
+    variables: Vec<Variable>,
+    sampled: Sampled,
+}
+
+struct Variable {
+    name: String,
+    first: Term,
+    /// How many whole numbers it stands for. Any other kind of variable has none and must not vary.
+    width: usize,
+    varies: bool,
+}
+
+impl Variable {
+    fn new(name: &str, first: &Term) -> Self {
+        let width = whole_numbers(first).map_or(0, <[Term]>::len);
+        Self { name: name.to_owned(), first: first.clone(), width, varies: false }
+    }
+
+    fn coordinate_name(&self, index: usize) -> String {
+        match self.first {
+            Term::Tuple(_) => format!("{}[{index}]", self.name),
+            Term::Set(_) => format!("sorted({})[{index}]", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    fn push(&mut self, term: &Term, coordinates: &mut Vec<i64>) -> Result<()> {
+        if let (Some(number), Some(first)) = (whole_number(term), whole_number(&self.first)) {
+            self.varies |= number != first;
+            coordinates.push(number);
+            return Ok(());
+        }
+        if self.width == 0 {
+            let is_fixed = term.to_string() == self.first.to_string();
+            return if is_fixed { Ok(()) } else { Err(self.unfit(term)) };
+        }
+        let numbers = whole_numbers(term).filter(|numbers| numbers.len() == self.width);
+        let numbers = numbers.ok_or_else(|| self.unfit(term))?.iter().map(whole_number);
+        let firsts = whole_numbers(&self.first).into_iter().flatten().map(whole_number);
+        self.varies = self.varies || numbers.clone().ne(firsts);
+        coordinates.extend(numbers.flatten());
+        Ok(())
+    }
+
+    fn unfit(&self, term: &Term) -> Error {
+        let Self { name, first, .. } = self;
+        Error::input(format!("no formula can use `{name}`, which is first {first} and then {term}"))
+            .note("a variable must be a 64-bit whole number, or a tuple of them of one length")
+            .help(message![
+                "for a separate answer at each value, add ",
+                setting_to("each", name.to_string())
+            ])
+    }
+}
+
+fn whole_number(term: &Term) -> Option<i64> {
+    if let Term::Int(number) = term { i64::try_from(*number).ok() } else { None }
+}
+
+fn whole_numbers(term: &Term) -> Option<&[Term]> {
+    let items = match term {
+        Term::Tuple(items) | Term::Set(items) => items,
+        other => std::slice::from_ref(other),
+    };
+    items.iter().all(|item| whole_number(item).is_some()).then_some(items)
+}
+
+impl Sampler<'_> {
+    /// Each coordinate multiplies the formulas to try.
+    const MOST_COORDINATES: usize = 24;
+
+    fn add(&mut self, row: &Row<'_>, budget: &Budget) -> Result<()> {
+        let (family, sample) = (&self.table.family, &mut self.sampled.sample);
+        if self.variables.is_empty() {
+            let setting = family.setting(row.at, false).into_iter();
+            self.variables = setting.map(|(name, first)| Variable::new(name, first)).collect();
+            if self.variables.iter().map(|it| it.width).sum::<usize>() > Self::MOST_COORDINATES {
+                let most = Self::MOST_COORDINATES;
+                return Err(Error::too_large(format!("a pattern has at most {most} coordinates")));
+            }
+        }
+        if sample.losing.len() == sample.losing.capacity() {
+            budget.claim::<i64>(sample.coordinates.len() + 2 * sample.len())?;
+        }
+        for (variable, term) in self.variables.iter_mut().zip(family.values(row.at, false)) {
+            variable.push(term, &mut sample.coordinates)?;
+        }
+        let value = row.value.as_ref().and_then(Option::as_ref).and_then(Value::finite);
+        sample.values.extend(value.and_then(|value| i64::try_from(value.0).ok()));
+        sample.losing.push((row.outcome == Outcome::P).into());
+        self.sampled.has_draw |= row.outcome == Outcome::D;
+        Ok(())
+    }
+
+    fn finish(self) -> Sampled {
+        let Self { variables, mut sampled, .. } = self;
+        let sample = &mut sampled.sample;
+        if sample.values.len() < sample.len() {
+            sample.values = Vec::new();
+        }
+        let mut is_kept = Vec::new();
+        for variable in variables {
+            is_kept.resize(is_kept.len() + variable.width, variable.varies);
+            if variable.varies {
+                sample.names.extend((0..variable.width).map(|at| variable.coordinate_name(at)));
+            } else {
+                sampled.fixed.push((variable.name, variable.first.to_string()));
+            }
+        }
+        // A row that failed may have left some of its coordinates.
+        sample.coordinates.truncate(sample.len() * is_kept.len());
+        if is_kept.contains(&false) {
+            let mut is_kept = is_kept.iter().cycle();
+            sample.coordinates.retain(|_| is_kept.next() == Some(&true));
+        }
+        sampled
+    }
+}

@@ -1,0 +1,283 @@
+//! The planner: which method solves a position, and the engines that it has started.
+
+use hashbrown::HashTable;
+
+use super::misere::Misere;
+use crate::base::budget::Budget;
+use crate::base::engine::{Engine, ProgressRank};
+use crate::base::error::Result;
+use crate::base::game::{Halt, Walk};
+use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, Sums};
+use crate::games::Reach;
+use crate::position::{AnyGame, MisereClass, Part, Position};
+use crate::rules::Oracle;
+
+/// Who wins a position and what it is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    pub outcome: Outcome,
+    /// `None` in misère play that can go on for ever.
+    pub value: Option<Value>,
+}
+
+impl Verdict {
+    pub fn new(value: Value, play: Play, is_endless: bool) -> Self {
+        Self {
+            outcome: value.outcome(),
+            value: (play == Play::Normal || !is_endless).then_some(value),
+        }
+    }
+}
+
+/// Whether a theorem says who wins `position`, but leaves its value to a long search.
+pub(super) fn is_value_dear(position: &Position, play: Play) -> bool {
+    let (Play::Normal, [part]) = (play, position.parts()) else { return false };
+    let reach = part.theorem().map(|(theorem, numbers)| theorem.reach(&numbers));
+    reach == Some(Reach::Outcomes { is_search_long: true })
+}
+
+/// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
+pub(super) type VisitMove<'a> = &'a mut dyn FnMut(usize, &[Part], ProgressRank) -> Walk;
+
+enum Plan {
+    /// One part, which its own engine solves.
+    Alone,
+    /// Normal play: the Sprague-Grundy theorem adds the values of the parts.
+    PartByPart,
+    /// Misère play in which the rules of every part say that it is tame.
+    Tame(NimSum),
+    /// Any other misère sum without cycles goes by the forms of its parts.
+    Forms(Bag),
+    /// A misère sum with cycles is searched as a whole.
+    Multiplied,
+}
+
+/// Keeps one engine for each ruleset and convention, so that all questions share their memos.
+#[derive(Default)]
+pub(crate) struct Planner {
+    engines: HashTable<Started>,
+    pub(super) misere: Option<Misere>,
+    misere_sums: Option<Sums<Part>>,
+}
+
+struct Started {
+    /// Any part of the ruleset.
+    sample: Part,
+    play: Play,
+    engine: Box<dyn Engine<Part>>,
+}
+
+impl Planner {
+    pub fn engine(&mut self, part: &Part, play: Play) -> &mut dyn Engine<Part> {
+        let serves = |started: &Started| started.play == play && started.sample.same_rules(part);
+        let entry =
+            self.engines.entry(part.rules_hash(), serves, |started| started.sample.rules_hash());
+        let start = || Started { sample: part.clone(), play, engine: part.engine(play) };
+        &mut *entry.or_insert_with(start).into_mut().engine
+    }
+
+    /// How each game was solved, for `--verbose`.
+    pub fn methods(&self) -> Vec<String> {
+        let engines = self
+            .engines
+            .iter()
+            .map(|started| format!("{}: {}", started.sample, started.engine.method()));
+        let mut methods: Vec<_> = engines.collect();
+        methods.sort();
+        methods
+            .extend(self.misere.iter().map(|it| format!("misère theory: {}", it.solver.method())));
+        methods.extend(
+            self.misere_sums.iter().map(|sums| format!("misère sums: {}", sums.engine.method())),
+        );
+        methods
+    }
+
+    fn plan(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Plan> {
+        let parts = position.parts();
+        Ok(if self.is_alone(position, play, budget)? {
+            Plan::Alone
+        } else if play == Play::Normal {
+            Plan::PartByPart
+        } else if let Some(heaps) = self.tame_sum(parts, budget)? {
+            Plan::Tame(heaps)
+        } else {
+            let bag = self.bag(parts, Depth::Lazy, &mut StepBudget::new(budget))?;
+            bag.map_or(Plan::Multiplied, Plan::Forms)
+        })
+    }
+
+    pub fn verdict(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Verdict> {
+        let plan = self.plan(position, play, budget)?;
+        self.verdict_by(plan, position.parts(), play, budget)
+    }
+
+    /// The outcome, and the value but with `may_skip` not one that costs much more.
+    pub(crate) fn judge(
+        &mut self,
+        position: &Position,
+        play: Play,
+        may_skip: bool,
+        budget: &Budget,
+    ) -> Result<(Outcome, Option<Option<Value>>)> {
+        match self.plan(position, play, budget)? {
+            Plan::Forms(bag) if may_skip => {
+                let (outcome, value) = self.misere().judge(&bag, budget)?;
+                Ok((outcome, value.map(|value| Some(value.into()))))
+            }
+            Plan::Alone if may_skip && is_value_dear(position, play) => {
+                let outcome = self.outcome(position, play, budget)?;
+                Ok((outcome, (outcome == Outcome::P).then(|| Some(Nimber::ZERO.into()))))
+            }
+            plan => {
+                let verdict = self.verdict_by(plan, position.parts(), play, budget)?;
+                Ok((verdict.outcome, Some(verdict.value)))
+            }
+        }
+    }
+
+    fn verdict_by(
+        &mut self,
+        plan: Plan,
+        parts: &[Part],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Verdict> {
+        let (value, is_endless) = match plan {
+            Plan::Alone => {
+                let engine = self.engine(&parts[0], play);
+                let value = engine.value(&parts[0], budget)?;
+                (value, play == Play::Misere && engine.is_endless(&parts[0]))
+            }
+            Plan::PartByPart => (self.values(parts, budget)?.into_iter().sum(), false),
+            Plan::Tame(heaps) => (heaps.value(play).into(), false),
+            Plan::Forms(bag) => {
+                (self.misere().solver.value(&bag, &mut StepBudget::new(budget))?.into(), false)
+            }
+            Plan::Multiplied => {
+                let sums = self.misere_sums.get_or_insert_default();
+                let state = sums.state(&AnyGame, parts, budget)?;
+                (sums.engine.value(&state, budget)?, sums.engine.is_endless(&state))
+            }
+        };
+        Ok(Verdict::new(value, play, is_endless))
+    }
+
+    /// The value of each part in normal play.
+    pub fn values(&mut self, parts: &[Part], budget: &Budget) -> Result<Vec<Value>> {
+        let mut poller = budget.poller();
+        let value = |part: &Part| {
+            poller.tick()?;
+            // A contest's sum may have as many rulesets as parts, too many to start an engine for each.
+            match part.nim_heaps() {
+                Some(heaps) => Ok(NimSum::of(&heaps).value(Play::Normal).into()),
+                None => self.engine(part, Play::Normal).value(part, budget),
+            }
+        };
+        parts.iter().map(value).collect()
+    }
+
+    /// Whether the plan for `position` leaves it to the engine of its one part.
+    pub(super) fn is_alone(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let [part] = position.parts() else { return Ok(false) };
+        Ok(play == Play::Normal
+            || part.misere_class() != MisereClass::Splitting
+                && part.nim_heaps().is_none()
+                && !self.engine(part, play).splits(part, budget)?)
+    }
+
+    /// Visits the moves to a P-position, part by part. Repeats are possible.
+    pub(super) fn winning_moves(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
+        let parts = position.parts();
+        match self.plan(position, play, budget)? {
+            Plan::Alone => self.moves_in(0, &parts[0], Nimber::ZERO, play, budget, visit),
+            Plan::PartByPart => self.part_by_part_moves(parts, budget, visit),
+            Plan::Tame(heaps) => self.tame_moves(parts, heaps, budget, visit),
+            Plan::Forms(_) => self.moves_by_forms(parts, budget, visit),
+            Plan::Multiplied => self.multiplied_moves(position, budget, visit),
+        }
+    }
+
+    fn part_by_part_moves(
+        &mut self,
+        parts: &[Part],
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
+        let values = self.values(parts, budget)?;
+        let finite: Nimber = values.iter().filter_map(Value::finite).sum();
+        let infinite = values.iter().filter(|value| value.finite().is_none()).count();
+        for (index, (part, value)) in parts.iter().zip(&values).enumerate() {
+            // No move helps while another part stays infinite.
+            if infinite == usize::from(value.finite().is_none()) {
+                let others = finite + value.finite().unwrap_or_default();
+                self.moves_in(index, part, others, Play::Normal, budget, visit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the moves that leave part number `index` worth `target`.
+    pub(super) fn moves_in(
+        &mut self,
+        index: usize,
+        part: &Part,
+        target: Nimber,
+        play: Play,
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
+        let mut visit = |pieces: &[Part], rank| visit(index, pieces, rank);
+        self.engine(part, play).ranked_options(part, target, budget, &mut visit)
+    }
+
+    fn multiplied_moves(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
+        let sums = self.misere_sums.get_or_insert_default();
+        let before = sums.state(&AnyGame, position.parts(), budget)?;
+        sums.engine.value(&before, budget)?;
+        position.parts().iter().enumerate().try_for_each(|(index, part)| {
+            part.options(budget, &mut |pieces| {
+                let after = sums.state(&AnyGame, position.after(index, pieces).parts(), budget)?;
+                if sums.engine.value(&after, budget)?.outcome() == Outcome::P {
+                    visit(index, pieces, sums.engine.rank(&before, &[after]))?;
+                }
+                Ok::<_, Halt>(())
+            })
+        })
+    }
+}
+
+impl Oracle for Planner {
+    fn value(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Option<Value>> {
+        Ok(self.verdict(position, play, budget)?.value)
+    }
+
+    fn outcome(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Outcome> {
+        let parts = position.parts();
+        match self.plan(position, play, budget)? {
+            Plan::Alone => self.engine(&parts[0], play).outcome(&parts[0], budget),
+            Plan::Forms(bag) => {
+                let is_losing =
+                    self.misere().solver.is_losing(&bag, &mut StepBudget::new(budget))?;
+                Ok(if is_losing { Outcome::P } else { Outcome::N })
+            }
+            plan => Ok(self.verdict_by(plan, parts, play, budget)?.outcome),
+        }
+    }
+}

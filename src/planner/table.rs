@@ -1,0 +1,249 @@
+//! The values of a family of positions over its ranges.
+
+use super::heaps::HeapFamily;
+use super::{Family, Solver, Summary, Traits, Verdict, Wanted, spelt_out};
+use crate::base::error::{Error, Result};
+use crate::base::game::{self, Halt, Walk};
+use crate::base::value::{Outcome, Play, Value};
+use crate::laws::pattern::Quantity;
+use crate::position::{Position, Term};
+use crate::rules::{Evaluator, Expression, Role};
+
+pub(crate) struct Table {
+    pub family: Family,
+    position: Expression,
+    /// Keeps only the P-positions.
+    pub losing_only: bool,
+    /// Leaves out the values, which can cost much more than the outcomes.
+    pub outcomes_only: bool,
+    /// Whether it is answered by a solver that may extrapolate.
+    pub extrapolates: bool,
+    /// Lets a row do without a misère value that costs much more than its outcome.
+    pub may_skip_values: bool,
+    /// Leaves out every later value once one has been left out.
+    pub needs_all_values: bool,
+    pub wanted: Wanted,
+}
+
+/// One setting of the variables and what it is worth.
+pub(crate) struct Row<'a> {
+    pub at: &'a [Term],
+    pub outcome: Outcome,
+    /// `None` if it was not asked for or was skipped; the inner `None` for endless misère play.
+    pub value: Option<Option<Value>>,
+    pub traits: Traits,
+    /// Whether it rests on a pattern.
+    pub is_observed: bool,
+}
+
+impl<'a> Row<'a> {
+    fn new(at: &'a [Term], outcome: Outcome, value: Option<Option<Value>>) -> Self {
+        Self { at, outcome, value, traits: Traits::default(), is_observed: false }
+    }
+}
+
+/// What is added up over the rows kept. Whatever is `None` is not wanted.
+#[derive(Clone)]
+pub(crate) struct Totals {
+    pub summary: Option<Summary>,
+    pub total: Option<i128>,
+    /// Whether they rest on a pattern.
+    pub is_observed: bool,
+}
+
+impl Table {
+    pub fn parse(solver: &Solver, position: &str, family: Family) -> Result<Self> {
+        let position = family.compile(solver, &spelt_out(position), Role::Position)?;
+        Ok(Self {
+            family,
+            position,
+            losing_only: false,
+            outcomes_only: false,
+            extrapolates: false,
+            may_skip_values: false,
+            needs_all_values: false,
+            wanted: Wanted::default(),
+        })
+    }
+
+    pub(super) fn text(&self) -> &str {
+        self.position.text()
+    }
+
+    /// The rows for `job` as heaps of one game, if they are that and its engine is to compute them.
+    pub(super) fn heaps(&self, job: &[Term], solver: &mut Solver) -> Option<HeapFamily> {
+        let heaps = HeapFamily::recognise(&self.family, &self.position, job, solver)?;
+        if self.extrapolates {
+            let mut at = job.to_vec();
+            at[heaps.variable] = Term::Int((*heaps.heaps.end()).into());
+            let last =
+                Evaluator::new(&solver.scope).position(&self.position, &at, &mut solver.context());
+            last.and_then(|last| solver.is_cheap(&last, Quantity::Value))
+                .ok()
+                .filter(|&is_cheap| is_cheap)?;
+        }
+        Some(heaps)
+    }
+
+    /// Visits the first `limit` rows of the answer for `job`, and tells whether those are all.
+    pub fn rows(
+        &self,
+        job: &[Term],
+        limit: u64,
+        solver: &mut Solver,
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let heaps = self.heaps(job, solver).filter(|_| !self.wanted.any());
+        if let Some(heaps) = heaps.filter(|heaps| self.family.may_walk(heaps.distance().into())) {
+            return self.heap_rows(&heaps, job, limit, solver, visit);
+        }
+        let (mut room, mut wants_value) = (limit, !self.outcomes_only);
+        self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
+            if room == 0 && !self.losing_only {
+                return Err(Halt::ENOUGH);
+            }
+            let position = evaluator.position(&self.position, at, &mut solver.context())?;
+            let mut row = self.judge(at, &position, wants_value, solver)?;
+            wants_value &= row.value.is_some() || !self.needs_all_values;
+            if !self.keeps(&row) {
+                return Ok(());
+            }
+            room = room.checked_sub(1).ok_or(Halt::ENOUGH)?;
+            solver.find_traits(&position, self.wanted, &mut row.traits)?;
+            Ok(visit(row)?)
+        })
+    }
+
+    fn heap_rows(
+        &self,
+        heaps: &HeapFamily,
+        job: &[Term],
+        mut room: u64,
+        solver: &mut Solver,
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let mut at = job.to_vec();
+        game::completed(heaps.for_each(self.losing_only, solver, |heap, value| {
+            room = room.checked_sub(1).ok_or(Halt::ENOUGH)?;
+            at[heaps.variable] = Term::Int(heap.into());
+            let value = Value::from(value);
+            let outcome = value.outcome();
+            Ok(visit(Row::new(&at, outcome, (!self.outcomes_only).then_some(Some(value))))?)
+        }))
+    }
+
+    /// Adds the rows of the answer for `job` to `totals`, which stay valid if the work is stopped.
+    pub fn add_up(
+        &self,
+        job: &[Term],
+        term: Option<&Expression>,
+        totals: &mut Totals,
+        solver: &mut Solver,
+    ) -> Result<()> {
+        if let (Some(summary), None) = (&mut totals.summary, term) {
+            if let Some(heaps) = self.heaps(job, solver) {
+                return heaps.summarise(self.losing_only, summary, solver);
+            }
+            if self.extrapolates && self.summarise_by_period(job, summary, solver)? {
+                totals.is_observed = true;
+                return Ok(());
+            }
+        }
+        let walk = self.family.for_each_row(job, solver, &mut |at, evaluator, solver| -> Walk {
+            let position = evaluator.position(&self.position, at, &mut solver.context())?;
+            let wants_value = totals.summary.is_some();
+            let mut verdict = None;
+            if wants_value || self.losing_only {
+                let row = self.judge(at, &position, wants_value, solver)?;
+                totals.is_observed |= row.is_observed;
+                if !self.keeps(&row) {
+                    return Ok(());
+                }
+                verdict = row.value.map(|value| Verdict { outcome: row.outcome, value });
+            }
+            if let (Some(total), Some(term)) = (&mut totals.total, term) {
+                let number = match evaluator.term(term, at, &mut solver.context())? {
+                    Term::Int(number) => number,
+                    Term::Bool(truth) => truth.into(),
+                    other => {
+                        return Err(Error::input(format!(
+                            "a total adds whole numbers, and `{}` is {other}",
+                            term.text()
+                        ))
+                        .into());
+                    }
+                };
+                *total = total
+                    .checked_add(number)
+                    .ok_or_else(|| Error::input("overflow: the total passes 128 bits"))?;
+            }
+            if let (Some(summary), Some(verdict)) = (&mut totals.summary, verdict) {
+                summary.add(&verdict);
+            }
+            Ok(())
+        });
+        walk.map(drop)
+    }
+
+    /// Sums up a long range of one variable by an observed period, and tells whether it had one.
+    fn summarise_by_period(
+        &self,
+        job: &[Term],
+        summary: &mut Summary,
+        solver: &mut Solver,
+    ) -> Result<bool> {
+        /// A shorter range goes row by row, and is exact if that turns out to be quick.
+        const LONG: i64 = 100_000;
+        let Some((variable, span)) = self.family.lone_span(job, solver) else { return Ok(false) };
+        let (Ok(first), Ok(last)) = (i64::try_from(*span.start()), i64::try_from(*span.end()))
+        else {
+            return Ok(false);
+        };
+        if first < 0 || last.saturating_sub(first) < LONG {
+            return Ok(false);
+        }
+        let mut at = job.to_vec();
+        at[variable] = Term::Int(last.into());
+        Evaluator::new(&solver.scope).position(&self.position, &at, &mut solver.context())?;
+        let periodic = solver.guess_period(self, &at, variable)?;
+        let Some(runs) = periodic.and_then(|periodic| periodic.runs(first..=last)) else {
+            return Ok(false);
+        };
+        for [value, step, count] in runs {
+            summary.add_kept(self.losing_only, value, step, count);
+        }
+        Ok(true)
+    }
+
+    fn keeps(&self, row: &Row<'_>) -> bool {
+        !self.losing_only || row.outcome == Outcome::P
+    }
+
+    /// The row for `position`. It has the value if that is wanted and the row is kept.
+    fn judge<'a>(
+        &self,
+        at: &'a [Term],
+        position: &Position,
+        wants_value: bool,
+        solver: &mut Solver,
+    ) -> Result<Row<'a>> {
+        // In normal play, a P-position is worth 0.
+        let is_outcome_enough = !wants_value || self.losing_only && solver.play == Play::Normal;
+        let of = if is_outcome_enough { Quantity::Outcome } else { Quantity::Value };
+        if self.extrapolates
+            && let Some(guess) = solver.guess_row(self, at, position, of)?
+        {
+            let value = guess.value.filter(|_| wants_value).map(|value| Some(value.0.into()));
+            return Ok(Row { is_observed: true, ..Row::new(at, guess.outcome, value) });
+        }
+        if is_outcome_enough || self.losing_only {
+            let outcome = solver.outcome(position)?;
+            if is_outcome_enough || outcome != Outcome::P {
+                let value = (wants_value && outcome == Outcome::P).then(|| Some(0.into()));
+                return Ok(Row::new(at, outcome, value));
+            }
+        }
+        let (outcome, value) = solver.judge(position, self.may_skip_values)?;
+        Ok(Row::new(at, outcome, value))
+    }
+}
