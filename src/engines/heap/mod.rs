@@ -14,9 +14,7 @@ mod tests;
 mod theorems;
 mod unions;
 mod values;
-mod wythoff;
 
 pub(crate) use code::Code;
 pub(crate) use rules::HeapRules;
 pub(crate) use sequence::Sequence;
-pub(crate) use wythoff::WythoffTable;

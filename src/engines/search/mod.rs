@@ -24,16 +24,10 @@ mod explored;
 mod generic;
 mod portfolio;
 
-// Games with a method of their own.
-mod fusion;
-mod staircases;
-
 #[cfg(test)]
 mod tests;
 
-pub(crate) use fusion::{Figure, Fusion};
 pub(crate) use lattice::Grid;
 pub(crate) use portfolio::Portfolio;
 pub(crate) use pruned::{OnVertices, Pruned, Removal, Terrain};
 pub(crate) use regions::ByRegions;
-pub(crate) use staircases::{Bar, Staircases};

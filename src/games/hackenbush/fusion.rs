@@ -9,7 +9,7 @@ use crate::base::game::Walk;
 use crate::base::value::Nimber;
 
 /// A graph with loops and parallel edges, which stands on some of its vertices.
-pub(crate) struct Figure {
+pub(super) struct Figure {
     /// The ends of each edge, where every vertex on the ground is the one vertex `ground`.
     ends: Vec<[usize; 2]>,
     ground: usize,
@@ -88,7 +88,7 @@ impl Figure {
 }
 
 /// A depth-first tree of a figure, with the value of what each vertex carries.
-pub(crate) struct Fusion {
+pub(super) struct Fusion {
     nodes: Vec<Node>,
     /// The vertices as they were reached, from the ground.
     reached: Vec<usize>,

@@ -1,5 +1,7 @@
 //! A bar of chocolate whose first corner is poisoned.
 
+mod engine;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,8 +12,8 @@ use crate::base::engine::Engine;
 use crate::base::error::{Error, Result};
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
-use crate::engines::search::{Bar, Staircases};
 use crate::position::{Listed, Position, Ruleset, Term};
+use engine::{Bar, ChompEngine};
 
 const MOST_CELLS: u64 = 10_000;
 
@@ -93,7 +95,7 @@ impl Game for Chomp {
 
 impl Ruleset for Chomp {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Bar>> {
-        Box::new(Staircases::new(self, play))
+        Box::new(ChompEngine::new(self, play))
     }
 
     fn canonical(&self, bar: &Bar) -> Option<Bar> {

@@ -9,10 +9,10 @@ use crate::base::game::{self, Game, Walk};
 use crate::base::value::{Nimber, Outcome, Play, Value};
 
 /// The lengths of the rows, longest first. None is empty.
-pub(crate) type Bar = SmallVec<[u16; 16]>;
+pub(super) type Bar = SmallVec<[u16; 16]>;
 
 /// The engine of Chomp. It keeps the values inside the last bar that needed new ones.
-pub(crate) struct Staircases<G> {
+pub(super) struct ChompEngine<G> {
     game: G,
     play: Play,
     solved: Option<(Ranking, Values)>,
@@ -24,7 +24,7 @@ enum Values {
     Wide(Vec<u16>),
 }
 
-impl<G> Staircases<G> {
+impl<G> ChompEngine<G> {
     pub fn new(game: G, play: Play) -> Self {
         Self { game, play, solved: None }
     }
@@ -203,7 +203,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl<G: Game<State = Bar>> Engine<Bar> for Staircases<G> {
+impl<G: Game<State = Bar>> Engine<Bar> for ChompEngine<G> {
     fn method(&self) -> String {
         match &self.solved {
             Some((ranking, _)) => format!("an array of {} positions", ranking.count() - 1),
@@ -268,7 +268,7 @@ mod tests {
             rows.sort_unstable_by(|a, b| b.cmp(a));
             let bar = Bar::from(rows);
             for play in [Play::Normal, Play::Misere] {
-                let value = Staircases::new((), play).solve(&bar, &Budget::new()).unwrap();
+                let value = ChompEngine::new((), play).solve(&bar, &Budget::new()).unwrap();
                 prop_assert_eq!(value.0, plain(&bar, play, &mut HashMap::new()));
             }
         }
@@ -276,7 +276,7 @@ mod tests {
 
     #[test]
     fn a_value_may_pass_one_byte() {
-        let mut engine = Staircases::new((), Play::Normal);
+        let mut engine = ChompEngine::new((), Play::Normal);
         assert_eq!(engine.solve(&[300, 1][..].into(), &Budget::new()).unwrap().0, 299 ^ 1);
     }
 }

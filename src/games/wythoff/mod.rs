@@ -1,5 +1,7 @@
 //! Wythoff's game: a queen that walks to the corner.
 
+mod engine;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,8 +12,8 @@ use crate::base::engine::Engine;
 use crate::base::error::Result;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
-use crate::engines::heap::WythoffTable;
 use crate::position::{MisereClass, Position, Ruleset, Term};
+use engine::WythoffTable;
 
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature { name: "wythoff", state: &[Required("a"), Required("b")], rules: &[] },

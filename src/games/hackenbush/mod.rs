@@ -1,5 +1,7 @@
 //! Green Hackenbush: cut an edge, and whatever loses the ground falls.
 
+mod fusion;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -14,9 +16,9 @@ use crate::base::error::{Error, Result};
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::{Nimber, Play, Value};
 use crate::engines::label::MemoSearch;
-use crate::engines::search::{Figure, Fusion};
 use crate::graph::Graph;
 use crate::position::{Position, Ruleset, Term};
+use fusion::{Figure, Fusion};
 
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature {

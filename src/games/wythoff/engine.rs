@@ -10,7 +10,7 @@ use crate::base::game::Walk;
 use crate::base::value::{Nimber, Outcome, Play, Value};
 
 /// The values on a staircase of positions that grows as far as it is asked.
-pub(crate) struct WythoffTable {
+pub(super) struct WythoffTable {
     play: Play,
     /// Indexed by the smaller heap, then the larger. No row is longer than the one before it.
     values: Vec<Vec<u32>>,
