@@ -11,7 +11,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, abridged};
 use crate::base::message::{message, setting_to};
 
-/// Each field overrides what the file says or leaves unsaid, and is named as its flag is.
+/// Each field overrides what the file says or leaves unsaid, and is named as in a request.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ReadOptions {

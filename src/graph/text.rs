@@ -173,7 +173,7 @@ mod tests {
     fn what_is_not_text_is_named() {
         let refusal = |bytes: &[u8]| decoded(bytes, "").unwrap_err().to_string();
         assert!(refusal(b"PK\x03\x04...").contains("workbook"));
-        assert!(refusal(b"a\0 \0b\0").contains("--encoding utf-16le"));
+        assert!(refusal(b"a\0 \0b\0").contains(r#"encoding: "utf-16le""#));
         assert!(refusal(b"\xff\xfea\0b").contains("cut short"));
         let stray = refusal(b"\xc3\xa9 b\nb Gda\xf1sk\n");
         assert!(["g:2:", "windows-1250", "Gdańsk", "Gdañsk"].iter().all(|it| stray.contains(it)));

@@ -243,7 +243,7 @@ mod tests {
     fn an_error_has_its_line_and_cause() {
         assert_refused(&[
             ("a: b\nb: c\nc d\n", 3, "no colon"),
-            ("..: #. .#\n#.: ##\n.#: ##\n", 2, "--no-comments"),
+            ("..: #. .#\n#.: ##\n.#: ##\n", 2, "`comments: false`"),
             ("a: b\nb: [c, d\n", 2, "never closed"),
             ("{'a': ['b'],\n'b': ['c'", 2, "end of the file"),
             ("{'source': [0, 1], 'target': [1, 2]}", 1, "names of lists"),

@@ -113,7 +113,7 @@ impl Format {
         Self::all().find(|format| is_it(&format.name()) || format.aliases().iter().any(is_it))
     }
 
-    /// What `--input-format` and `--to` call it.
+    /// What users call it.
     pub fn name(self) -> &'static str {
         NAMES.iter().find(|(format, ..)| *format == self).map_or("", |(_, name, _)| name)
     }
@@ -207,7 +207,7 @@ impl Document<'_> {
                 false => {
                     "an attack of a on b is the move from b to a, so kernels are stable extensions"
                 }
-                true => "with --reverse, an attack of a on b is the move from a to b",
+                true => "the arcs are reversed, so an attack of a on b is the move from a to b",
             });
         }
         Ok(Some(draft))

@@ -119,7 +119,7 @@ mod tests {
             ("a\nb\n#\na c\n", 4, "`c` is not declared"),
             ("a\nb\n#\na b\nb", 5, "two vertices"),
             ("a\na\n#\n", 2, "twice"),
-            ("1 2\n2 1\n#\n1 2\n", 3, "--input-format tgf"),
+            ("1 2\n2 1\n#\n1 2\n", 3, r#"input_format: "tgf""#),
         ]);
     }
 }

@@ -272,8 +272,8 @@ mod tests {
     #[test]
     fn an_error_has_its_line_and_cause() {
         assert_refused(&[
-            ("0 1\n1 0\n", 1, "--input-format matrix"),
-            ("0 2 0\n0 0 3\n4 0 0\n", 1, "--input-format matrix"),
+            ("0 1\n1 0\n", 1, r#"input_format: "matrix""#),
+            ("0 2 0\n0 0 3\n4 0 0\n", 1, r#"input_format: "matrix""#),
             ("x 1 1 0\n0 0 1 0\n0 0 0 1\n0 0 0 0\n", 1, "nearly all 0 and 1"),
             ("a,,b,c,d\n0,a,1,0,0\n0,b,0,1,0\n0,c,0,0,1\n0,d,0,0,0\n", 1, "nearly all 0 and 1"),
             ("start,,a,b,end\n0,start,1,0,0\n0,a,0,1,0\n0,b,0,0,1\n0,end,0,0,0\n", 1, "nearly all"),
