@@ -15,7 +15,7 @@ use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
 use crate::engines::label::MemoSearch;
 use crate::engines::misere::Reduce;
-use crate::engines::search::{ByRegions, OnVertices, Pruned, Removal, Terrain};
+use crate::engines::search::{GameBoard, PrunedSearch, RegionReducer, Removal, VertexGame};
 use crate::position::{MisereClass, Position, Ruleset, Term};
 
 const MOST_CELLS: u64 = 512;
@@ -130,9 +130,9 @@ impl Game for Cram {
     }
 }
 
-impl OnVertices for Cram {
-    fn terrain(&self, board: &Board) -> Terrain<'_> {
-        Terrain::Grid(board.frame.grid(), Removal::Edge)
+impl VertexGame for Cram {
+    fn game_board(&self, board: &Board) -> GameBoard<'_> {
+        GameBoard::Grid(board.frame.grid(), Removal::Edge)
     }
 
     fn vertices(&self, board: &Board) -> impl Iterator<Item = usize> {
@@ -145,7 +145,7 @@ impl Ruleset for Cram {
 
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Board>> {
         match play {
-            Play::Normal => Box::new(Pruned::new(self, play)),
+            Play::Normal => Box::new(PrunedSearch::new(self, play)),
             Play::Misere => Box::new(MemoSearch::new(self, play)),
         }
     }
@@ -159,7 +159,7 @@ impl Ruleset for Cram {
     }
 
     fn reducer(self: Arc<Self>) -> Box<dyn Reduce<Board>> {
-        Box::new(ByRegions::new(self))
+        Box::new(RegionReducer::new(self))
     }
 
     fn canonical(&self, board: &Board) -> Option<Board> {

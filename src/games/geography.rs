@@ -11,7 +11,7 @@ use crate::base::engine::Engine;
 use crate::base::error::Result;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
-use crate::engines::search::{OnVertices, Pruned, Terrain};
+use crate::engines::search::{GameBoard, PrunedSearch, VertexGame};
 use crate::graph::{Graph, Vertex};
 use crate::position::{Position, Ruleset, Term};
 
@@ -78,9 +78,9 @@ impl Game for Geography {
     }
 }
 
-impl OnVertices for Geography {
-    fn terrain(&self, _: &Journey) -> Terrain<'_> {
-        Terrain::Geography(self.arena.0.digraph())
+impl VertexGame for Geography {
+    fn game_board(&self, _: &Journey) -> GameBoard<'_> {
+        GameBoard::Geography(self.arena.0.digraph())
     }
 
     fn vertices(&self, journey: &Journey) -> impl Iterator<Item = usize> {
@@ -94,7 +94,7 @@ impl Ruleset for Geography {
     }
 
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Journey>> {
-        Box::new(Pruned::new(self, play))
+        Box::new(PrunedSearch::new(self, play))
     }
 
     /// A vertex that can no longer be reached is as good as visited.

@@ -15,7 +15,7 @@ use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
 use crate::engines::label::MemoSearch;
 use crate::engines::misere::Reduce;
-use crate::engines::search::{ByRegions, OnVertices, Pruned, Removal, Terrain};
+use crate::engines::search::{GameBoard, PrunedSearch, RegionReducer, Removal, VertexGame};
 use crate::graph::{Graph, Permutation, automorphisms};
 use crate::position::{MisereClass, Position, Ruleset, Term};
 
@@ -172,11 +172,11 @@ impl Game for Kayles {
     }
 }
 
-impl OnVertices for Kayles {
-    fn terrain(&self, _: &Set) -> Terrain<'_> {
-        match self.grid.map(Frame::grid).filter(|grid| grid.span() <= Terrain::MOST_PLACES) {
-            Some(grid) => Terrain::Grid(grid, self.removal),
-            None => Terrain::Graph(&self.neighbours, self.removal),
+impl VertexGame for Kayles {
+    fn game_board(&self, _: &Set) -> GameBoard<'_> {
+        match self.grid.map(Frame::grid).filter(|grid| grid.span() <= GameBoard::MAX_BITS) {
+            Some(grid) => GameBoard::Grid(grid, self.removal),
+            None => GameBoard::Graph(&self.neighbours, self.removal),
         }
     }
 
@@ -194,7 +194,7 @@ impl Ruleset for Kayles {
 
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
         match play {
-            Play::Normal => Box::new(Pruned::new(self, play)),
+            Play::Normal => Box::new(PrunedSearch::new(self, play)),
             Play::Misere => Box::new(MemoSearch::new(self, play)),
         }
     }
@@ -212,7 +212,7 @@ impl Ruleset for Kayles {
     }
 
     fn reducer(self: Arc<Self>) -> Box<dyn Reduce<Set>> {
-        Box::new(ByRegions::new(self))
+        Box::new(RegionReducer::new(self))
     }
 
     fn canonical(&self, left: &Set) -> Option<Set> {

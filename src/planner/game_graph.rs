@@ -7,7 +7,7 @@ use super::Target;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::value::Play;
-use crate::engines::label::{Extent, Multiplied, StateGraph};
+use crate::engines::label::{SizeLimit, StateGraph, SumGame};
 use crate::graph::{Digraph, Graph, Vertex};
 use crate::position::{Part, PartGraph, Position};
 
@@ -85,7 +85,7 @@ impl GameGraph {
 
 /// All that each part of `position` can reach.
 pub(super) fn part_graphs(position: &Position, budget: &Budget) -> Result<Vec<PartGraph>> {
-    position.parts().iter().map(|part| part.part_graph(Extent::FULL, budget)).collect()
+    position.parts().iter().map(|part| part.part_graph(SizeLimit::FULL, budget)).collect()
 }
 
 /// The graph of one part, with the pieces that split off from it multiplied out.
@@ -96,9 +96,9 @@ fn factor(PartGraph { moves, part }: PartGraph, budget: &Budget) -> Result<(Digr
             move |vertex| if vertex < states { part(vertex).into() } else { Position::default() };
         return Ok((moves.game_graph(budget)?, Box::new(position)));
     }
-    let game = Multiplied { moves, drops_finished: false };
+    let game = SumGame { moves, drops_finished: false };
     let mut state_graph = StateGraph::default();
-    state_graph.extend(&game, &game.sum([0]), Extent::FULL, budget)?;
+    state_graph.extend(&game, &game.sum([0]), SizeLimit::FULL, budget)?;
     let digraph = state_graph.moves.game_graph(budget)?;
     let position = move |vertex: Vertex| {
         let pieces: Vec<Part> = state_graph.numbering.states()[vertex as usize]

@@ -6,7 +6,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::message::{command, message, setting_to};
 use crate::base::value::Value;
-use crate::engines::misere::{Bag, Cycle, Depth, Genus, Notation, StepBudget};
+use crate::engines::misere::{Bag, Cycle, Depth, FoundGenus, Genus, Notation, StepBudget};
 use crate::position::Position;
 
 /// Which of the [`Traits`] are asked for.
@@ -63,10 +63,13 @@ impl Planner {
         }
         let steps_left = &mut StepBudget::new(budget);
         let bag = self.whole_bag(position, "genus", steps_left)?;
-        self.misere().solver.genus(&bag, steps_left)?.or_else(|tail| {
-            let values = self.values(position.parts(), budget)?;
-            Ok(Genus::of_values(values.iter().filter_map(Value::finite).sum(), &tail))
-        })
+        match self.misere().solver.genus(&bag, steps_left)? {
+            FoundGenus::Whole(genus) => Ok(genus),
+            FoundGenus::Tail(tail) => {
+                let values = self.values(position.parts(), budget)?;
+                Ok(Genus::of_values(values.iter().filter_map(Value::finite).sum(), &tail))
+            }
+        }
     }
 
     fn whole_bag(

@@ -8,7 +8,7 @@ use super::{Solver, Summary, Target, Verdict};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Length, Outcome, Play, Value};
-use crate::engines::label::{Extent, MoveTable, Remoteness, StateGraph, Values};
+use crate::engines::label::{MoveTable, Remoteness, SizeLimit, StateGraph, VertexValues};
 use crate::graph::{Digraph, Vertex};
 use crate::position::{AnyGame, Position};
 
@@ -29,7 +29,7 @@ pub struct Labelling {
 
 enum Labels {
     /// Each vertex is a whole position, and each arc a move.
-    Positions { values: Values, remoteness: Option<Remoteness> },
+    Positions { values: VertexValues, remoteness: Option<Remoteness> },
     /// The game splits. Each vertex is a part, with an arc to every piece that a move can leave.
     Parts { moves: MoveTable, verdicts: Vec<Verdict>, longest_game: Option<u64> },
 }
@@ -58,7 +58,7 @@ impl Labelling {
                 GameGraph::product(part_graphs, budget)?
             }
         };
-        let values = Values::of(graph.digraph(), play, budget)?;
+        let values = VertexValues::of(graph.digraph(), play, budget)?;
         Ok(Self { graph, play, labels: Labels::Positions { values, remoteness: None } })
     }
 
@@ -68,7 +68,7 @@ impl Labelling {
         let starts = position
             .parts()
             .iter()
-            .map(|part| state_graph.extend(&AnyGame, part, Extent::FULL, budget));
+            .map(|part| state_graph.extend(&AnyGame, part, SizeLimit::FULL, budget));
         let starts: Vec<_> = starts.collect::<Result<_>>()?;
         let StateGraph { numbering, moves } = state_graph;
         let verdicts = numbering

@@ -8,7 +8,7 @@ use crate::base::engine::{Engine, ProgressRank};
 use crate::base::error::Result;
 use crate::base::game::{Halt, Walk};
 use crate::base::value::{Nimber, Outcome, Play, Value};
-use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, Sums};
+use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, SumSearch};
 use crate::games::Reach;
 use crate::position::{AnyGame, MisereClass, Part, Position};
 use crate::rules::Oracle;
@@ -58,7 +58,7 @@ enum Plan {
 pub(crate) struct Planner {
     engines: HashTable<Started>,
     pub(super) misere: Option<Misere>,
-    misere_sums: Option<Sums<Part>>,
+    misere_sums: Option<SumSearch<Part>>,
 }
 
 struct Started {

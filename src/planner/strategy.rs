@@ -11,13 +11,13 @@ use crate::base::engine::ProgressRank;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::game::{self, Halt, Walk};
 use crate::base::value::{Length, Mex, Outcome, Play, Value};
-use crate::engines::label::{Extent, Remoteness};
+use crate::engines::label::{Remoteness, SizeLimit};
 use crate::graph::Vertex;
 use crate::position::{Part, Position};
 use crate::rules::Oracle;
 
 /// A lone part this small is listed in full just to learn its remoteness, in a few milliseconds.
-const WORTH_LISTING: Extent = Extent { states: 10_000, options: 100_000 };
+const WORTH_LISTING: SizeLimit = SizeLimit { states: 10_000, options: 100_000 };
 /// Each state of a Nim position with more heaps than this costs too much to copy.
 const WIDEST_LISTED: usize = 32;
 
@@ -118,7 +118,7 @@ impl Planner {
         if !may_list || position.size() > WIDEST_LISTED {
             return Ok(None);
         }
-        let extent = Extent { options: WORTH_LISTING.options / part.bulk(), ..WORTH_LISTING };
+        let extent = SizeLimit { options: WORTH_LISTING.options / part.bulk(), ..WORTH_LISTING };
         let part_graph = match part.part_graph(extent, budget) {
             Ok(part_graph) if !part_graph.moves.splits() => part_graph,
             Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),

@@ -15,7 +15,7 @@ use crate::base::engine::{Engine, Recall, Visit, VisitRanked};
 use crate::base::error::Result;
 use crate::base::game::{self, Game, Options, Walk};
 use crate::base::value::{Length, Nimber, Outcome, Play, Value};
-use crate::engines::label::{Extent, MoveTable, StateGraph};
+use crate::engines::label::{MoveTable, SizeLimit, StateGraph};
 use crate::engines::misere::Reduce;
 use crate::games::{Numbers, Theorem};
 use crate::graph::Graph;
@@ -62,7 +62,7 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     /// A new engine for every part that has the same rules as this one.
     fn engine(&self, play: Play) -> Box<dyn Engine<Part>>;
     /// Lists every part that can be reached from this one.
-    fn part_graph(&self, extent: Extent, budget: &Budget) -> Result<PartGraph>;
+    fn part_graph(&self, extent: SizeLimit, budget: &Budget) -> Result<PartGraph>;
     fn nim_heaps(&self) -> Option<Heaps>;
     fn misere_class(&self) -> MisereClass;
     fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)>;
@@ -167,7 +167,7 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         Box::new(Erased { engine: self.rules.clone().engine(play), rules: self.rules.clone() })
     }
 
-    fn part_graph(&self, extent: Extent, budget: &Budget) -> Result<PartGraph> {
+    fn part_graph(&self, extent: SizeLimit, budget: &Budget) -> Result<PartGraph> {
         let mut state_graph = StateGraph::default();
         state_graph.extend(&self.rules, &self.state, extent, budget)?;
         let (StateGraph { numbering, moves }, rules) = (state_graph, self.rules.clone());

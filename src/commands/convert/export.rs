@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::base::error::Result;
 use crate::base::value::Play;
-use crate::engines::label::{Remoteness, Values};
+use crate::engines::label::{Remoteness, VertexValues};
 use crate::graph::{Attribute, Export, Format, Graph};
 use crate::planner::{GameGraph, Solver, Target, Verdict};
 
@@ -24,7 +24,7 @@ impl Solver {
         }
         let digraph = graph.digraph();
         let (values, lengths) =
-            (Values::of(digraph, play, budget)?, Remoteness::of(digraph, play, budget)?);
+            (VertexValues::of(digraph, play, budget)?, Remoteness::of(digraph, play, budget)?);
         let value = |v| {
             let is_endless = play == Play::Misere && values.is_endless(v);
             Some(

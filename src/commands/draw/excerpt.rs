@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Outcome;
-use crate::engines::label::Extent;
+use crate::engines::label::SizeLimit;
 use crate::graph::{Digraph, Graph, Vertex};
 use crate::planner::{Labelling, Move, Solver, Target, Verdict};
 use crate::position::{Part, Position};
@@ -40,7 +40,7 @@ impl Excerpt {
     pub const PATIENCE: Duration = Duration::from_secs(10);
 
     /// The vertices nearest the start that fit in `extent`, whether or not the game ever ends.
-    pub fn of(target: &Target, extent: Extent, solver: &mut Solver) -> Result<Self> {
+    pub fn of(target: &Target, extent: SizeLimit, solver: &mut Solver) -> Result<Self> {
         match target {
             Target::Graph(graph) => Self::of_graph(graph, extent, &solver.budget),
             Target::Position(position) => Self::of_position(position, extent, solver),
@@ -110,7 +110,7 @@ impl Excerpt {
         }
     }
 
-    fn of_graph(graph: &Graph, extent: Extent, budget: &Budget) -> Result<Self> {
+    fn of_graph(graph: &Graph, extent: SizeLimit, budget: &Budget) -> Result<Self> {
         let whole = graph.digraph();
         let fits = whole.vertex_count() <= extent.states && whole.arc_count() <= extent.options;
         let reach = if fits {
@@ -132,7 +132,7 @@ impl Excerpt {
         })
     }
 
-    fn of_position(position: &Position, extent: Extent, solver: &Solver) -> Result<Self> {
+    fn of_position(position: &Position, extent: SizeLimit, solver: &Solver) -> Result<Self> {
         let (start, budget) = (position.parts(), &solver.budget);
         let whole = |changes: &Changes| {
             budget.poll()?;
@@ -198,7 +198,7 @@ impl<S: Clone + Eq + Hash> Reach<S> {
     /// Takes the options of one vertex after another, all or none, until some no longer fit.
     fn from(
         start: S,
-        extent: Extent,
+        extent: SizeLimit,
         options: impl Fn(&S, usize) -> Result<Vec<S>>,
     ) -> Result<Self> {
         let mut reach = Self { states: [start].into(), rows: Vec::new(), is_cut: Vec::new() };

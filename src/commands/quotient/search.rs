@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::game::Halt;
 use crate::base::message::{command_on, message};
 use crate::base::period::Period;
-use crate::engines::label::Extent;
+use crate::engines::label::SizeLimit;
 use crate::engines::misere::{
     Depth, Element, Form, Forms, Monoid, OctalGame, Presentation, Quotient, Reduce, StepBudget,
 };
@@ -159,7 +159,7 @@ impl Work {
             if seen.contains(part) {
                 continue;
             }
-            let part_graph = part.part_graph(Extent::FULL, steps_left.budget)?;
+            let part_graph = part.part_graph(SizeLimit::FULL, steps_left.budget)?;
             for part in (0..part_graph.moves.len() as u32).rev().map(&part_graph.part) {
                 if seen.insert(part.clone()) {
                     let form = self.form(&part.clone().into(), steps_left)?;

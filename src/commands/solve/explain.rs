@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::value::{Play, Value};
-use crate::engines::label::Extent;
+use crate::engines::label::SizeLimit;
 use crate::planner::{Labelling, Move, Solver, Target, Verdict};
 use crate::position::{Part, Position};
 
@@ -118,7 +118,7 @@ fn small_labelling(position: &Position, solver: &mut Solver) -> Result<Option<La
     }
     let mut positions = 1;
     for part in position.parts() {
-        let extent = Extent { states: SMALL / positions, options: 4 * SMALL * SMALL };
+        let extent = SizeLimit { states: SMALL / positions, options: 4 * SMALL * SMALL };
         match unless_too_large(part.part_graph(extent, &solver.budget))? {
             Some(part_graph) if !part_graph.moves.splits() => positions *= part_graph.moves.len(),
             _ => return Ok(None),

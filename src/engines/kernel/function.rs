@@ -12,14 +12,14 @@ use super::{Kernels, Obstacle, Solutions, Visit};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Mex, Nimber, Play};
-use crate::engines::label::Values;
+use crate::engines::label::VertexValues;
 use crate::graph::{Digraph, Vertex};
 
 /// The Grundy functions of a digraph. In misère play a vertex with no move has the value 1.
 pub(crate) struct Functions<'a> {
     digraph: &'a Digraph,
     play: Play,
-    values: Values,
+    values: VertexValues,
     /// The vertices of `product`: each value that each unsettled vertex may have, ascending.
     choices: Vec<(Vertex, u32)>,
     product: Digraph,
@@ -27,7 +27,7 @@ pub(crate) struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn new(digraph: &'a Digraph, play: Play, budget: &Budget) -> Result<Self> {
-        let values = Values::of(digraph, play, budget)?;
+        let values = VertexValues::of(digraph, play, budget)?;
         let choices = choices(digraph, &values, budget)?;
         let product = product(digraph, &choices, budget)?;
         Ok(Self { digraph, play, values, choices, product })
@@ -81,7 +81,11 @@ impl Solutions for Functions<'_> {
 
 /// The values that each unsettled vertex may have: those that no settled successor has, up to the
 /// greatest mex that the others could bring about.
-fn choices(digraph: &Digraph, values: &Values, budget: &Budget) -> Result<Vec<(Vertex, u32)>> {
+fn choices(
+    digraph: &Digraph,
+    values: &VertexValues,
+    budget: &Budget,
+) -> Result<Vec<(Vertex, u32)>> {
     /// Each pass lowers the bounds by what the last one found, as at the centre of a star.
     const PASSES: usize = 3;
     let mut bounds: Vec<_> =

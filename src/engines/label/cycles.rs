@@ -5,9 +5,9 @@
 
 use std::hash::Hash;
 
-use super::Values;
+use super::VertexValues;
 use super::memo_search::{Obstacle, Shortcut, stored};
-use super::state_graph::{Extent, MoveTable, StateGraph};
+use super::state_graph::{MoveTable, SizeLimit, StateGraph};
 use crate::base::budget::Budget;
 use crate::base::engine::ProgressRank;
 use crate::base::error::{Error, Result};
@@ -79,7 +79,7 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
                 _ => Ok(false),
             }
         };
-        state_graph.extend_up_to(game, start, is_labelled, Extent::FULL, budget)?;
+        state_graph.extend_up_to(game, start, is_labelled, SizeLimit::FULL, budget)?;
         if play == Play::Misere && state_graph.moves.splits() {
             return Ok(Some(Obstacle::MisereSplit));
         }
@@ -231,7 +231,7 @@ impl Region<'_> {
             from += 1;
         }
         let graph = Digraph::from_arcs(nodes.states().len(), arcs, budget)?;
-        let values = Values::of(&graph, Play::Normal, budget)?;
+        let values = VertexValues::of(&graph, Play::Normal, budget)?;
         let label = |node| (values.value(&graph, node), values.counter(node));
         Ok((0..count).map(label).collect())
     }

@@ -15,6 +15,6 @@ pub(crate) use depth_first::with_line_of_play;
 pub(crate) use formula::{ClosedForm, Formula};
 pub(crate) use memo_search::{MemoSearch, Shortcut};
 pub(crate) use remoteness::Remoteness;
-pub(crate) use state_graph::{Extent, MoveTable, Multiplied, Multiset, StateGraph};
-pub(crate) use values::Values;
+pub(crate) use state_graph::{MoveTable, Multiset, SizeLimit, StateGraph, SumGame};
+pub(crate) use values::VertexValues;
 pub(crate) use whole_graph::WholeGraph;

@@ -70,7 +70,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::engines::label::Values;
+    use crate::engines::label::VertexValues;
     use crate::graph::testing::digraphs;
 
     /// Looks one move further ahead at a time.
@@ -99,7 +99,7 @@ mod tests {
         fn agrees_with_lookahead_and_with_values(digraph in digraphs(12)) {
             for (play, end) in [(Play::Normal, Outcome::P), (Play::Misere, Outcome::N)] {
                 let found = Remoteness::of(&digraph, play, &Budget::new()).unwrap();
-                let values = Values::of(&digraph, play, &Budget::new()).unwrap();
+                let values = VertexValues::of(&digraph, play, &Budget::new()).unwrap();
                 for (v, plain) in digraph.vertices().zip(by_lookahead(&digraph, end)) {
                     prop_assert_eq!((found.outcome(v), found.get(v)), plain);
                     prop_assert_eq!(values.value(&digraph, v).outcome(), plain.0);

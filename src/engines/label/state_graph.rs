@@ -18,12 +18,12 @@ pub(crate) struct StateGraph<S> {
 
 /// How large an atlas may grow.
 #[derive(Clone, Copy)]
-pub(crate) struct Extent {
+pub(crate) struct SizeLimit {
     pub states: usize,
     pub options: usize,
 }
 
-impl Extent {
+impl SizeLimit {
     /// Whatever a [`Digraph`] can hold.
     pub const FULL: Self = Self { states: usize::MAX, options: u32::MAX as usize };
 }
@@ -40,10 +40,10 @@ impl<S: Clone + Eq + Hash> StateGraph<S> {
         &mut self,
         game: &G,
         start: &S,
-        extent: Extent,
+        limit: SizeLimit,
         budget: &Budget,
     ) -> Result<Vertex> {
-        self.extend_up_to(game, start, |_| Ok(false), extent, budget)
+        self.extend_up_to(game, start, |_| Ok(false), limit, budget)
     }
 
     /// The same, but the states on a boundary are listed as if they had no option.
@@ -52,7 +52,7 @@ impl<S: Clone + Eq + Hash> StateGraph<S> {
         game: &G,
         start: &S,
         mut is_boundary: impl FnMut(&S) -> Result<bool>,
-        extent: Extent,
+        limit: SizeLimit,
         budget: &Budget,
     ) -> Result<Vertex> {
         let Self { numbering, moves } = self;
@@ -68,8 +68,8 @@ impl<S: Clone + Eq + Hash> StateGraph<S> {
             game::completed(game::walk(game, &state, budget, |parts| {
                 let numbers = parts.iter().map(|part| numbering.number(part, budget));
                 row.push(moves.code(numbers.collect::<Result<_>>()?, budget)?);
-                if numbering.states().len() > extent.states
-                    || moves.option_count() + row.len() > extent.options
+                if numbering.states().len() > limit.states
+                    || moves.option_count() + row.len() > limit.options
                 {
                     return Err(Error::too_large("the game has too many moves to list").into());
                 }
@@ -169,13 +169,13 @@ impl MoveTable {
 }
 
 /// A game with its sums multiplied out: a state is a whole sum, and nothing ever splits.
-pub(crate) struct Multiplied {
+pub(crate) struct SumGame {
     pub moves: MoveTable,
     /// Leaves out the parts that have no move, so that more sums are equal.
     pub drops_finished: bool,
 }
 
-impl Multiplied {
+impl SumGame {
     /// The state that is the sum of `parts`.
     pub fn sum(&self, parts: impl IntoIterator<Item = Vertex>) -> Multiset {
         let is_kept = |&part: &Vertex| !self.drops_finished || self.moves.options(part).len() > 0;
@@ -185,7 +185,7 @@ impl Multiplied {
     }
 }
 
-impl Game for Multiplied {
+impl Game for SumGame {
     type State = Multiset;
 
     fn options(&self, sum: &Multiset, options: &mut impl Options<Multiset>) -> Walk {

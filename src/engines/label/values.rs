@@ -10,7 +10,7 @@ use crate::base::value::{Mex, Nimber, Play, Value};
 use crate::graph::{Digraph, Vertex, parallel};
 
 /// What a token on each vertex is worth. A vertex with no move is worth what the convention says.
-pub(crate) struct Values {
+pub(crate) struct VertexValues {
     values: Vec<u32>,
     cycles: Cycles,
 }
@@ -25,7 +25,7 @@ enum Cycles {
     },
 }
 
-impl Values {
+impl VertexValues {
     pub fn of(digraph: &Digraph, play: Play, budget: &Budget) -> Result<Self> {
         // Most graphs have no cycle, and then nothing needs the predecessors.
         let layers = Layers::of(digraph, budget)?;
@@ -131,8 +131,8 @@ mod tests {
     use crate::engines::label::Remoteness;
     use crate::graph::testing::{digraph, digraphs};
 
-    fn values(digraph: &Digraph, play: Play) -> Values {
-        Values::of(digraph, play, &Budget::new()).unwrap()
+    fn values(digraph: &Digraph, play: Play) -> VertexValues {
+        VertexValues::of(digraph, play, &Budget::new()).unwrap()
     }
 
     /// The labelling of Smith and Fraenkel, one vertex at a time.
@@ -240,7 +240,7 @@ mod tests {
         let heaps =
             digraph(3 * WIDTH as usize, &(0..3 * WIDTH).flat_map(below).collect::<Vec<_>>());
         let budget = Budget::new().with_threads(2.try_into().unwrap());
-        let values = Values::of(&heaps, Play::Normal, &budget).unwrap();
+        let values = VertexValues::of(&heaps, Play::Normal, &budget).unwrap();
         assert!(heaps.vertices().all(|v| values.finite(v) == Some(Nimber((v / WIDTH).into()))));
     }
 

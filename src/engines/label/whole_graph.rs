@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Remoteness, Values};
+use super::{Remoteness, VertexValues};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, ProgressRank, Visit, VisitRanked};
 use crate::base::error::Result;
@@ -13,7 +13,7 @@ use crate::graph::{Graph, Vertex};
 pub(crate) struct WholeGraph {
     graph: Arc<Graph>,
     play: Play,
-    values: Option<Values>,
+    values: Option<VertexValues>,
     remoteness: Option<Remoteness>,
 }
 
@@ -22,10 +22,10 @@ impl WholeGraph {
         Self { graph, play, values: None, remoteness: None }
     }
 
-    fn values(&mut self, budget: &Budget) -> Result<&Values> {
+    fn values(&mut self, budget: &Budget) -> Result<&VertexValues> {
         Ok(match &mut self.values {
             Some(values) => values,
-            none => none.insert(Values::of(self.graph.digraph(), self.play, budget)?),
+            none => none.insert(VertexValues::of(self.graph.digraph(), self.play, budget)?),
         })
     }
 }

@@ -8,6 +8,20 @@ use crate::base::value::Nimber;
 /// Only the canonical form tells every tame game from a wild one, so it has a head start.
 const FIRST_TURN: u64 = 1 << 23;
 
+pub(crate) enum FoundGenus {
+    Whole(Genus),
+    /// Only the misère values, from a quotient, which knows nothing of normal play.
+    Tail(Vec<Nimber>),
+}
+
+/// What one quotient says of the tail of a genus.
+pub(super) enum TailAttempt {
+    Found(Vec<Nimber>),
+    /// Some entry is larger than the Nim heaps in the quotient.
+    NeedsLargerHeaps,
+    OutOfSteps,
+}
+
 impl<P> MisereSolver<P> {
     pub fn notation(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Notation> {
         let nothing = |summand| matches!(summand, Summand::Form(Form::ZERO | Form::ONE));
@@ -20,14 +34,9 @@ impl<P> MisereSolver<P> {
         Notation::of(form, &mut self.canonical, steps_left)
     }
 
-    /// The genus, or only its tail if that comes from a quotient, which knows nothing of normal play.
-    pub fn genus(
-        &mut self,
-        bag: &Bag,
-        steps_left: &mut StepBudget,
-    ) -> Result<Result<Genus, Vec<Nimber>>> {
+    pub fn genus(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<FoundGenus> {
         if let Some(heaps) = self.tame(bag) {
-            return Ok(Ok(Genus::of_tame(heaps)));
+            return Ok(FoundGenus::Whole(Genus::of_tame(heaps)));
         }
         let bag = &self.listed(bag, Summand::is_nim_heap, steps_left)?;
         let (mut bench, is_listable) = (1, self.is_listable(bag));
@@ -37,12 +46,13 @@ impl<P> MisereSolver<P> {
                 self.canonical.genus(form, steps_left)
             };
             if is_listable && let Some(genus) = steps_left.attempt(steps, by_form)? {
-                return Ok(Ok(genus));
+                return Ok(FoundGenus::Whole(genus));
             }
-            while let Some(tail) = self.tail(bag, bench, steps / 4, steps_left)? {
-                match tail {
-                    Some(tail) => return Ok(Err(tail)),
-                    None => bench += 1,
+            loop {
+                match self.tail(bag, bench, steps / 4, steps_left)? {
+                    TailAttempt::Found(tail) => return Ok(FoundGenus::Tail(tail)),
+                    TailAttempt::NeedsLargerHeaps => bench += 1,
+                    TailAttempt::OutOfSteps => break,
                 }
             }
         }
@@ -54,15 +64,14 @@ impl<P> MisereSolver<P> {
         self.canonical.of(&self.forms, &parts, steps_left)
     }
 
-    /// The tail of the genus from the quotient of `bench`, if that is found in `steps`. The inner
-    /// `None`: some entry is larger than the Nim heaps of that quotient.
+    /// The tail of the genus from the quotient of `bench`, within `steps`.
     pub(super) fn tail(
         &mut self,
         bag: &Bag,
         bench: u64,
         steps: u64,
         steps_left: &mut StepBudget,
-    ) -> Result<Option<Option<Vec<Nimber>>>> {
+    ) -> Result<TailAttempt> {
         let heaps = (0..2 * bench + 2).map(|size| self.forms.nim_heap(size, steps_left));
         let heaps = heaps.collect::<Result<Vec<_>>>()?;
         let all = bag.with(Summand::Form(heaps[heaps.len() - 1]));
@@ -72,7 +81,7 @@ impl<P> MisereSolver<P> {
         };
         let bench = &self.benches[&bench];
         let Some(mut sum) = bench.element(&self.forms, &self.games, bag).filter(|_| is_in) else {
-            return Ok(None);
+            return Ok(TailAttempt::OutOfSteps);
         };
         let heaps: Vec<_> = heaps
             .into_iter()
@@ -84,6 +93,7 @@ impl<P> MisereSolver<P> {
             sum = monoid.times(sum, heaps[2]);
         }
         let value = |&sum| heaps.iter().position(|&heap| monoid.is_losing(monoid.times(sum, heap)));
-        Ok(Some(sums.iter().map(|sum| Some(Nimber(value(sum)? as u64))).collect()))
+        let tail: Option<_> = sums.iter().map(|sum| Some(Nimber(value(sum)? as u64))).collect();
+        Ok(tail.map_or(TailAttempt::NeedsLargerHeaps, TailAttempt::Found))
     }
 }

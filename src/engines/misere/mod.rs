@@ -20,6 +20,7 @@ mod sums;
 mod tests;
 
 pub(crate) use bag::{Bag, Summand};
+pub(crate) use describe::FoundGenus;
 pub(crate) use forms::{Form, Forms};
 pub(crate) use genus::Genus;
 pub(crate) use nim::NimSum;
@@ -29,4 +30,4 @@ pub(crate) use quotient::{Element, Monoid, Presentation, Quotient};
 pub(crate) use reduce::{Cycle, Depth, Reduce, Reduced, Reducer};
 pub(crate) use solver::MisereSolver;
 pub(crate) use step_budget::StepBudget;
-pub(crate) use sums::Sums;
+pub(crate) use sums::SumSearch;

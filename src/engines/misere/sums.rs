@@ -8,22 +8,22 @@ use crate::base::error::Result;
 use crate::base::game::Game;
 use crate::base::memo::Numbering;
 use crate::base::value::Play;
-use crate::engines::label::{Extent, MemoSearch, MoveTable, Multiplied, Multiset, StateGraph};
+use crate::engines::label::{MemoSearch, MoveTable, Multiset, SizeLimit, StateGraph, SumGame};
 
 /// Solves sums of parts of one game as wholes. Sums that differ only in order share their work.
-pub(crate) struct Sums<S> {
+pub(crate) struct SumSearch<S> {
     parts: Numbering<S>,
-    pub engine: MemoSearch<Multiplied>,
+    pub engine: MemoSearch<SumGame>,
 }
 
-impl<S> Default for Sums<S> {
+impl<S> Default for SumSearch<S> {
     fn default() -> Self {
-        let game = Multiplied { moves: MoveTable::default(), drops_finished: true };
+        let game = SumGame { moves: MoveTable::default(), drops_finished: true };
         Self { parts: Numbering::default(), engine: MemoSearch::new(game, Play::Misere) }
     }
 }
 
-impl<S: Clone + Eq + Hash> Sums<S> {
+impl<S: Clone + Eq + Hash> SumSearch<S> {
     /// The state of the engine that stands for the sum of `parts`.
     pub fn state<G: Game<State = S>>(
         &mut self,
@@ -34,7 +34,8 @@ impl<S: Clone + Eq + Hash> Sums<S> {
         // Everything is taken out while the atlas grows, so that an error leaves a clean slate.
         let Self { parts: numbering, mut engine } = take(self);
         let mut state_graph = StateGraph { numbering, moves: take(&mut engine.game_mut().moves) };
-        let numbers = parts.iter().map(|part| state_graph.extend(game, part, Extent::FULL, budget));
+        let numbers =
+            parts.iter().map(|part| state_graph.extend(game, part, SizeLimit::FULL, budget));
         let numbers: Vec<_> = numbers.collect::<Result<_>>()?;
         engine.game_mut().moves = state_graph.moves;
         let state = engine.game_mut().sum(numbers);

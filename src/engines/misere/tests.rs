@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::canonical::Canonical;
+use super::describe::TailAttempt;
 use super::*;
 use crate::base::budget::Budget;
 use crate::base::game::{Game, Options, Walk};
@@ -129,12 +130,14 @@ proptest! {
         let (mut plainly, budget) = (Plainly::new(&game), Budget::new());
         let steps_left = &mut StepBudget::new(&budget);
         let (mut solver, forms) = analyse(&game, false, steps_left);
-        let genus = solver.genus(&bag(&forms, &sum), steps_left).unwrap().unwrap();
+        let FoundGenus::Whole(genus) = solver.genus(&bag(&forms, &sum), steps_left).unwrap() else {
+            panic!("a small game has a canonical form");
+        };
         for twos in 0..genus.tail.len() + 3 {
             let beside = [sum.clone(), vec![2; twos]].concat();
             prop_assert_eq!(genus.beside_twos(twos).0, plainly.value(&beside));
         }
-        if let Some(Some(tail)) = solver.tail(&bag(&forms, &sum), 3, 20_000, steps_left).unwrap() {
+        if let TailAttempt::Found(tail) = solver.tail(&bag(&forms, &sum), 3, 20_000, steps_left).unwrap() {
             let by_quotient = Genus::of_values(genus.value, &tail);
             prop_assert_eq!(by_quotient.tail, genus.tail);
             prop_assert!(by_quotient.is_tame.is_none() || by_quotient.is_tame == genus.is_tame);

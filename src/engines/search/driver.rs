@@ -350,7 +350,7 @@ impl<const N: usize, const M: usize> Search for Driver<N, M> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::pruned::{Removal, Terrain};
+    use super::super::pruned::{GameBoard, Removal};
     use super::*;
     use crate::base::value::Play;
 
@@ -362,7 +362,7 @@ mod tests {
         let path = Vec::from_iter((0..40).map(beside));
         let run = |cramped, vertices: std::ops::Range<usize>| {
             let budget = Budget::new().with_checkpoint(file.clone());
-            let terrain = Terrain::Graph(&path, Removal::Neighbourhood);
+            let terrain = GameBoard::Graph(&path, Removal::Neighbourhood);
             let mut search = terrain.search(Play::Normal, cramped).unwrap();
             search.resume("a path", &budget).unwrap();
             search.answer(&Vec::from_iter(vertices), None, &budget).unwrap();

@@ -29,5 +29,5 @@ mod tests;
 
 pub(crate) use lattice::Grid;
 pub(crate) use portfolio::Portfolio;
-pub(crate) use pruned::{OnVertices, Pruned, Removal, Terrain};
-pub(crate) use regions::ByRegions;
+pub(crate) use pruned::{GameBoard, PrunedSearch, Removal, VertexGame};
+pub(crate) use regions::RegionReducer;

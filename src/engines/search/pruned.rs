@@ -21,8 +21,8 @@ use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::graph::Digraph;
 
 /// A game whose states are sets of vertices. The pieces that one move leaves share their terrain.
-pub(crate) trait OnVertices: Game {
-    fn terrain(&self, state: &Self::State) -> Terrain<'_>;
+pub(crate) trait VertexGame: Game {
+    fn game_board(&self, state: &Self::State) -> GameBoard<'_>;
 
     /// The vertices that are still in play. In Geography, the token's comes first.
     fn vertices(&self, state: &Self::State) -> impl Iterator<Item = usize>;
@@ -39,16 +39,16 @@ pub(crate) enum Removal {
 
 /// What a game is played on, and how. Only Geography can be searched in misère play.
 #[derive(Clone, Copy)]
-pub(crate) enum Terrain<'a> {
+pub(crate) enum GameBoard<'a> {
     Grid(Grid, Removal),
     /// The neighbours of each vertex, ascending.
     Graph(&'a [Vec<usize>], Removal),
     Geography(&'a Digraph),
 }
 
-impl Terrain<'_> {
+impl GameBoard<'_> {
     /// The most vertices of a graph, and the largest span of a grid.
-    pub const MOST_PLACES: usize = 1024;
+    pub const MAX_BITS: usize = 1024;
 
     /// The width of a grid, and the words in a set. Terrains of one game that agree in these share
     /// a table.
@@ -58,7 +58,7 @@ impl Terrain<'_> {
             Self::Graph(neighbours, _) => (0, neighbours.len(), [1, 2, 4]),
             Self::Geography(digraph) => (0, digraph.vertex_count(), [1, 2, 4]),
         };
-        assert!(places <= Self::MOST_PLACES, "the games refuse larger terrains");
+        assert!(places <= Self::MAX_BITS, "the games refuse larger terrains");
         (width, sizes.into_iter().find(|words| places <= 64 * words).unwrap_or(16))
     }
 
@@ -139,7 +139,7 @@ fn driver<const N: usize, const M: usize>(
     Ok(Box::new(Driver::new(Box::new(space), cramped)?))
 }
 
-pub(crate) struct Pruned<G> {
+pub(crate) struct PrunedSearch<G> {
     game: Arc<G>,
     play: Play,
     searches: HashMap<(usize, usize), Box<dyn Search>>,
@@ -147,7 +147,7 @@ pub(crate) struct Pruned<G> {
     places: Vec<usize>,
 }
 
-impl<G: OnVertices> Pruned<G> {
+impl<G: VertexGame> PrunedSearch<G> {
     pub fn new(game: Arc<G>, play: Play) -> Self {
         Self { game, play, searches: HashMap::new(), places: Vec::new() }
     }
@@ -159,7 +159,7 @@ impl<G: OnVertices> Pruned<G> {
         pieces: &[G::State],
         budget: &Budget,
     ) -> Result<(&mut dyn Search, &[usize])> {
-        let terrain = self.game.terrain(state);
+        let terrain = self.game.game_board(state);
         self.places.clear();
         let vertices = pieces.iter().flat_map(|piece| self.game.vertices(piece));
         self.places.extend(vertices.map(|vertex| terrain.place(vertex)));
@@ -198,7 +198,7 @@ impl<G: OnVertices> Pruned<G> {
     }
 }
 
-impl<G: OnVertices> Engine<G::State> for Pruned<G> {
+impl<G: VertexGame> Engine<G::State> for PrunedSearch<G> {
     fn method(&self) -> String {
         format!(
             "pruned search of {} nodes",

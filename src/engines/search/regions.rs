@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::bits::Layers;
-use super::pruned::OnVertices;
+use super::pruned::VertexGame;
 use super::space::{Space, Sums};
 use crate::base::engine::Visit;
 use crate::base::error::Result;
@@ -79,19 +79,19 @@ impl Game for Box<dyn Regions> {
 }
 
 /// Finds the forms of Cram, Node Kayles or Arc Kayles region by region.
-pub(crate) struct ByRegions<G> {
+pub(crate) struct RegionReducer<G> {
     game: Arc<G>,
     /// By the layout of the terrain.
     reducers: BTreeMap<(usize, usize), Reducer<Box<dyn Regions>>>,
 }
 
-impl<G> ByRegions<G> {
+impl<G> RegionReducer<G> {
     pub fn new(game: Arc<G>) -> Self {
         Self { game, reducers: BTreeMap::new() }
     }
 }
 
-impl<G: OnVertices> Reduce<G::State> for ByRegions<G> {
+impl<G: VertexGame> Reduce<G::State> for RegionReducer<G> {
     fn form(
         &mut self,
         state: &G::State,
@@ -99,7 +99,7 @@ impl<G: OnVertices> Reduce<G::State> for ByRegions<G> {
         forms: &mut Forms,
         steps_left: &mut StepBudget,
     ) -> Result<Reduced> {
-        let terrain = self.game.terrain(state);
+        let terrain = self.game.game_board(state);
         let reducer = match self.reducers.entry(terrain.layout()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use proptest::prelude::*;
 
 use super::generic::{GenericSearch, Setback};
-use super::{Grid, Removal, Terrain};
+use super::{GameBoard, Grid, Removal};
 use crate::base::budget::Budget;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::testing::seeded;
@@ -57,7 +57,7 @@ fn on_threads(threads: usize) -> Budget {
 }
 
 /// Asks about each small value, and then for the value, with a table that grows or overflows.
-fn assert_worth(terrain: Terrain<'_>, places: &[usize], value: u32, cramped: Option<usize>) {
+fn assert_worth(terrain: GameBoard<'_>, places: &[usize], value: u32, cramped: Option<usize>) {
     let (mut search, budget) = (terrain.search(Play::Normal, cramped).unwrap(), on_threads(3));
     for asked in [4, 0, 2, 1] {
         let answer = search.answer(places, Some(asked), &budget).unwrap();
@@ -92,7 +92,7 @@ proptest! {
         let value = Deletions::new(&cells, is_edge, removal).mex((1 << cells.len()) - 1, &mut HashMap::new());
         let grid = Grid { rows, cols };
         let places: Vec<_> = cells.iter().map(|&cell| grid.place(cell)).collect();
-        assert_worth(Terrain::Grid(grid, removal), &places, value, cramped);
+        assert_worth(GameBoard::Grid(grid, removal), &places, value, cramped);
     }
 
     /// A circulant has many symmetries, until its extra edges spoil them. Spacing makes more words.
@@ -110,7 +110,7 @@ proptest! {
         let lists: Vec<Vec<_>> = (0..order * spacing).map(around).collect();
         let (game, all) = (Deletions::new(&vertices, is_edge, removal), (1 << order) - 1);
         let value = game.mex(all, &mut HashMap::new());
-        assert_worth(Terrain::Graph(&lists, removal), &vertices, value, cramped);
+        assert_worth(GameBoard::Graph(&lists, removal), &vertices, value, cramped);
         let unlisted = GenericSearch::new(game).answer(&[all], None, &Budget::new());
         prop_assert_eq!(unlisted.ok(), Some(Some(Nimber(value.into()))));
     }
@@ -122,7 +122,7 @@ fn threads_agree_on_a_table_that_overflows() {
     let grid = Grid { rows: 3, cols: 8 };
     let places: Vec<_> = (0..24).map(|cell| grid.place(cell)).collect();
     let mut search =
-        Terrain::Grid(grid, Removal::Edge).search(Play::Normal, Some(1 << 14)).unwrap();
+        GameBoard::Grid(grid, Removal::Edge).search(Play::Normal, Some(1 << 14)).unwrap();
     assert_eq!(search.answer(&places, None, &on_threads(4)).unwrap(), Some(3));
     assert!(search.nodes() > 2000, "{}", search.nodes());
 }

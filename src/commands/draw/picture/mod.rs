@@ -25,7 +25,7 @@ use crate::base::message::{Message, message, setting};
 use crate::base::value::Play;
 use crate::commands::draw::excerpt::Excerpt;
 use crate::commands::draw::samples::Samples;
-use crate::engines::label::Extent;
+use crate::engines::label::SizeLimit;
 use crate::planner::{Solver, Table, Target, Verdict};
 use scene::Scene;
 use squares::Squares;
@@ -73,9 +73,9 @@ enum Shows {
 
 impl Picture<'_> {
     /// The largest game that is drawn as a grid, whole with its arcs, and the part of a larger one.
-    const GRID: Extent = Extent { states: 1700, options: 100_000 };
-    const WHOLE: Extent = Extent { states: 100, options: 250 };
-    const NEIGHBOURHOOD: Extent = Extent { states: 30, options: 70 };
+    const GRID: SizeLimit = SizeLimit { states: 1700, options: 100_000 };
+    const WHOLE: SizeLimit = SizeLimit { states: 100, options: 250 };
+    const NEIGHBOURHOOD: SizeLimit = SizeLimit { states: 30, options: 70 };
 
     /// Draws a game graph, and gives notes on what it left out.
     pub fn of_target(
