@@ -7,6 +7,7 @@ pub(crate) mod game;
 pub(crate) mod memo;
 pub(crate) mod message;
 pub(crate) mod period;
+pub(crate) mod platform;
 pub(crate) mod stack;
 pub(crate) mod store;
 #[cfg(test)]

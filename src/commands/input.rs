@@ -5,42 +5,60 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::base::budget::Budget;
+use crate::base::error::Error;
+use crate::base::platform::threads;
 use crate::base::store::declare_input;
 
 pub(crate) struct Input {
-    chunks: Receiver<io::Result<Vec<u8>>>,
+    source: Source,
     chunk: Vec<u8>,
     used: usize,
     budget: Budget,
 }
 
+enum Source {
+    Thread(Receiver<io::Result<Vec<u8>>>),
+    /// The system gave no thread, so a read blocks.
+    Direct,
+    /// The run also writes to this file.
+    Refused(Error),
+}
+
+/// `None` at the end of the input.
+fn read_chunk() -> io::Result<Option<Vec<u8>>> {
+    let mut chunk = vec![0; 1 << 16];
+    loop {
+        match io::stdin().read(&mut chunk) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            read => {
+                chunk.truncate(read?);
+                return Ok(Some(chunk).filter(|chunk| !chunk.is_empty()));
+            }
+        }
+    }
+}
+
 impl Input {
-    const CHUNK: usize = 1 << 16;
     const CHUNKS_AHEAD: usize = 16;
-    const PATIENCE: Duration = Duration::from_millis(20);
+    const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
     /// A blocked read cannot be cancelled portably, so a thread of its own does the reading.
     pub fn open(budget: Budget) -> Self {
         let (sender, chunks) = mpsc::sync_channel(Self::CHUNKS_AHEAD);
-        let declared = declare_input(None, &budget);
-        std::thread::spawn(move || {
-            if let Err(error) = declared {
-                return drop(sender.send(Err(io::Error::other(error))));
-            }
-            let mut buffer = vec![0; Self::CHUNK];
-            loop {
-                let chunk = match io::stdin().read(&mut buffer) {
-                    Ok(0) => return,
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    read => read.map(|length| buffer[..length].to_vec()),
-                };
+        let read_ahead = move || {
+            while let Some(chunk) = read_chunk().transpose() {
                 let has_failed = chunk.is_err();
                 if sender.send(chunk).is_err() || has_failed {
                     return;
                 }
             }
-        });
-        Self { chunks, chunk: Vec::new(), used: 0, budget }
+        };
+        let source = match declare_input(None, &budget) {
+            Err(error) => Source::Refused(error),
+            Ok(()) if threads::spawn_detached(read_ahead) => Source::Thread(chunks),
+            Ok(()) => Source::Direct,
+        };
+        Self { source, chunk: Vec::new(), used: 0, budget }
     }
 
     /// Whether a whole line can be read with no wait.
@@ -53,11 +71,16 @@ impl BufRead for Input {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.used == self.chunk.len() {
             self.budget.poll().map_err(io::Error::other)?;
-            match self.chunks.recv_timeout(Self::PATIENCE) {
-                Ok(chunk) => (self.chunk, self.used) = (chunk?, 0),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
+            let chunk = match &self.source {
+                Source::Thread(chunks) => match chunks.recv_timeout(Self::POLL_INTERVAL) {
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    received => received.ok().transpose()?,
+                },
+                Source::Direct => read_chunk()?,
+                Source::Refused(error) => return Err(io::Error::other(error.clone())),
+            };
+            let Some(chunk) = chunk else { break };
+            (self.chunk, self.used) = (chunk, 0);
         }
         Ok(&self.chunk[self.used..])
     }

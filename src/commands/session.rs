@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use serde::Deserialize;
 
@@ -15,6 +14,7 @@ use super::settings::Writes;
 use super::{Command, Settings};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, Spelling, command, message, setting_to};
+use crate::base::platform::Instant;
 use crate::planner::{Findings, Labelling, Row, Solver, Target};
 
 /// The command line, the JSON API or Python, as a command sees it.

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::base::budget::Budget;
 use crate::base::error::Result;
+use crate::base::platform::threads;
 
 /// How many jobs each thread may run ahead of the slowest, which bounds the results held back.
 const LOOKAHEAD: usize = 256;
@@ -30,14 +31,15 @@ pub(crate) fn sweep<J: Send, R: Send>(
         has_failed.store(true, Relaxed);
         budget.cancel();
     };
-    std::thread::scope(|scope| {
-        for _ in 0..budget.threads() {
-            scope.spawn(|| {
-                while let Some((job, reply)) = next_job() {
-                    // Nobody listens once the sweep has failed.
-                    let _ = reply.send(work(job, budget.for_one_of_many()));
-                }
-            });
+    let worker = || {
+        while let Some((job, reply)) = next_job() {
+            // Nobody listens once the sweep has failed.
+            let _ = reply.send(work(job, budget.for_one_of_many()));
+        }
+    };
+    threads::with_helpers(budget.threads(), worker, |workers| {
+        if workers == 0 {
+            return list(&mut |job| deliver(work(job, budget.for_one_of_many())));
         }
         let mut pending = VecDeque::new();
         let mut delivered = 0;
@@ -59,7 +61,7 @@ pub(crate) fn sweep<J: Send, R: Send>(
             }
             Ok(())
         };
-        let most = LOOKAHEAD * budget.threads();
+        let most = LOOKAHEAD * workers;
         let listed = list(&mut |job| {
             let (reply, result) = mpsc::channel();
             let _ = jobs.send((job, reply));
@@ -84,7 +86,7 @@ mod tests {
         let budget = Budget::new().with_threads(NonZero::new(4).unwrap());
         let mut squares = Vec::new();
         let work = |n: u64, _| {
-            std::thread::sleep(Duration::from_micros(n % 3 * 50));
+            threads::sleep(Duration::from_micros(n % 3 * 50));
             n * n
         };
         let deliver = |square| {

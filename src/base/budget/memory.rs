@@ -4,8 +4,8 @@
 
 use std::sync::OnceLock;
 
-use super::system::{free_memory, ulimits};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::platform::memory::{self, Usage};
 
 /// Measures the growth of the process since it was made.
 pub(super) struct Gauge {
@@ -21,18 +21,22 @@ impl Gauge {
     const SPARE_ADDRESSES: u64 = 24 << 20;
 
     pub fn new() -> Self {
-        Self { baseline: size().0, default_limit: OnceLock::new(), address_space: OnceLock::new() }
+        Self {
+            baseline: memory::usage().resident,
+            default_limit: OnceLock::new(),
+            address_space: OnceLock::new(),
+        }
     }
 
     /// What `ulimit -v` allows.
     pub fn address_space(&self) -> Option<u64> {
-        *self.address_space.get_or_init(|| ulimits().address_space)
+        *self.address_space.get_or_init(|| memory::ulimits().address_space)
     }
 
     /// Fails if `wanted` more bytes would pass `limit`, which by default is most of what is free,
     /// or pass one of so many `shares` of it.
     pub fn check(&self, wanted: u64, limit: Option<u64>, shares: u64) -> Result<()> {
-        let (resident, mapped) = size();
+        let Usage { resident, mapped } = memory::usage();
         let used = resident.saturating_sub(self.baseline);
         let needed = used.saturating_add(wanted);
         if limit.is_none() && needed < Self::ALWAYS_FITS {
@@ -49,7 +53,7 @@ impl Gauge {
                 return Err(Error::new(ErrorKind::Memory, message).note(cause));
             }
         }
-        let by_default = || *self.default_limit.get_or_init(|| (used + free_memory()) / 10 * 8);
+        let by_default = || *self.default_limit.get_or_init(|| (used + memory::free()) / 10 * 8);
         let limit = limit.unwrap_or_else(by_default);
         if needed <= limit / shares {
             return Ok(());
@@ -62,12 +66,6 @@ impl Gauge {
             error
         })
     }
-}
-
-/// The bytes that are resident, and those that are mapped.
-fn size() -> (u64, u64) {
-    memory_stats::memory_stats()
-        .map_or((0, 0), |it| (it.physical_mem as u64, it.virtual_mem as u64))
 }
 
 fn in_units(bytes: u64) -> String {

@@ -1,7 +1,6 @@
 //! Time, memory, cancelling and progress. Every long loop polls one [`Budget`].
 
 mod memory;
-mod system;
 mod timer;
 
 use std::collections::BTreeSet;
@@ -10,11 +9,11 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::platform::{Instant, threads};
 use memory::Gauge;
-pub(crate) use system::conserve_address_space;
 pub(crate) use timer::Timer;
 
 /// How much a job may use, and the handle that stops it.
@@ -200,9 +199,9 @@ impl Budget {
     pub(crate) fn threads(&self) -> usize {
         /// The stacks of threads must leave most of a limited address space to the work.
         const ADDRESSES_PER_THREAD: u64 = 64 << 20;
-        let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok());
+        let wanted = self.threads.unwrap_or_else(threads::cores);
         let room = self.shared.gauge.address_space().unwrap_or(u64::MAX) / ADDRESSES_PER_THREAD;
-        wanted.map_or(1, NonZero::get).min(usize::try_from(room).unwrap_or(usize::MAX).max(1))
+        wanted.get().min(usize::try_from(room).unwrap_or(usize::MAX).max(1))
     }
 
     /// Fails if the work should stop. It reads the clock, so a tight loop goes through a [`Poller`].
@@ -397,7 +396,7 @@ mod tests {
         let budget = Budget::new().with_time(Duration::ZERO);
         let mut poller = budget.poller();
         let slow_step = |_| {
-            std::thread::sleep(Duration::from_millis(20));
+            threads::sleep(Duration::from_millis(20));
             poller.tick()
         };
         assert_eq!(

@@ -7,6 +7,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::base::platform::threads;
+
 const TICK: Duration = Duration::from_millis(4);
 const MOST_IDLE_TICKS: u32 = 50;
 /// Set in [`TICKS`] while no thread counts. Every timer has then run out.
@@ -47,7 +49,7 @@ fn start_counting() -> u64 {
     let ticks = TICKS.fetch_and(!STOPPED, Relaxed);
     if ticks >= STOPPED {
         stop_in_forks();
-        let _ = std::thread::Builder::new().stack_size(64 << 10).spawn(count);
+        threads::spawn_detached(count);
     }
     ticks & !STOPPED
 }
@@ -55,7 +57,7 @@ fn start_counting() -> u64 {
 fn count() {
     let mut idle = 0;
     while idle < MOST_IDLE_TICKS {
-        std::thread::sleep(TICK);
+        threads::sleep(TICK);
         TICKS.fetch_add(1, Relaxed);
         idle = if IS_WANTED.swap(false, Relaxed) { 0 } else { idle + 1 };
     }
@@ -65,13 +67,10 @@ fn count() {
 /// The child of a fork has the count but not the thread.
 #[allow(unsafe_code)]
 fn stop_in_forks() {
-    #[cfg(unix)]
-    {
-        extern "C" fn stop() {
-            TICKS.fetch_or(STOPPED, Relaxed);
-        }
-        static ONCE: std::sync::Once = std::sync::Once::new();
-        // SAFETY: the handler only writes an atomic, which is allowed in the child of a fork.
-        ONCE.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(stop)) });
+    extern "C" fn stop() {
+        TICKS.fetch_or(STOPPED, Relaxed);
     }
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    // SAFETY: the handler only writes an atomic, which is allowed in the child of a fork.
+    ONCE.call_once(|| unsafe { threads::after_fork(stop) });
 }

@@ -11,11 +11,12 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Draft, place_of};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, abridged};
+use crate::base::platform::Instant;
 
 const MAGIC: &[u8] = b"grundy checkpoint\n";
 const LAYOUT: u64 = 1;

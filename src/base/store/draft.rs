@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::base::platform::process_id;
+
 /// Written beside its place as `.NAME.NUMBER.draft`, and removed unless it is committed.
 pub(crate) struct Draft {
     pub file: File,
@@ -17,7 +19,7 @@ impl Draft {
     pub fn beside(place: &Path) -> io::Result<Self> {
         // Threads of one process may write to one place.
         static BEGUN: AtomicU64 = AtomicU64::new(0);
-        let (process, count) = (std::process::id(), BEGUN.fetch_add(1, Relaxed));
+        let (process, count) = (process_id(), BEGUN.fetch_add(1, Relaxed));
         let path = place.with_file_name(format!("{}{process}{count:06}{SUFFIX}", prefix(place)));
         let draft = Self { file: File::create_new(&path)?, path };
         // The lock only keeps `remove_abandoned` away, so a file system without locks will do.

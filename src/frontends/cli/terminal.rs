@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::Status;
 use super::progress::ProgressLine;
-use crate::base::budget::{Budget, conserve_address_space};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, printable};
 use crate::base::message::{Hint, message, setting};
+use crate::base::platform::memory::conserve_address_space;
 use crate::commands::output::Format;
 use crate::commands::{Command, Event, Frontend, Session};
 

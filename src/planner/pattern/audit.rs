@@ -7,12 +7,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::members::Members;
 use super::notation::{Template, numbers};
 use crate::base::error::Result;
 use crate::base::game::{self, Halt};
+use crate::base::platform::Instant;
 use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::laws::pattern::{Law, Pattern, Quantity};
 use crate::planner::Solver;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::audit::{Audit, Conjecture, Guess, SMALL, first_options};
 use super::doubt::Doubt;
@@ -11,6 +11,7 @@ use super::notation::{Template, numbers, substituted};
 use super::{FamilyQuery, PatternSearch, Statement};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{message, setting, setting_to};
+use crate::base::platform::Instant;
 use crate::base::value::{Nimber, Play, Value};
 use crate::laws::pattern::{Law, Periodic, Quantity};
 use crate::planner::{Findings, Need, Solver, Table};

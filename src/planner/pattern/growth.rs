@@ -1,12 +1,13 @@
 //! Grows the table of a family with no ranges, until a law has stood every test.
 
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::doubt::{Doubt, MARGIN, Rules};
 use super::sampler::{Sampled, sample};
 use super::{Extent, PatternSearch, Patterns, Statement};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::platform::Instant;
 use crate::laws::pattern::{Law, Quantity};
 use crate::planner::Solver;
 use crate::position::Term;

@@ -1,10 +1,11 @@
 //! The moves of a position whose verdict rests on a law.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::extrapolate::Scrutiny;
 use crate::base::error::Result;
 use crate::base::game::{self, Halt, Walk};
+use crate::base::platform::Instant;
 use crate::base::value::{Outcome, Play};
 use crate::laws::pattern::Quantity;
 use crate::planner::moves::{Move, MoveList};

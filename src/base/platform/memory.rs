@@ -1,12 +1,34 @@
-//! What the machine, the cgroup and `ulimit` leave to this process.
+//! How much memory the process uses, and what the machine, the cgroup and `ulimit` leave to it.
 
 use std::fs;
 use std::path::Path;
 
+/// The size of the process, in bytes.
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub resident: u64,
+    pub mapped: u64,
+}
+
+/// Zero on a system that does not tell.
+pub(crate) fn usage() -> Usage {
+    #[cfg(target_arch = "wasm32")]
+    {
+        const PAGE: u64 = 64 << 10;
+        let bytes = std::arch::wasm32::memory_size::<0>() as u64 * PAGE;
+        Usage { resident: bytes, mapped: bytes }
+    }
+    #[cfg(not(target_arch = "wasm32"))]
+    memory_stats::memory_stats().map_or_else(Usage::default, |stats| Usage {
+        resident: stats.physical_mem as u64,
+        mapped: stats.virtual_mem as u64,
+    })
+}
+
 /// The bytes of memory that can still be used.
-pub(super) fn free_memory() -> u64 {
-    /// For a system that does not tell.
-    const ASSUMED: u64 = 4 << 30;
+pub(crate) fn free() -> u64 {
+    /// For a system that does not tell: 4 GiB, or half of a 32-bit address space.
+    const ASSUMED: u64 = if usize::BITS < 64 { 2 << 30 } else { 4 << 30 };
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let on_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED);
@@ -44,7 +66,7 @@ fn free_in_cgroups(groups: &str, mount: &Path) -> Option<u64> {
 
 /// In bytes.
 #[derive(Default)]
-pub(super) struct Ulimits {
+pub(crate) struct Ulimits {
     /// `ulimit -v`.
     pub address_space: Option<u64>,
     /// `ulimit -d`.
@@ -53,7 +75,7 @@ pub(super) struct Ulimits {
 
 /// Other systems do not enforce these limits, or do not tell how much of them is used.
 #[allow(unsafe_code)]
-pub(super) fn ulimits() -> Ulimits {
+pub(crate) fn ulimits() -> Ulimits {
     #[cfg(target_os = "linux")]
     {
         let of = |resource| {
