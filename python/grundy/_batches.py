@@ -15,10 +15,10 @@ from ._errors import InputError
 from ._failure import Failure, crash
 from ._game import Game
 from ._job import meaning
-from ._ledger import Ledger
 from ._pickling import pack
 from ._pools import Batch, Cluster, Local
 from ._progress import INTERVAL, Progress
+from ._results_file import ResultsFile
 from ._worker import BATCH_SECONDS
 
 
@@ -27,12 +27,17 @@ class Sweep:
         self,
         function: Callable[[Any], object],
         items: list[Any],
-        ledger: Ledger,
+        results_file: ResultsFile,
         limit: float | None,
         retry: bool,
     ) -> None:
-        self._function, self._items, self._ledger, self._limit = function, items, ledger, limit
-        self._results = ledger.recall(items, retry)
+        self._function, self._items, self._results_file, self._limit = (
+            function,
+            items,
+            results_file,
+            limit,
+        )
+        self._results = results_file.recall(items, retry)
         self._waiting = deque(at for at in range(len(items)) if at not in self._results)
         self._suspects: deque[int] = deque()
         """Items that were under way when a worker died. Each gets one more try, by itself."""
@@ -108,7 +113,7 @@ class Sweep:
         self._record(dict(zip(numbers, results, strict=False)))
 
     def _record(self, results: dict[int, tuple[Any, dict[str, str]]]) -> None:
-        self._ledger.record(results)
+        self._results_file.record(results)
         self._results.update((at, result) for at, (result, _) in results.items())
 
 

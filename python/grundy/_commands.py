@@ -35,7 +35,7 @@ def request(command: str, /, **fields: Any) -> Any:
             it: job.expression(fields[it]) for it in _EXPRESSIONS if fields.get(it) is not None
         }
         for name in _LISTS_OF_EXPRESSIONS:
-            job.admit(fields.get(name) or ())
+            job.expose_names(fields.get(name) or ())
         if fields.get("output") or fields.get("proof"):
             job.protect_inputs()
         return job.request(command, texts, read)

@@ -69,7 +69,7 @@ class Family:
 
     def write(self, job: Job) -> tuple[str, list[str], list[str]]:
         """The expression, the ranges and the filters."""
-        job.admit(self.texts)
+        job.expose_names(self.texts)
         fixed = {k: v for k, v in self.named.items() if not isinstance(v, range | list)}
         fixed = fixed if callable(self.formula) else {}
         named = {k: _range(job, k, v) for k, v in self.named.items() if k not in fixed}
@@ -146,7 +146,7 @@ def _expression(job: Job, formula: Formula, variables: list[str], fixed: dict[st
             value = _fixed(job, fixed[name]) if name in fixed else name
             has_place = is_by_place and it.kind < it.KEYWORD_ONLY
             written.append(value if has_place else f"{name}={value}")
-    return f"{job.offer(formula)}({', '.join(written)})"
+    return f"{job.expose(formula)}({', '.join(written)})"
 
 
 def _fixed(job: Job, value: object) -> str:

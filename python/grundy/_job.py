@@ -16,7 +16,7 @@ from ._game import Game
 from ._graphs import Graph, as_graph, is_graph
 from ._native import Position
 from ._reads import reached
-from ._runner import Fields, File, Runner, assignment
+from ._runner import Fields, File, Runner, worker_context
 from ._subset import Compiled, OutsideSubsetError, compiled, silent_mistake
 from ._values import BUILT_IN, plain
 
@@ -84,13 +84,13 @@ class Job(Runner):
         self.callback_reason = self.callback_reason or reason
         self._runs_python = True
 
-    def inward(self, position: Position) -> Position:
+    def to_native(self, position: Position) -> Position:
         """The solver's form of a position, part for part."""
         if self._native is None:
             self._inputs.append(position)
-        return Position(map(self._inward, position.parts))
+        return Position(map(self._part_to_native, position.parts))
 
-    def _inward(self, part: Position) -> Position:
+    def _part_to_native(self, part: Position) -> Position:
         if part._call is None:
             return part
         game, arguments = part._call
@@ -104,13 +104,13 @@ class Job(Runner):
         self._fall_back(plan.partition("\n")[0])
         return self._memory.call_back(game._settled(arguments))
 
-    def outward(self, position: Position, graph: Graph | None = None) -> Position:
-        """The inverse of `inward`. Built-in parts are taken to be played on `graph`."""
+    def from_native(self, position: Position, graph: Graph | None = None) -> Position:
+        """The inverse of `to_native`. Built-in parts are taken to be played on `graph`."""
         if not self._plans and graph is None:
             return position
-        return Position(self._outward(part, graph) for part in position.parts)
+        return Position(self._part_from_native(part, graph) for part in position.parts)
 
-    def _outward(self, part: Position, graph: Graph | None) -> Position:
+    def _part_from_native(self, part: Position, graph: Graph | None) -> Position:
         for _, plan in self._plans.values():
             if isinstance(plan, Compiled) and (call := plan.rules.call_of(part)):
                 return plan.games[call[0]]._settled(call[1])
@@ -119,7 +119,7 @@ class Job(Runner):
     def target(self, target: Target) -> Position | Graph:
         """The solver's form of a position, or a graph."""
         if isinstance(target, Position):
-            return self.inward(target)
+            return self.to_native(target)
         if is_graph(target):
             return as_graph(target)
         text = self.expression(target)
@@ -129,12 +129,12 @@ class Job(Runner):
     def expression(self, target: Target | int) -> str:
         """Text that names a target in a request of this job."""
         if isinstance(target, Position):
-            return self.constant(self.inward(target))
+            return self.constant(self.to_native(target))
         if is_graph(target):
             return self.constant(self.datum(target))
         if isinstance(target, str | os.PathLike):
             text = os.fspath(target)
-            self.admit([text])
+            self.expose_names([text])
             return text
         if type(target) is int and target == 0:
             return "0"
@@ -143,12 +143,12 @@ class Job(Runner):
         )
         raise TypeError(f"expected a position, a graph, or the text of one, not {found}")
 
-    def admit(self, texts: Iterable[str], only_games: bool = False) -> None:
+    def expose_names(self, texts: Iterable[str], only_games: bool = False) -> None:
         """Lets the texts call the games and functions that their writer can see."""
-        for name in {name for text in texts for name in CALLED.findall(text)} - set(self._guests):
+        for name in {name for text in texts for name in CALLED.findall(text)} - set(self._names):
             found = meaning(name)
             if found is not None and (isinstance(found, Game) or not only_games):
-                self.offer(found, name)
+                self.expose(found, name)
 
     def name_games(self, position: Position) -> None:
         """Lets the text of `position` mean what it does, since a law is sought through that."""
@@ -157,23 +157,23 @@ class Job(Runner):
             if games.setdefault(game.__name__, game) is not game:
                 raise InputError(f"to extrapolate, rename one of the two games `{game.__name__}`")
         for name, game in games.items():
-            self.offer(game, name)
+            self.expose(game, name)
 
-    def offer(self, function: Callable[..., object], name: str | None = None) -> str:
+    def expose(self, function: Callable[..., object], name: str | None = None) -> str:
         """Lets expressions call a game or a Python function, and gives its name there."""
         self._inputs.append(function)
         if isinstance(function, BuiltIn) and name in (None, function.__name__):
-            self._guests.setdefault(function.__name__, (function.__name__, True, function._callee))
+            self._names.setdefault(function.__name__, (function.__name__, True, function._callee))
             return function.__name__
         name = name or self._free_name(function)
         if isinstance(function, Game) and not isinstance(function, BuiltIn):
             plan = self._plan(function)
             if isinstance(plan, Compiled):
-                self._guests[name] = name, True, plan.rules.callee(function.__name__)
+                self._names[name] = name, True, plan.rules.callee(function.__name__)
                 return name
             self._fall_back(plan)
         self._runs_python = True
-        self._guests[name] = (
+        self._names[name] = (
             name,
             False,
             lambda *args, **kwargs: self.datum(function(*args, **kwargs)),
@@ -183,14 +183,14 @@ class Job(Runner):
     def _free_name(self, function: object) -> str:
         name = getattr(function, "__name__", "")
         name = name if name.isidentifier() else "f"
-        while name in self._guests or (BUILT_IN.knows(name) and not isinstance(function, Game)):
+        while name in self._names or (BUILT_IN.knows(name) and not isinstance(function, Game)):
             name += "_"
         return name
 
     def datum(self, value: object) -> object:
         """The solver's form of a value."""
         if isinstance(value, Position):
-            return self.inward(value)
+            return self.to_native(value)
         if not is_graph(value):
             return plain(value)
         if self._native is None:
@@ -217,7 +217,7 @@ def meaning(name: str) -> Callable[..., object] | None:
     seen = frame.f_locals.get(name, frame.f_globals.get(name)) if frame else None
     if isinstance(seen, Game):
         return seen
-    if (work := assignment.get()) and name in work.games:
+    if (work := worker_context.get()) and name in work.games:
         return work.games[name]
     if BUILT_IN.knows(name):
         return None

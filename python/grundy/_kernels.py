@@ -68,7 +68,7 @@ class _Subject:
         if isinstance(found, Position):
             digraph, positions = job.start().graph_of(found)
             found = Graph(
-                digraph, dict(zip(digraph.names(), map(job.outward, positions), strict=True))
+                digraph, dict(zip(digraph.names(), map(job.from_native, positions), strict=True))
             )
         self.graph, self.nodes, self._shared = found, found._nodes, shared
 

@@ -148,5 +148,5 @@ def label_in(job: Job, native: Position | Graph, given: object, misere: bool) ->
         parts = given.parts if isinstance(given, Position) else ()
         graphs = {id(part._graph): part._graph for part in parts}
         graph = graphs.popitem()[1] if len(graphs) == 1 else None
-        keys = [job.outward(position, graph) for position in positions]
+        keys = [job.from_native(position, graph) for position in positions]
     return Labelling(keys, verdicts, remoteness, arcs, misere, job.callback_reason)

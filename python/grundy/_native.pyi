@@ -90,7 +90,7 @@ class Job:
     def __new__(
         cls,
         settings: str,
-        guests: Sequence[tuple[str, bool, object]],
+        names: Sequence[tuple[str, bool, object]],
         memory: Memory,
         tick: Callable[[tuple[str, int, int | None] | None], object],
         runs_python: bool,

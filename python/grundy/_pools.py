@@ -33,7 +33,7 @@ def check_open(client: Client) -> None:
         raise Error("the Dask client was closed, or lost its scheduler, before the work was done")
 
 
-class Workforce:
+class WorkerCount:
     """How many tasks a cluster can run at once. Workers come and go."""
 
     def __init__(self, client: Client) -> None:
@@ -83,7 +83,7 @@ class Cluster:
         self._send_work: Callable[[], Any] = lambda: client.submit(bytes, work, pure=False)
         self._work: Any = None
         self._executor = self._client.get_executor(pure=False)
-        self.size = Workforce(client).size
+        self.size = WorkerCount(client).size
 
     def submit(self, items: bytes, limit: float | None) -> Batch:
         # A restart of the cluster cancels all that it has.

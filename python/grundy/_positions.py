@@ -16,7 +16,7 @@ def parse(text: str) -> Position:
         target = job.target(text)
         if not isinstance(target, Position):
             raise InputError("this is a graph; for a position, put a token on it: `token(G, v)`")
-        return job.outward(target)
+        return job.from_native(target)
 
     return run(read)
 

@@ -33,7 +33,7 @@ def prove(job: Job, position: Target, only: str | None, file: File) -> None:
     # The position must read back from the text that the proof gives.
     for part in position.parts if isinstance(position, Position) else ():
         if part._call is not None:
-            job.offer(part.game, part.game.__name__)
+            job.expose(part.game, part.game.__name__)
     text = job.expression(position)
     if job.callback_reason is not None:
         # A proof numbers the options, and Python's order of a set can change from run to run.
@@ -57,7 +57,7 @@ def verify(
         return Verification(*fields)
 
     def work(job: Job) -> Verification:
-        job.admit([start], only_games=True)
+        job.expose_names([start], only_games=True)
         return job.ask("verify", {"file": file}, read)
 
     return run(work, dict(time=time, memory=memory))

@@ -17,7 +17,7 @@ from ._progress import Progress
 from ._values import plain
 
 File: TypeAlias = "str | os.PathLike[str]"
-Guest: TypeAlias = "tuple[str, bool, object]"
+ExposedName: TypeAlias = "tuple[str, bool, object]"
 Fields: TypeAlias = "Mapping[str, object]"
 """Part of a request, with the names of the JSON API. `None` is not given."""
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Abandoned(BaseException):
 
 
 @dataclass(frozen=True)
-class Assignment:
+class WorkerContext:
     """What is different about work that is one piece of many, on a worker."""
 
     is_unwanted: Callable[[], bool]
@@ -40,7 +40,7 @@ class Assignment:
     """The files that the solver has read for it."""
 
 
-assignment: ContextVar[Assignment | None] = ContextVar("assignment", default=None)
+worker_context: ContextVar[WorkerContext | None] = ContextVar("worker_context", default=None)
 
 
 def _written(fields: Fields) -> str:
@@ -56,10 +56,10 @@ class Runner:
     def __init__(self, settings: Fields, memory: _native.Memory | None = None) -> None:
         self._settings = dict(settings)
         self._memory, self._owns_memory = memory or _native.Memory(), memory is None
-        self._guests: dict[str, Guest] = {}
+        self._names: dict[str, ExposedName] = {}
         self._runs_python = False
         self._native: _native.Job | None = None
-        self._progress, self._assignment = Progress(), assignment.get()
+        self._progress, self._worker_context = Progress(), worker_context.get()
 
     def __enter__(self: _Runner) -> _Runner:
         return self
@@ -69,10 +69,10 @@ class Runner:
         notes = self._native.take_notes() if self._native else []
         for note in [] if self.is_run_again(error) else notes:
             LOG.warning("note: %s", note)
-        if self._native and self._assignment:
-            self._assignment.files.update(self._native.inputs())
+        if self._native and self._worker_context:
+            self._worker_context.files.update(self._native.inputs())
         self._native = None
-        self._guests.clear()
+        self._names.clear()
         if self._owns_memory:
             self._memory.forget()
 
@@ -83,11 +83,13 @@ class Runner:
     def start(self) -> _native.Job:
         """The solver's side of the job. Its positions and names must all have been given."""
         if self._native is None:
-            if self._runs_python or (self._assignment and self._settings.get("threads") is None):
+            if self._runs_python or (
+                self._worker_context and self._settings.get("threads") is None
+            ):
                 self._settings["threads"] = 1
-            guests = list(self._guests.values())
+            names = list(self._names.values())
             self._native = _native.Job(
-                _written(self._settings), guests, self._memory, self._tick, self._runs_python
+                _written(self._settings), names, self._memory, self._tick, self._runs_python
             )
         return self._native
 
@@ -122,13 +124,13 @@ class Runner:
         return job.request(command, _written({**self._settings, **fields}), target, wants_data)
 
     def _tick(self, stage: tuple[str, int, int | None] | None) -> None:
-        if self._assignment is None:
+        if self._worker_context is None:
             self._progress.show(*stage or ())
-        elif self._assignment.is_unwanted():
+        elif self._worker_context.is_unwanted():
             raise Abandoned
 
     def constant(self, value: object) -> str:
         """Text that names a value in a request of this job."""
-        name = f"_given{len(self._guests)}"
-        self._guests[name] = name, False, value
+        name = f"_given{len(self._names)}"
+        self._names[name] = name, False, value
         return f"{name}()"

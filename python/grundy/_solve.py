@@ -12,8 +12,8 @@ from ._job import Job, Target, run
 from ._labelling import Labelling
 from ._native import Position
 from ._proofs import prove
-from ._request import Only, Request, borrowed_memory, moves
 from ._runner import File
+from ._solve_options import Only, SolveOptions, borrowed_memory, moves
 
 if TYPE_CHECKING:
     import networkx
@@ -85,7 +85,7 @@ def solve(
         raise InputError(f"`only` is 'outcome', 'value' or 'move', not {only!r}")
     if explain and (only or extrapolate):
         raise InputError("`explain` goes with neither `only` nor `extrapolate`")
-    request = Request(
+    request = SolveOptions(
         bool(misere), only, limit, explain, extrapolate, time, memory, threads, checkpoint
     )
     if proof is not None:
@@ -100,14 +100,14 @@ def solve(
         return request.solve(position)
     if explain or extrapolate or checkpoint is not None:
         raise InputError("`client` goes with none of `explain`, `extrapolate` and `checkpoint`")
-    from ._spread import spread
+    from ._cluster_search import spread
 
     return spread(position, request, client)
 
 
 def legal_moves(position: Position) -> list[Move]:
     def work(job: Job) -> list[Move]:
-        native = job.inward(position)
+        native = job.to_native(position)
         return moves(job, position, job.start().moves(native, sys.maxsize, True))
 
     return run(work)

@@ -49,11 +49,11 @@ def sweep(
         )
     # Importing the machinery of processes would slow every other use of the package.
     from ._batches import Sweep
-    from ._ledger import Ledger
     from ._pools import Cluster, Local
+    from ._results_file import ResultsFile
 
-    with Ledger(results, function) as ledger:
-        job = Sweep(function, list(items), ledger, time, retry)
+    with ResultsFile(results, function) as results_file:
+        job = Sweep(function, list(items), results_file, time, retry)
         return job.run(
             lambda work: Local(work, workers) if client is None else Cluster(work, client)
         )

@@ -13,8 +13,8 @@ from ._display import Marked, abridged, as_html, as_text, brief, optional
 from ._errors import InputError
 from ._family import Family, Formula
 from ._job import Job, run
-from ._request import at_most
 from ._runner import File
+from ._solve_options import at_most
 from ._values import spelt
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from ._failure import Failure
 from ._fingerprint import file_hash
 from ._game import Game
 from ._pickling import unpack
-from ._runner import Abandoned, Assignment, assignment
+from ._runner import Abandoned, WorkerContext, worker_context
 
 BATCH_SECONDS = 0.15
 """Long beside the cost of a task, and short beside what one minds losing in a crash."""
@@ -33,14 +33,14 @@ Results = tuple[list[Result], float]
 
 
 @contextmanager
-def assigned(games: Mapping[str, Game[...]]) -> Iterator[Assignment]:
+def assigned(games: Mapping[str, Game[...]]) -> Iterator[WorkerContext]:
     """Has the solver use one thread, show nothing, and stop if Dask cancels the task."""
-    work = Assignment(_cancellation(), games)
-    token = assignment.set(work)
+    work = WorkerContext(_cancellation(), games)
+    token = worker_context.set(work)
     try:
         yield work
     finally:
-        assignment.reset(token)
+        worker_context.reset(token)
 
 
 def _cancellation() -> Callable[[], bool]:
@@ -72,7 +72,7 @@ def run_batch(work: bytes, items: bytes, limit: float | None) -> Results:
 
 
 def attempts(
-    function: Callable[[Any], object], items: bytes, limit: float | None, task: Assignment
+    function: Callable[[Any], object], items: bytes, limit: float | None, task: WorkerContext
 ) -> Iterator[Result]:
     for item in unpack(items):
         # A file that the item writes is no input. The clock of files lags by a few milliseconds.

@@ -209,3 +209,15 @@ def test_a_long_table_shows_its_ends():
     text = repr(table(kayles, n=range(10_000)))
     assert len(text.splitlines()) < 30
     assert re.search(r"9999 +N +8$", text)
+
+
+def test_request_reaches_options_that_have_no_keyword():
+    ranges = ["k=1..2", "n=1..4"]
+    totals = grundy.request(
+        "table", family="take(n, most=k)", ranges=ranges, each=["k"], losing=True, sum="n"
+    )
+    assert totals == [{"at": {"k": 1}, "total": 6}, {"at": {"k": 2}, "total": 3}]
+    assert grundy.request("solve", target=grundy.path(2), from_=["0"])["outcome"] == "D"
+    assert grundy.request("moves", target="nim(1)", format="csv").startswith(b"label,result")
+    with pytest.raises(grundy.InputError, match="did you mean `misere`"):
+        grundy.request("solve", target="nim(1)", misre=True)

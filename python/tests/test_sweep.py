@@ -12,7 +12,7 @@ from pathlib import Path
 import grundy
 import pytest
 from grundy import Failure, solve, sweep
-from grundy._ledger import Ledger
+from grundy._results_file import Ledger
 from grundy.games import nim, token
 from support import endless, wait_for
 

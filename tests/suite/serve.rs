@@ -82,12 +82,59 @@ fn the_answers_are_those_of_the_command_line() {
         ),
         ("check 'n < 5' n=0..9", json!({"claim": "n < 5", "ranges": ["n=0..9"]})),
         ("kernel 'cycle(3, directed=True)'", json!({"target": "cycle(3, directed=True)"})),
+        (
+            "solve 'kayles(5)' --genus --only value",
+            json!({"target": "kayles(5)", "genus": true, "only": "value"}),
+        ),
+        (
+            "solve 'nim(2, 2)' --summary --time 9",
+            json!({"target": "nim(2, 2)", "summary": true, "time": 9}),
+        ),
+        ("moves 'nim(1, 2)'", json!({"target": "nim(1, 2)"})),
+        (
+            "table 'nim(n, 3)' n=0..9 --where 'n > 1' --losing --sum n",
+            json!({"family": "nim(n, 3)", "ranges": ["n=0..9"], "where": ["n > 1"], "losing": true, "sum": "n"}),
+        ),
+        ("quotient 'kayles(n)' n=0..5", json!({"family": "kayles(n)", "ranges": ["n=0..5"]})),
+        ("function 'path(3)' --count", json!({"target": "path(3)", "count": true})),
         ("kernel 'path(2)' --check 0,1", json!({"target": "path(2)", "check": ["0", "1"]})),
     ] {
         let printed: Value =
             serde_json::from_str(&grundy(&format!("{line} --json")).stdout).unwrap();
         assert_eq!(server.ask(line.split(' ').next().unwrap(), request), (200, printed), "{line}");
     }
+}
+
+#[test]
+fn a_sweep_gives_a_list_and_other_formats_a_file() {
+    let server = Server::start(Folder::new(), "");
+    let (family, ranges) = ("take(n, most=k)", ["k=1..2", "n=1..4"]);
+    let sweep =
+        json!({"family": family, "ranges": ranges, "each": ["k"], "losing": true, "sum": "n"});
+    let totals = json!([{"at": {"k": 1}, "total": 6}, {"at": {"k": 2}, "total": 3}]);
+    assert_eq!(server.ask("table", sweep).1["answers"], totals);
+    let sheet = json!({"family": "nim(n)", "ranges": ["n=1..1"], "format": "bfile"});
+    assert!(server.ask("table", sheet).1["base64"].is_string());
+}
+
+#[test]
+fn a_hint_names_a_field_and_not_a_flag() {
+    let server = Server::start(Folder::new(), "");
+    let (status, answer) = server.ask("solve", json!({"target": "path(3)", "genus": true}));
+    let report = answer["error"]["report"].as_str().unwrap();
+    assert!(status == 400 && report.contains("`\"from\"`"), "{report}");
+}
+
+#[test]
+fn no_field_names_a_file_or_raises_a_limit() {
+    let server = Server::start(Folder::new().with("old", "nim(1)\n"), "--time 0.5");
+    for field in ["output", "proof", "batch", "checkpoint"] {
+        let (status, answer) = server.ask("solve", json!({"target": "nim(1)", field: "new"}));
+        assert!(status == 400 && answer.to_string().contains("names a file"), "{answer}");
+    }
+    assert_eq!(server.ask("verify", json!({"file": "old"})).0, 400);
+    let endless = json!({"target": "up(0)", "rules": ENDLESS, "time": "1h", "memory": "1T"});
+    assert_eq!(server.ask("solve", endless).0, 422);
 }
 
 #[test]

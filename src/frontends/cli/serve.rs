@@ -46,8 +46,8 @@ impl Command for Arguments {
             rules
                 .push((name, graph::read_text(file, self.files.encoding, &session.solver.budget)?));
         }
-        let job_limits = JobLimits { time: self.time, api: Api { memory: self.memory, rules } };
-        let server = Server::bind(&self.host, self.port, job_limits)?;
+        let limits = JobLimits { time: self.time, api: Api { memory: self.memory, rules } };
+        let server = Server::bind(&self.host, self.port, limits)?;
         writeln!(session.output, "{}", server.url())?;
         session.output.flush()?;
         session.note("open that address in a browser; Ctrl-C stops the server");

@@ -20,7 +20,7 @@ impl Guard {
     }
 
     /// Why the request is refused, if it is.
-    pub fn objection(&self, headers: &HeaderMap) -> Option<&'static str> {
+    pub fn rejection(&self, headers: &HeaderMap) -> Option<&'static str> {
         let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
         let Some(host) = host.filter(|host| self.is_own(host.host())) else {
             return Some("the server does not go by this name; use its address, or `--host NAME`");

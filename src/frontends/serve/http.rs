@@ -15,7 +15,7 @@ use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
 use super::guard::Guard;
-use super::lanes::{Job, Lanes};
+use super::scheduler::{Job, Scheduler};
 use super::worker::Line;
 use crate::commands::draw::page::assets;
 use crate::frontends::api::Api;
@@ -35,12 +35,12 @@ const HEADERS: [(&str, &str); 4] = [
 
 pub(super) struct Site {
     pub guard: Guard,
-    pub lanes: Lanes,
+    pub scheduler: Scheduler,
 }
 
 impl Site {
     /// How long a client may take over the head of a request, and over its body.
-    pub const PATIENCE: Duration = Duration::from_secs(20);
+    pub const READ_TIMEOUT: Duration = Duration::from_secs(20);
     const MOST_BYTES: usize = 1 << 20;
 
     pub async fn respond(
@@ -50,9 +50,9 @@ impl Site {
         let path = &request.uri().path()[1.min(request.uri().path().len())..];
         let route =
             path.strip_prefix("api/").filter(|route| Api::has_route(route)).map(str::to_owned);
-        let objection = self.guard.objection(request.headers());
-        let mut response = match (objection, route, request.method()) {
-            (Some(objection), ..) => refusal(StatusCode::FORBIDDEN, objection),
+        let rejection = self.guard.rejection(request.headers());
+        let mut response = match (rejection, route, request.method()) {
+            (Some(rejection), ..) => refusal(StatusCode::FORBIDDEN, rejection),
             (_, Some(route), &Method::POST) => self.ask(route, request).await,
             (_, Some(_), _) => refusal(StatusCode::METHOD_NOT_ALLOWED, "ask with POST"),
             (_, None, &Method::GET | &Method::HEAD) => file(path),
@@ -67,7 +67,7 @@ impl Site {
     async fn ask(self: Arc<Self>, route: String, request: Request<Incoming>) -> Response {
         let wants_progress = request.headers().get(ACCEPT).is_some_and(|it| it == JSON_LINES);
         let body = Limited::new(request.into_body(), Self::MOST_BYTES).collect();
-        let body = match timeout(Self::PATIENCE, body).await {
+        let body = match timeout(Self::READ_TIMEOUT, body).await {
             Ok(Ok(body)) => body.to_bytes(),
             Ok(Err(error)) if error.is::<LengthLimitError>() => {
                 return refusal(StatusCode::PAYLOAD_TOO_LARGE, "a request holds at most 1 MiB");
@@ -76,7 +76,8 @@ impl Site {
         };
         let (sender, lines) = mpsc::channel(4);
         let job = Job { route, body, progress: wants_progress.then(|| sender.clone()) };
-        let task = tokio::spawn(async move { sender.send(self.lanes.answer(&job).await).await });
+        let task =
+            tokio::spawn(async move { sender.send(self.scheduler.answer(&job).await).await });
         let mut stream = Stream { first: None, lines, task: task.abort_handle() };
         match stream.lines.recv().await {
             Some(Line::Last(status, bytes)) => whole(status, "application/json", bytes),

@@ -2,7 +2,7 @@
 
 mod guard;
 mod http;
-mod lanes;
+mod scheduler;
 mod worker;
 
 use std::io;
@@ -20,8 +20,8 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use guard::Guard;
 use http::Site;
-use lanes::Lanes;
-pub(crate) use lanes::PROGRAM;
+pub(crate) use scheduler::PROGRAM;
+use scheduler::Scheduler;
 pub(crate) use worker::{JobLimits, work};
 
 pub(crate) struct Server {
@@ -33,10 +33,10 @@ pub(crate) struct Server {
 impl Server {
     const MOST_CONNECTIONS: usize = 512;
     const MOST_HEADER_BYTES: usize = 64 << 10;
-    /// How often the server looks up from waiting, to see whether it should stop.
-    const TICK: Duration = Duration::from_millis(100);
+    /// How often the server checks whether it should stop.
+    const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-    pub fn bind(host: &str, port: u16, job_limits: JobLimits) -> Result<Self> {
+    pub fn bind(host: &str, port: u16, limits: JobLimits) -> Result<Self> {
         let host = host.trim_matches(['[', ']']);
         let listener = TcpListener::bind((host, port)).map_err(|error| match error.kind() {
             io::ErrorKind::AddrInUse => Error::input(format!("port {port} is already in use"))
@@ -45,7 +45,8 @@ impl Server {
         })?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let site = Site { guard: Guard::new(host, address.ip()), lanes: Lanes::new(job_limits)? };
+        let site =
+            Site { guard: Guard::new(host, address.ip()), scheduler: Scheduler::new(limits)? };
         Ok(Self { listener, address, site: Arc::new(site) })
     }
 
@@ -66,19 +67,20 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            let room = Arc::new(Semaphore::new(Self::MOST_CONNECTIONS));
+            let connections = Arc::new(Semaphore::new(Self::MOST_CONNECTIONS));
             while budget.poll().is_ok() {
-                let next = async { (room.clone().acquire_owned().await, listener.accept().await) };
-                match timeout(Self::TICK, next).await {
-                    Ok((place, Ok((stream, _)))) => {
+                let next =
+                    async { (connections.clone().acquire_owned().await, listener.accept().await) };
+                match timeout(Self::POLL_INTERVAL, next).await {
+                    Ok((permit, Ok((stream, _)))) => {
                         let site = self.site.clone();
                         tokio::spawn(async move {
-                            converse(stream, site).await;
-                            drop(place);
+                            serve_connection(stream, site).await;
+                            drop(permit);
                         });
                     }
                     // Such as too many open files, which passes.
-                    Ok((_, Err(_))) => sleep(Self::TICK).await,
+                    Ok((_, Err(_))) => sleep(Self::POLL_INTERVAL).await,
                     Err(_) => {}
                 }
             }
@@ -88,12 +90,12 @@ impl Server {
 }
 
 /// A connection that fails is of no concern to anyone else, so its errors are dropped.
-async fn converse(stream: tokio::net::TcpStream, site: Arc<Site>) {
+async fn serve_connection(stream: tokio::net::TcpStream, site: Arc<Site>) {
     let _ = stream.set_nodelay(true);
     let service = service_fn(|request| site.clone().respond(request));
     let _ = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(Site::PATIENCE)
+        .header_read_timeout(Site::READ_TIMEOUT)
         .max_buf_size(Server::MOST_HEADER_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .await;

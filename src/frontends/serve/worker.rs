@@ -26,7 +26,7 @@ pub(crate) struct JobLimits {
 
 impl JobLimits {
     /// The input of a worker.
-    pub(super) fn order(&self, route: &str, body: &[u8]) -> io::Result<Vec<u8>> {
+    pub(super) fn worker_input(&self, route: &str, body: &[u8]) -> io::Result<Vec<u8>> {
         Ok([&serde_json::to_vec(&(self, route, body.len()))?[..], b"\n", body].concat())
     }
 }
@@ -80,18 +80,18 @@ pub(crate) fn work() -> ! {
 fn answer() -> Result<String> {
     let mut heading = String::new();
     io::stdin().read_line(&mut heading)?;
-    let (job_limits, route, length): (JobLimits, String, usize) =
+    let (limits, route, length): (JobLimits, String, usize) =
         serde_json::from_str(&heading).map_err(io::Error::from)?;
     let mut body = vec![0; length];
     io::stdin().read_exact(&mut body)?;
     // The input stays open for as long as the server lives, however that ends.
     std::thread::spawn(|| std::process::exit(io::stdin().read(&mut [0]).map_or(2, |_| 1)));
-    let limits = Budget::new().with_time(job_limits.time).with_memory(job_limits.api.memory);
+    let limits = Budget::new().with_time(limits.time).with_memory(limits.api.memory);
     enforce(limits.clone());
     let budget = limits.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
         let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
     });
-    job_limits.api.answer(&route, &body, budget)
+    limits.api.answer(&route, &body, budget)
 }
 
 /// Polls the limits from a thread of its own, for a step so long that the work does not.
@@ -106,7 +106,7 @@ fn enforce(limits: Budget) {
     });
 }
 
-/// Holds the output to the end, so that only one thread has the last word.
+/// Holds the output to the end, so that only one thread writes the last line.
 fn finish(answer: Result<String>) -> ! {
     let line = answer.unwrap_or_else(|error| Api::refusal(&error));
     let mut output = io::stdout().lock();

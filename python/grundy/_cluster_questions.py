@@ -24,10 +24,10 @@ from ._errors import LimitError, TimeLimitError
 from ._job import Job, run
 from ._native import Position
 from ._pickling import pack, unpack
-from ._pools import Workforce, check_open, is_open
+from ._pools import WorkerCount, check_open, is_open
 from ._progress import Progress
-from ._request import Request, moves
 from ._runner import Abandoned
+from ._solve_options import SolveOptions, moves
 from ._worker import assigned
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def options_of(position: Position) -> list[tuple[Position, Position]]:
     """The result of each move, and one that stands for all that are symmetric to it."""
 
     def work(job: Job) -> list[tuple[Position, Position]]:
-        native = job.inward(position)
+        native = job.to_native(position)
         steps = job.start().moves(native, _MOST_OPTIONS + 1, False)
         if len(steps) > _MOST_OPTIONS:
             raise UnsplittableError
@@ -76,13 +76,16 @@ def options_of(position: Position) -> list[tuple[Position, Position]]:
         raise UnsplittableError from None
 
 
-class Inquiry:
+class QuestionPool:
     """The questions of one search, and what is known of them."""
 
-    def __init__(self, client: Client, request: Request, started: float) -> None:
+    def __init__(self, client: Client, request: SolveOptions, started: float) -> None:
         self.callback_reason: str | None = None
         self._client: Any = client
-        self._executor, self._workforce = self._client.get_executor(pure=False), Workforce(client)
+        self._executor, self._worker_count = (
+            self._client.get_executor(pure=False),
+            WorkerCount(client),
+        )
         self._request, self._started = request, started
         self._name, self._progress = os.urandom(8).hex(), Progress()
         self._lost: dict[Question, bool] = {}
@@ -118,7 +121,7 @@ class Inquiry:
         self.each_lost([Question(position, None) for position in positions])
         return [self._values[position] for position in positions]
 
-    def whole(self, position: Position, request: Request) -> Answer:
+    def whole(self, position: Position, request: SolveOptions) -> Answer:
         self._keep_only([])
         task = None
         # A restart of the cluster cancels its tasks, so they are sent again.
@@ -173,7 +176,7 @@ class Inquiry:
 
     def _fill(self, needed: list[Question]) -> None:
         waiting = [it for it in needed if it not in self._running and it not in self._options]
-        room = self._workforce.size() - len(self._running)
+        room = self._worker_count.size() - len(self._running)
         for question in waiting[: max(room, 0)]:
             packed = pack(question.position)
             task = self._executor.submit(_reply, self._name, packed, question.heap, self._request)
@@ -224,11 +227,11 @@ def _forget(search: str) -> None:
             del _tables[thread]
 
 
-def _reply(search: str, packed: bytes, heap: int | None, request: Request) -> Reply | None:
+def _reply(search: str, packed: bytes, heap: int | None, request: SolveOptions) -> Reply | None:
     position, table = unpack(packed), _table(search)
 
     def ask(job: Job) -> Reply:
-        native = job.inward(position)
+        native = job.to_native(position)
         if not request.misere:
             # With a cycle, what is not lost may be drawn; the search then goes to one worker.
             is_lost = job.start().is_worth(native, heap or 0)
@@ -238,7 +241,7 @@ def _reply(search: str, packed: bytes, heap: int | None, request: Request) -> Re
         return Reply(found["outcome"] == "P", found["value"], is_endless, job.callback_reason)
 
     def value_at_hand(job: Job) -> Any:
-        native = job.inward(position)
+        native = job.to_native(position)
         return job.solve(native, only="value")["value"]
 
     with assigned({}), suppress(Abandoned):
@@ -252,7 +255,7 @@ def _reply(search: str, packed: bytes, heap: int | None, request: Request) -> Re
     return None
 
 
-def _solve_whole(packed: bytes, request: Request) -> bytes | None:
+def _solve_whole(packed: bytes, request: SolveOptions) -> bytes | None:
     with assigned({}), suppress(Abandoned):
         return bytes(cloudpickle.dumps(request.answer(unpack(packed))))
     return None

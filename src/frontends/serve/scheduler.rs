@@ -1,6 +1,6 @@
 //! Shares the machine among jobs, so that a long one never holds up a click.
 //!
-//! Every job starts in the quick lane. One that outstays its time there moves to the slow lane, or if
+//! Every job starts in the quick lane. One that runs too long there moves to the slow lane, or if
 //! that is full, is ended and waits to start again.
 
 use std::ffi::OsString;
@@ -21,11 +21,11 @@ use super::worker::{JobLimits, Line};
 use crate::base::budget::{Budget, Progress};
 use crate::base::error::Result;
 
-pub(super) struct Lanes {
+pub(super) struct Scheduler {
     quick: Semaphore,
     slow: Semaphore,
     program: Vec<OsString>,
-    job_limits: JobLimits,
+    limits: JobLimits,
 }
 
 pub(super) struct Job {
@@ -36,7 +36,7 @@ pub(super) struct Job {
 
 impl Job {
     /// A client that is slow to read misses some of the progress.
-    fn tell(&self, line: Line) {
+    fn send_progress(&self, line: Line) {
         let _ = self.progress.as_ref().map(|progress| progress.try_send(line));
     }
 }
@@ -44,32 +44,37 @@ impl Job {
 /// How to start the command again, where the running program is an interpreter.
 pub(crate) static PROGRAM: OnceLock<Vec<OsString>> = OnceLock::new();
 
-impl Lanes {
-    const QUICK: Duration = Duration::from_millis(500);
+impl Scheduler {
+    const QUICK_LANE_TIME: Duration = Duration::from_millis(500);
 
-    pub fn new(job_limits: JobLimits) -> Result<Self> {
+    pub fn new(limits: JobLimits) -> Result<Self> {
         let cores = Budget::new().threads();
         let [quick, slow] = [cores.clamp(4, 8), (cores / 2).clamp(2, 8)].map(Semaphore::new);
         let program = match PROGRAM.get() {
             Some(program) => program.clone(),
             None => vec![std::env::current_exe()?.into()],
         };
-        Ok(Self { quick, slow, program, job_limits })
+        Ok(Self { quick, slow, program, limits })
     }
 
     pub async fn answer(&self, job: &Job) -> Line {
-        let place = self.quick.acquire().await;
+        let permit = self.quick.acquire().await;
         let mut run = Box::pin(self.run(job));
-        if let Ok(answer) = timeout(Self::QUICK, &mut run).await {
+        if let Ok(answer) = timeout(Self::QUICK_LANE_TIME, &mut run).await {
             return answer;
         }
-        drop(place);
-        if let Ok(_place) = self.slow.try_acquire() {
+        drop(permit);
+        if let Ok(_permit) = self.slow.try_acquire() {
             return run.await;
         }
         drop(run);
-        job.tell(Line::progress(&Progress { unit: "waiting", done: 0, total: None, detail: None }));
-        let Ok(_place) = timeout(self.job_limits.time, self.slow.acquire()).await else {
+        job.send_progress(Line::progress(&Progress {
+            unit: "waiting",
+            done: 0,
+            total: None,
+            detail: None,
+        }));
+        let Ok(_permit) = timeout(self.limits.time, self.slow.acquire()).await else {
             let message = "the server is busy with other long jobs; try again soon";
             return Line::refusal(StatusCode::SERVICE_UNAVAILABLE, message);
         };
@@ -77,14 +82,14 @@ impl Lanes {
     }
 
     async fn run(&self, job: &Job) -> Line {
-        self.converse(job).await.unwrap_or_else(|error| {
+        self.run_worker(job).await.unwrap_or_else(|error| {
             let message = format!("the solver gave no answer: {error}");
             Line::refusal(StatusCode::INTERNAL_SERVER_ERROR, &message)
         })
     }
 
     /// The worker holds itself to its limits, and is killed if this future is dropped.
-    async fn converse(&self, job: &Job) -> io::Result<Line> {
+    async fn run_worker(&self, job: &Job) -> io::Result<Line> {
         let mut worker = Command::new(&self.program[0])
             .args(&self.program[1..])
             .args(["serve", "--worker"])
@@ -94,13 +99,13 @@ impl Lanes {
             .kill_on_drop(true)
             .spawn()?;
         let mut input = worker.stdin.take().expect("it was piped");
-        input.write_all(&self.job_limits.order(&job.route, &job.body)?).await?;
+        input.write_all(&self.limits.worker_input(&job.route, &job.body)?).await?;
         let mut output = BufReader::new(worker.stdout.take().expect("it was piped"));
         loop {
             let mut bytes = Vec::new();
             output.read_until(b'\n', &mut bytes).await?;
             match Line::read(bytes.into()) {
-                Some(line @ Line::Progress(_)) => job.tell(line),
+                Some(line @ Line::Progress(_)) => job.send_progress(line),
                 Some(last) => return Ok(last),
                 None => return Err(io::Error::other(worker.wait().await?.to_string())),
             }

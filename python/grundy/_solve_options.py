@@ -40,7 +40,7 @@ def borrowed_memory(is_shared: bool) -> Iterator[_native.Memory]:
 
 
 @dataclass(frozen=True)
-class Request:
+class SolveOptions:
     """The options of `solve`."""
 
     misere: bool = False
@@ -74,7 +74,7 @@ class Request:
                 explain=bool(self.explain),
                 extrapolate=extrapolate,
             )
-            position = target if isinstance(target, Position) else job.outward(native)
+            position = target if isinstance(target, Position) else job.from_native(native)
             return answer(job, position, self.misere, found)
 
         with borrowed_memory(is_shared=self.checkpoint is None) as learnt:
@@ -111,4 +111,6 @@ def moves(
     job: Job, position: Position, steps: list[tuple[int, Position, str | None]]
 ) -> list[Move]:
     parts = position.parts
-    return [Move(position, at, job.outward(to, parts[at]._graph), label) for at, to, label in steps]
+    return [
+        Move(position, at, job.from_native(to, parts[at]._graph), label) for at, to, label in steps
+    ]

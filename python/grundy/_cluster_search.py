@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from ._answers import Answer
 from ._catalogue import GAMES
+from ._cluster_questions import Question, QuestionPool, UnsplittableError, options_of
 from ._errors import TimeLimitError
 from ._graphs import Graph
 from ._job import Job, Target, run
 from ._labelling import Labelling, label
 from ._native import Position
 from ._pools import check_client
-from ._questions import Inquiry, Question, UnsplittableError, options_of
-from ._request import Request, answer, at_most
+from ._solve_options import SolveOptions, answer, at_most
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -37,13 +37,13 @@ Step = tuple[int, Position]
 """A move: the number of a part, and what is left of it."""
 
 
-def spread(target: Target, request: Request, client: Client) -> Answer | Labelling:
+def spread(target: Target, request: SolveOptions, client: Client) -> Answer | Labelling:
     check_client(client)
     started = time.monotonic()
 
     def read(job: Job) -> Position | Graph:
         found = job.target(target)
-        return found if isinstance(found, Graph) else job.outward(found)
+        return found if isinstance(found, Graph) else job.from_native(found)
 
     position = target if isinstance(target, Position) else run(read, request.settings())
     if isinstance(position, Graph):
@@ -52,18 +52,18 @@ def spread(target: Target, request: Request, client: Client) -> Answer | Labelli
     with suppress(TimeLimitError):
         if PATIENCE:
             return replace(request, time=min(PATIENCE, request.time or PATIENCE)).answer(position)
-    with closing(Inquiry(client, request, started)) as inquiry:
+    with closing(QuestionPool(client, request, started)) as pool:
         try:
-            return Search(position, request, inquiry).answer()
+            return Search(position, request, pool).answer()
         except UnsplittableError:
-            return inquiry.whole(position, request)
+            return pool.whole(position, request)
 
 
 class Search:
-    def __init__(self, position: Position, request: Request, inquiry: Inquiry) -> None:
+    def __init__(self, position: Position, request: SolveOptions, pool: QuestionPool) -> None:
         if len(position.parts) > _MOST_PARTS:
             raise UnsplittableError
-        self._position, self._request, self._inquiry = position, request, inquiry
+        self._position, self._request, self._pool = position, request, pool
         self._wants_moves = request.only in (None, "move")
         self._limit = _LISTED if request.limit is None else at_most(request.limit)
         self._easy: dict[Position, int] = {}
@@ -74,7 +74,7 @@ class Search:
         if (is_alone and only == "move") or (
             only == "outcome" and (is_alone or self._request.misere)
         ):
-            is_lost = self._inquiry.split_lost([Question(self._position, 0)])[0]
+            is_lost = self._pool.split_lost([Question(self._position, 0)])[0]
             steps = self._steps_worth([0]) if self._wants_moves and not is_lost else []
         else:
             value, steps = self._misere() if self._request.misere else self._normal()
@@ -90,7 +90,7 @@ class Search:
     def _values(self) -> dict[Position, int]:
         """A part's value is the least heap that makes it lost, and all parts are tried together."""
         parts = list(dict.fromkeys(self._position.parts))
-        brief = Request(only="value", time=_EASY)
+        brief = SolveOptions(only="value", time=_EASY)
         for part in parts if len(self._position.parts) > 1 else ():
             with suppress(TimeLimitError):
                 value = brief.answer(part).value
@@ -101,13 +101,13 @@ class Search:
         for heap in itertools.count():
             if not (open_parts := [part for part in parts if part not in values]):
                 break
-            are_lost = self._inquiry.split_lost([Question(part, heap) for part in open_parts])
+            are_lost = self._pool.split_lost([Question(part, heap) for part in open_parts])
             values |= dict.fromkeys(itertools.compress(open_parts, are_lost), heap)
         return values
 
     def _is_endless(self, part: Position) -> bool:
         def work(job: Job) -> bool:
-            native = job.inward(part)
+            native = job.to_native(part)
             job.start().solve(native, "value", None, False)
             return job.start().is_endless(native)
 
@@ -119,13 +119,13 @@ class Search:
         asked: list[tuple[Step, Question]] = []
         for at, (part, target) in enumerate(zip(self._position.parts, targets, strict=True)):
             if part in self._easy:
-                found = Request(limit=self._limit + 1).answer(part + GAMES["nim"](target))
+                found = SolveOptions(limit=self._limit + 1).answer(part + GAMES["nim"](target))
                 steps += [(at, it.to) for it in found.winning_moves if it.component == 0]
             else:
                 asked += [((at, to), Question(like, target)) for to, like in options_of(part)]
         wants_one = self._request.only == "move"
         if not (wants_one and steps):
-            are_lost = self._inquiry.any_lost if wants_one else self._inquiry.each_lost
+            are_lost = self._pool.any_lost if wants_one else self._pool.each_lost
             steps += itertools.compress((it for it, _ in asked), are_lost([it for _, it in asked]))
         return sorted(steps, key=lambda step: step[0])
 
@@ -137,7 +137,7 @@ class Search:
             for at, part in enumerate(parts)
             for to, like in options_of(part)
         ]
-        values = self._inquiry.values([result for _, result in options])
+        values = self._pool.values([result for _, result in options])
         mex = next(least for least in itertools.count() if least not in values) if options else 1
         return mex, [step for (step, _), value in zip(options, values, strict=True) if value == 0]
 
@@ -145,8 +145,8 @@ class Search:
         is_complete = len(steps) <= self._limit if self._request.only is None else None
 
         def work(job: Job) -> Answer:
-            native = job.inward(self._position)
-            moves = [(at, job.inward(to)) for at, to in steps[: self._limit]]
+            native = job.to_native(self._position)
+            moves = [(at, job.to_native(to)) for at, to in steps[: self._limit]]
             if is_lost and self._wants_moves:
                 moves = [(at, to) for at, to, _ in job.start().moves(native, 1, False)]
             listed = moves if self._wants_moves else None
@@ -154,4 +154,4 @@ class Search:
             return answer(job, self._position, self._request.misere, found)
 
         made = run(work, replace(self._request, time=None).settings())
-        return replace(made, callback_reason=made.callback_reason or self._inquiry.callback_reason)
+        return replace(made, callback_reason=made.callback_reason or self._pool.callback_reason)

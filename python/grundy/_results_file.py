@@ -41,7 +41,7 @@ from ._values import NoLiteralError, literal, plain
 FORMAT, VERSION = "grundy sweep", 2
 
 
-class Ledger:
+class ResultsFile:
     """With no file, it records nothing."""
 
     def __init__(self, path: File | None, function: object) -> None:
@@ -58,7 +58,7 @@ class Ledger:
         """For each item, the fields that tell it from others."""
         self._synced = 0.0
 
-    def __enter__(self) -> Ledger:
+    def __enter__(self) -> ResultsFile:
         if self._path is not None:
             try:
                 self._file = open(self._path, "a+b")
@@ -196,11 +196,14 @@ def _name(item: object, hasher: Hasher) -> dict[str, str]:
             key = repr(item)
             is_whole = not any(part._call or part._digraph for part in item.parts)
         else:
-            key, is_whole = f"sha256:{hashlib.sha256(_steady_pickle(item)).hexdigest()}", False
+            key, is_whole = (
+                f"sha256:{hashlib.sha256(_deterministic_pickle(item)).hexdigest()}",
+                False,
+            )
     return {"item": key} if is_whole else {"item": key, "reads": hasher(item)}
 
 
-def _steady_pickle(item: object) -> bytes:
+def _deterministic_pickle(item: object) -> bytes:
     """cloudpickle gives a class of `__main__` a new tag in each run, so it is the last resort."""
     try:
         return pickle.dumps(item, protocol=5)
