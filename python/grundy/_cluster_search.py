@@ -108,7 +108,7 @@ class Search:
     def _is_endless(self, part: Position) -> bool:
         def work(job: Job) -> bool:
             native = job.to_native(part)
-            job.start().solve(native, "value", None, False)
+            job.solve(native, only="value")
             return job.start().is_endless(native)
 
         return run(work)

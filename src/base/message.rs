@@ -42,7 +42,8 @@ pub(crate) fn rust_spelling(hint: &Hint) -> String {
         Hint::Setting { name: "rules", .. } => "Solver::load_rules".to_owned(),
         Hint::Setting { name, value: Value::Null } => (*name).to_owned(),
         Hint::Setting { name, value } => format!("{name}: {value}"),
-        Hint::Command { name, .. } => format!("grundy {name}"),
+        Hint::Command { name, argument: None } => format!("grundy {name}"),
+        Hint::Command { name, argument: Some(argument) } => format!("grundy {name} {argument}"),
     }
 }
 

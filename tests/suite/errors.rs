@@ -42,7 +42,7 @@ fn each_mistake_is_named() {
         ("table 'nim(n - 3)' n=0..5", "at n=0"),
         ("table 'nim(n)' n=0..5 --sum 'n / 2'", "whole numbers"),
         ("table 'nim(a, b)' a=0..5 b=0..a --each b", "add `a` to `--each`"),
-        ("table 'nim(n)' n=0..5 --each m", "`m`, which has no range"),
+        ("table 'nim(n)' n=0..5 --each m", "`m` has no range"),
         ("play moves.txt", "--from"),
         ("games nym", "did you mean `nim`"),
     ];

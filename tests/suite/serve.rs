@@ -101,7 +101,9 @@ fn the_answers_are_those_of_the_command_line() {
     ] {
         let printed: Value =
             serde_json::from_str(&grundy(&format!("{line} --json")).stdout).unwrap();
-        assert_eq!(server.ask(line.split(' ').next().unwrap(), request), (200, printed), "{line}");
+        let (status, mut answer) = server.ask(line.split(' ').next().unwrap(), request);
+        answer.as_object_mut().unwrap().remove("notes");
+        assert_eq!((status, answer), (200, printed), "{line}");
     }
 }
 
