@@ -21,6 +21,12 @@ pub(crate) struct Signature {
 #[derive(Clone, Copy)]
 pub(crate) enum Parameter {
     Required(&'static str),
+    /// Required, and the name of a vertex.
+    VertexName(&'static str),
+    /// Required, and a set of numbers.
+    NumberSet(&'static str),
+    /// Required, and either the number of rows or a list of their lengths.
+    RowLengths(&'static str),
     /// Defaults to `None`.
     Optional(&'static str),
     /// Takes every positional argument.
@@ -34,6 +40,9 @@ pub(crate) enum Parameter {
 impl Parameter {
     fn name(self) -> &'static str {
         let (Self::Required(name)
+        | Self::VertexName(name)
+        | Self::NumberSet(name)
+        | Self::RowLengths(name)
         | Self::Optional(name)
         | Self::Many(name)
         | Self::Int(name, _)
@@ -44,7 +53,9 @@ impl Parameter {
 
     fn default(self) -> Option<Term> {
         match self {
-            Self::Required(_) => None,
+            Self::Required(_) | Self::VertexName(_) | Self::NumberSet(_) | Self::RowLengths(_) => {
+                None
+            }
             Self::Optional(_) => Some(Term::None),
             Self::Int(_, number) => Some(Term::Int(number.into())),
             Self::Bool(_, truth) => Some(Term::Bool(truth)),
@@ -64,6 +75,10 @@ impl fmt::Display for Parameter {
 }
 
 impl Signature {
+    pub fn takes_vertex(&self) -> bool {
+        self.parameters().any(|parameter| matches!(parameter, Parameter::VertexName(_)))
+    }
+
     fn parameters(&self) -> impl Iterator<Item = Parameter> {
         self.state.iter().chain(self.rules).copied()
     }
@@ -75,18 +90,20 @@ impl Signature {
     }
 
     #[cold]
-    fn misfit(&self, complaint: &str) -> Error {
+    fn mismatch(&self, complaint: &str) -> Error {
         Error::input(format!("`{}` {complaint}", self.name)).note(format!("the form is {self}"))
     }
 
     #[cold]
     fn too_many(&self, given: &[Term]) -> Error {
-        let error = self.misfit("was given too many arguments");
+        let error = self.mismatch("was given too many arguments");
         let spare = &given[self.state.len()..];
-        let help = match (self.name, self.rules) {
-            ("chomp", _) => format!("row lengths go in one list: `chomp(({}))`", Listed(given)),
-            (_, [Parameter::Required("moves")]) if matches!(spare[0], Term::Int(_)) => {
-                format!("a rule goes by its name: `moves={{{}}}`", Listed(spare))
+        let help = match (self.state, self.rules) {
+            ([Parameter::RowLengths(_), ..], _) => {
+                format!("row lengths go in one list: `{}(({}))`", self.name, Listed(given))
+            }
+            (_, [Parameter::NumberSet(name)]) if matches!(spare[0], Term::Int(_)) => {
+                format!("a rule goes by its name: `{name}={{{}}}`", Listed(spare))
             }
             (_, []) => return error,
             (_, rules) => {
@@ -101,9 +118,9 @@ impl Signature {
     #[cold]
     fn wrong_keyword(&self, keyword: &str) -> Error {
         if self.index_of(keyword).is_some() {
-            return self.misfit(&format!("was given `{keyword}` twice"));
+            return self.mismatch(&format!("was given `{keyword}` twice"));
         }
-        let error = self.misfit(&format!("has no parameter `{keyword}`"));
+        let error = self.mismatch(&format!("has no parameter `{keyword}`"));
         error.suggest(keyword, self.parameters().map(Parameter::name))
     }
 }
@@ -163,7 +180,7 @@ impl<'a> Call<'a> {
             call.arguments.push(match keywords.iter().find(|(keyword, _)| *keyword == name) {
                 Some((_, term)) => Cow::Borrowed(term),
                 None => {
-                    let missing = || signature.misfit(&format!("needs `{name}`"));
+                    let missing = || signature.mismatch(&format!("needs `{name}`"));
                     Cow::Owned(parameter.default().ok_or_else(missing)?)
                 }
             });

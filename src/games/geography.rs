@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::arena::{Arena, tuple};
-use super::call::Parameter::{Items, Required};
+use super::call::Parameter::{Items, Required, VertexName};
 use super::set::Set;
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
@@ -18,7 +18,7 @@ use crate::position::{Position, Ruleset, Term};
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature {
         name: "geography",
-        state: &[Required("G"), Required("v"), Items("visited")],
+        state: &[Required("G"), VertexName("v"), Items("visited")],
         rules: &[],
     },
     summary: "slide a token from `v` along an arc of the graph `G`, to a vertex not yet visited",

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::call::Parameter::{self, Required};
+use super::call::Parameter::{self, NumberSet, Required};
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::{Error, Result};
@@ -18,14 +18,14 @@ const fn signature(name: &'static str, rules: &'static [Parameter]) -> Signature
 }
 
 pub(super) const SUBTRACTION: Entry = Entry {
-    signature: signature("subtraction", &[Required("moves")]),
+    signature: signature("subtraction", &[NumberSet("moves")]),
     summary: "take a number that is in `moves` from a heap",
     example: "subtraction(20, moves={1, 3, 4})",
     build: |call| heap(call, "subtraction", HeapRules::Subtraction(moves(call)?), None),
 };
 
 pub(super) const ALL_BUT: Entry = Entry {
-    signature: signature("all_but", &[Required("moves")]),
+    signature: signature("all_but", &[NumberSet("moves")]),
     summary: "take any positive number that is not in `moves` from a heap",
     example: "all_but(20, moves={2, 3, 7})",
     build: |call| heap(call, "all_but", HeapRules::AllBut(moves(call)?), None),

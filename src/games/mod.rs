@@ -15,15 +15,15 @@ mod heaps;
 mod nim;
 mod piles;
 mod race;
+mod rule_files;
 mod set;
 mod take;
-mod theorems;
 mod token;
 mod wythoff;
 
 pub(crate) use call::{Call, GraphFiles, Signature};
 pub(crate) use heaps::HeapGame;
-pub(crate) use theorems::{Numbers, Reach, Theorem, theorem};
+pub(crate) use rule_files::RULE_FILES;
 pub(crate) use token::{prints_as_vertex, tokens};
 
 use crate::base::error::Result;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::call::Parameter::Required;
+use super::call::Parameter::{Required, VertexName};
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::Result;
@@ -15,7 +15,7 @@ use crate::graph::{Graph, Vertex};
 use crate::position::{Part, Position, Quoted, Ruleset, Term};
 
 pub(super) const ENTRY: Entry = Entry {
-    signature: Signature { name: "token", state: &[Required("G"), Required("v")], rules: &[] },
+    signature: Signature { name: "token", state: &[Required("G"), VertexName("v")], rules: &[] },
     summary: "slide a token from vertex `v` along an arc of the graph `G`",
     example: "token(graph([(1, 2), (2, 1), (2, 3)]), 2)",
     build,

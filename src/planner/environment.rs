@@ -10,7 +10,7 @@ use crate::base::message::Message;
 use crate::games::{self, Call, GraphFiles};
 use crate::graph::{self, Contents, Graph, ReadOptions, Reading, Source};
 use crate::position::{Quoted, Term};
-use crate::rules::{Builtin, Host};
+use crate::rules::{Builtin, Host, ShippedFile};
 
 /// The surroundings of a solver, shared with the solvers of a sweep.
 #[derive(Default)]
@@ -90,10 +90,16 @@ impl GraphFiles for Environment {
 impl Host for Environment {
     fn builtins(&self) -> Vec<Builtin> {
         let names = |entries: &'static [games::Entry], is_game| {
-            let names = entries.iter().map(|entry| entry.signature.name).enumerate();
-            names.map(move |(number, name)| Builtin { name, is_game, number })
+            entries.iter().enumerate().map(move |(number, games::Entry { signature, .. })| {
+                let (name, takes_vertex) = (signature.name, signature.takes_vertex());
+                Builtin { name, is_game, takes_vertex, number }
+            })
         };
         names(games::GAMES, true).chain(names(games::GRAPHS, false)).collect()
+    }
+
+    fn shipped_files(&self) -> &'static [&'static ShippedFile] {
+        games::RULE_FILES
     }
 
     fn call(

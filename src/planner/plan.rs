@@ -9,8 +9,7 @@ use crate::base::error::Result;
 use crate::base::game::{Halt, Walk};
 use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, SumSearch};
-use crate::games::Reach;
-use crate::position::{AnyGame, MisereClass, Part, Position};
+use crate::position::{AnyGame, MisereClass, Part, Position, Proves};
 use crate::rules::Oracle;
 
 /// Who wins a position and what it is worth.
@@ -33,8 +32,8 @@ impl Verdict {
 /// Whether a theorem says who wins `position`, but leaves its value to a long search.
 pub(super) fn is_value_dear(position: &Position, play: Play) -> bool {
     let (Play::Normal, [part]) = (play, position.parts()) else { return false };
-    let reach = part.theorem().map(|(theorem, numbers)| theorem.reach(&numbers));
-    reach == Some(Reach::Outcomes { is_search_long: true })
+    let proves = part.theorem().map(|(theorem, numbers)| theorem.proves(&numbers));
+    proves == Some(Proves::Outcomes { is_search_long: true })
 }
 
 /// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.

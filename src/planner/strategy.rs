@@ -118,7 +118,8 @@ impl Planner {
         if !may_list || position.size() > WIDEST_LISTED {
             return Ok(None);
         }
-        let extent = SizeLimit { options: WORTH_LISTING.options / part.bulk(), ..WORTH_LISTING };
+        let extent =
+            SizeLimit { options: WORTH_LISTING.options / part.option_cost(), ..WORTH_LISTING };
         let part_graph = match part.part_graph(extent, budget) {
             Ok(part_graph) if !part_graph.moves.splits() => part_graph,
             Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),

@@ -5,6 +5,7 @@ mod part;
 mod reducer;
 mod ruleset;
 mod term;
+mod theorem;
 
 use std::fmt;
 use std::hash::Hash;
@@ -18,6 +19,7 @@ pub(crate) use part::{AnyGame, Part, PartGraph, Pieces};
 use ruleset::Custom;
 pub(crate) use ruleset::{Heaps, MisereClass, Ruleset};
 pub(crate) use term::{Listed, Quoted, Term};
+pub(crate) use theorem::{Numbers, Proves, Theorem};
 
 /// A sum of positions of any games. A move is made in exactly one of them.
 ///

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::reducer;
 use super::ruleset::{Heaps, MisereClass, Ruleset};
+use super::theorem::{Numbers, Theorem};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Recall, Visit, VisitRanked};
 use crate::base::error::Result;
@@ -17,7 +18,6 @@ use crate::base::game::{self, Game, Options, Walk};
 use crate::base::value::{Length, Nimber, Outcome, Play, Value};
 use crate::engines::label::{MoveTable, SizeLimit, StateGraph};
 use crate::engines::misere::Reduce;
-use crate::games::{Numbers, Theorem};
 use crate::graph::Graph;
 use crate::graph::Vertex;
 
@@ -71,7 +71,7 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     fn canonical(&self) -> Option<Part>;
     fn always_ends(&self) -> bool;
     fn is_paired(&self) -> bool;
-    fn bulk(&self) -> usize;
+    fn option_cost(&self) -> usize;
     fn graph(&self) -> Option<Arc<Graph>>;
     fn board(&self) -> Option<String>;
     fn likely_start(&self) -> Option<String>;
@@ -204,8 +204,8 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         self.rules.is_paired(&self.state)
     }
 
-    fn bulk(&self) -> usize {
-        self.rules.bulk(&self.state)
+    fn option_cost(&self) -> usize {
+        self.rules.option_cost(&self.state)
     }
 
     fn graph(&self) -> Option<Arc<Graph>> {

@@ -8,13 +8,13 @@ use smallvec::SmallVec;
 
 use super::Part;
 use super::reducer::UpToSymmetry;
+use super::theorem::{Numbers, Theorem};
 use crate::base::engine::Engine;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
 use crate::engines::label::MemoSearch;
 use crate::engines::misere::{Reduce, Reducer};
 use crate::engines::search::Portfolio;
-use crate::games::{Numbers, Theorem};
 use crate::graph::Graph;
 
 /// The sizes of some Nim heaps.
@@ -88,7 +88,7 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
     }
 
     /// About how many times dearer than usual it is to make one option of `state`.
-    fn bulk(&self, _state: &Self::State) -> usize {
+    fn option_cost(&self, _state: &Self::State) -> usize {
         1
     }
 

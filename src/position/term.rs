@@ -22,6 +22,21 @@ pub(crate) enum Term {
     Position(Position),
 }
 
+impl Term {
+    /// The terms as numbers, if each is from 0 to 2^63 - 1, so that two can be added.
+    pub fn naturals(terms: &[Self]) -> Option<Vec<u64>> {
+        let natural = |term: &Self| match *term {
+            Self::Int(number) => i64::try_from(number).ok()?.try_into().ok(),
+            _ => None,
+        };
+        terms.iter().map(natural).collect()
+    }
+
+    pub fn integers(numbers: &[u64]) -> Vec<Self> {
+        numbers.iter().map(|&number| Self::Int(number.into())).collect()
+    }
+}
+
 /// Python's notation, such that it can be pasted between double quotes in any shell.
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -32,14 +32,21 @@ pub(crate) use game::{call_of, label_of};
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Items, Range};
 pub(crate) use scope::Scope;
+pub(crate) use shipped::ShippedFile;
 
 /// The note on each mistake that CPython runs without complaint. The Python package looks for it,
 /// and then does not try the rule again by calling back.
 const SILENT_IN_PYTHON: &str = "Python would let this pass, and the answer could be wrong";
 
-/// The games and graphs that are written in Rust.
+/// The built-in games and graphs.
 pub(crate) trait Host: Send + Sync {
+    /// Those that are written in Rust.
     fn builtins(&self) -> Vec<Builtin>;
+
+    /// Those that are written as rule files.
+    fn shipped_files(&self) -> &'static [&'static ShippedFile] {
+        &[]
+    }
 
     /// The position or graph that a call of `builtin` gives.
     fn call(
@@ -61,6 +68,8 @@ pub(crate) trait Host: Send + Sync {
 pub(crate) struct Builtin {
     pub name: &'static str,
     pub is_game: bool,
+    /// Whether it needs the name of a vertex.
+    pub takes_vertex: bool,
     /// Its place among the games, or among the constructors.
     pub number: usize,
 }

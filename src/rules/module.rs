@@ -12,6 +12,10 @@ use super::syntax::tree::{Function, Known, Slot};
 use super::{Host, Scope};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
+use crate::position::Theorem;
+
+/// Each engine gets a theorem of its own, since some keep tables.
+pub(super) type NewTheorem = fn() -> Box<dyn Theorem>;
 
 pub(super) struct Module {
     pub this: Weak<Self>,
@@ -24,6 +28,8 @@ pub(super) struct Module {
     pub games: Vec<GameDefinition>,
     /// Whether each named global is a game.
     pub is_game: Vec<bool>,
+    /// What solves the game of a shipped file.
+    pub new_theorem: Option<NewTheorem>,
 
     pub registry: Registry,
 }
@@ -58,6 +64,7 @@ impl Module {
     pub fn load(
         file: &str,
         text: String,
+        new_theorem: Option<NewTheorem>,
         scope: &Scope,
         budget: &Budget,
     ) -> Result<(Arc<Self>, Vec<String>)> {
@@ -79,6 +86,7 @@ impl Module {
             constants: lowered.constants,
             games: lowered.games,
             is_game,
+            new_theorem,
 
             registry: Registry::default(),
         });

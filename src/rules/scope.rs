@@ -6,7 +6,7 @@ use super::module::{Module, RuleGame};
 use super::source::Source;
 use super::syntax::Surroundings;
 use super::syntax::tree::Known;
-use super::{Builtin, Expression, Host, Role, library, shipped};
+use super::{Builtin, Expression, Host, Role, library};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
@@ -26,7 +26,7 @@ impl Scope {
 
     /// Adds the games, helpers and constants of a rule file, and gives its warnings.
     pub fn load(&mut self, file: &str, text: String, budget: &Budget) -> Result<Vec<String>> {
-        let (module, mut warnings) = Module::load(file, text, self, budget)?;
+        let (module, mut warnings) = Module::load(file, text, None, self, budget)?;
         for game in &module.games {
             let name = &*game.function.name;
             if let Some(earlier) = self.files.iter().find(|file| file.game_named(name).is_some()) {
@@ -74,7 +74,17 @@ impl Scope {
 
     /// The built-in games that are written as rule files.
     pub fn shipped_games(&self) -> Result<Vec<RuleGame>> {
-        shipped::describe()
+        let modules = self.host.shipped_files().iter().map(|file| file.module());
+        Ok(modules.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|it| it.describe()).collect())
+    }
+
+    fn shipped_names(&self) -> impl Iterator<Item = &'static str> {
+        self.host.shipped_files().iter().map(|file| file.name)
+    }
+
+    fn find_shipped(&self, name: &str) -> Result<Option<Known>> {
+        let file = self.host.shipped_files().iter().find(|file| file.name == name);
+        file.map_or(Ok(None), |file| Ok(file.module()?.export(name)))
     }
 }
 
@@ -84,7 +94,7 @@ impl Surroundings for Scope {
         let in_files = self.files.iter().find_map(|file| file.export(name));
         let found = in_files.or_else(|| builtin().map(Known::Host));
         match found.or_else(|| library::for_expressions(name)) {
-            None => shipped::find(name),
+            None => self.find_shipped(name),
             found => Ok(found),
         }
     }
@@ -92,20 +102,20 @@ impl Surroundings for Scope {
     fn builtin(&self, name: &str, is_game: bool) -> Result<Option<Known>> {
         let is_wanted = |builtin: &&Builtin| (builtin.name, builtin.is_game) == (name, is_game);
         match self.builtins.iter().find(is_wanted) {
-            None if is_game => shipped::find(name),
+            None if is_game => self.find_shipped(name),
             found => Ok(found.copied().map(Known::Host)),
         }
     }
 
     fn builtin_names(&self, is_game: bool) -> Vec<&'static str> {
         let builtins = self.builtins.iter().filter(|it| it.is_game == is_game).map(|it| it.name);
-        builtins.chain(shipped::names().filter(|_| is_game)).collect()
+        builtins.chain(self.shipped_names().filter(|_| is_game)).collect()
     }
 
     fn names(&self) -> Vec<String> {
         let in_files = self.files.iter().flat_map(|file| file.globals.keys());
         let builtins = self.builtins.iter().map(|builtin| builtin.name);
-        let others = builtins.chain(shipped::names()).chain(library::names_for_expressions());
+        let others = builtins.chain(self.shipped_names()).chain(library::names_for_expressions());
         in_files.map(|name| name.to_string()).chain(others.map(String::from)).collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::planner::Solver;
 use crate::position::{Part, Position, Term};
-use crate::rules::{self, Builtin, Evaluator, Expression, Host, Role, Scope};
+use crate::rules::{self, Builtin, Evaluator, Expression, Host, Role, Scope, ShippedFile};
 
 /// The built-in names, and those of at most one rule file.
 pub struct Rules {
@@ -109,9 +109,14 @@ impl Host for Guests {
         let builtin = |(number, Guest { name, is_game, .. }): (usize, &Guest)| Builtin {
             name: lasting(name),
             is_game: *is_game,
+            takes_vertex: false,
             number,
         };
         self.guests.iter().enumerate().map(builtin).chain(self.host.builtins()).collect()
+    }
+
+    fn shipped_files(&self) -> &'static [&'static ShippedFile] {
+        self.host.shipped_files()
     }
 
     fn call(

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::board::Frame;
-use super::call::Parameter::{Optional, Required};
+use super::call::Parameter::{Optional, RowLengths};
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::{Error, Result};
@@ -20,7 +20,7 @@ const MOST_CELLS: u64 = 10_000;
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature {
         name: "chomp",
-        state: &[Required("rows"), Optional("cols")],
+        state: &[RowLengths("rows"), Optional("cols")],
         rules: &[],
     },
     summary: "bite a cell and all below and right of it, sparing the poisoned corner; \

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::arena::{Arena, tuple};
-use super::call::Parameter::{Items, Required};
+use super::call::Parameter::{Items, Required, VertexName};
 use super::set::Set;
 use super::{Call, Entry, Signature};
 use crate::base::budget::Budget;
@@ -23,7 +23,7 @@ use fusion::{Figure, Fusion};
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature {
         name: "hackenbush",
-        state: &[Required("G"), Required("ground"), Items("cut")],
+        state: &[Required("G"), VertexName("ground"), Items("cut")],
         rules: &[],
     },
     summary: "cut an edge of the graph `G`; what is no longer joined to the `ground` falls",
@@ -180,7 +180,7 @@ impl Ruleset for Hackenbush {
         Some(standing.len())
     }
 
-    fn bulk(&self, _: &Set) -> usize {
+    fn option_cost(&self, _: &Set) -> usize {
         1 + self.edges.len() / 32
     }
 }

@@ -23,8 +23,7 @@ use crate::base::error::Result;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
 use crate::engines::search::Portfolio;
-use crate::games::{Numbers, Theorem};
-use crate::position::{Part, Ruleset};
+use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
 pub(super) use callee::GameFunction;
 pub(crate) use label::label_of;
@@ -144,12 +143,12 @@ impl Ruleset for Module {
     }
 
     fn theorem(&self, state: &State) -> Option<(Box<dyn Theorem>, Numbers)> {
-        let theorem = super::shipped::theorem(self)?;
+        let theorem = self.new_theorem?();
         self.numbers(&*theorem, state).map(|numbers| (theorem, numbers))
     }
 
-    fn bulk(&self, state: &State) -> usize {
-        self.theorem(state).map_or(1, |(theorem, numbers)| theorem.bulk(&numbers))
+    fn option_cost(&self, state: &State) -> usize {
+        self.theorem(state).map_or(1, |(theorem, numbers)| theorem.option_cost(&numbers))
     }
 
     fn foreign(&self, state: &State) -> Option<Part> {

@@ -9,11 +9,9 @@ use crate::base::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
 use crate::base::error::Result;
 use crate::base::game::Walk;
 use crate::base::value::{Nimber, Outcome, Value};
-use crate::games::{Numbers, Reach, Theorem};
-use crate::position::Ruleset;
+use crate::position::{Numbers, Proves, Ruleset, Theorem};
 use crate::rules::module::Module;
 use crate::rules::object::{Items, Object};
-use crate::rules::shipped;
 
 impl Module {
     /// The name of a move, if a theorem covers it.
@@ -51,7 +49,7 @@ pub(super) struct TheoremEngine {
 impl TheoremEngine {
     /// `search` itself, unless the file has a theorem.
     pub fn before(module: Arc<Module>, search: Box<dyn Engine<State>>) -> Box<dyn Engine<State>> {
-        match shipped::theorem(&module) {
+        match module.new_theorem.map(|new| new()) {
             Some(theorem) => Box::new(Self { module, theorem, search, has_searched: false }),
             None => search,
         }
@@ -136,7 +134,7 @@ impl Engine<State> for TheoremEngine {
     ) -> Walk {
         // One copy works, while another writes down what it finds.
         let covered = self.module.theorem(state).filter(|(theorem, numbers)| {
-            target == Nimber::ZERO || theorem.reach(numbers) == Reach::Values
+            target == Nimber::ZERO || theorem.proves(numbers) == Proves::Values
         });
         let Some((writer, numbers)) = covered else {
             return self.search().ranked_options(state, target, budget, visit);

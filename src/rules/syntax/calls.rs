@@ -134,10 +134,9 @@ impl Lowerer<'_> {
 
 /// In `token(G, a)`, an unknown `a` is more likely a vertex than a variable.
 fn suggest_quotes(error: Error, argument: &Py, callee: &Expr) -> Error {
-    const ON_VERTICES: [&str; 3] = ["token", "geography", "hackenbush"];
     match (argument, &callee.kind) {
         (Py::Name(ast::ExprName { id, .. }), Kind::Known(Known::Host(game)))
-            if ON_VERTICES.contains(&game.name) =>
+            if game.takes_vertex =>
         {
             error
                 .help(format!("a vertex goes in quotes, as `'{id}'`, and a variable needs a range"))

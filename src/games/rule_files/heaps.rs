@@ -1,20 +1,20 @@
 //! Relatives of Nim on one heap or several.
 
-use super::{Numbers, Reach, Theorem, first_change, integers, label_take, naturals, replaced};
+use super::{first_change, label_take, replaced};
 use crate::base::budget::Budget;
 use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::Walk;
 use crate::base::value::Nimber;
-use crate::position::Term;
+use crate::position::{Numbers, Proves, Term, Theorem};
 
-/// The reach of a theorem on outcomes, where each heap can shrink to any size and a move changes
+/// What a theorem on outcomes proves, where each heap can shrink to any size and a move changes
 /// up to `changed` of them.
-fn outcomes_of_heaps(heaps: &[u64], changed: usize) -> Reach {
+fn outcomes_of_heaps(heaps: &[u64], changed: usize) -> Proves {
     let positions: f64 = heaps.iter().map(|&heap| heap as f64 + 1.0).product();
     let counters: f64 = heaps.iter().map(|&heap| heap as f64).sum();
     let options = (counters / 2.0).powf(changed as f64).min(positions);
-    Reach::Outcomes { is_search_long: positions * options > 1e8 }
+    Proves::Outcomes { is_search_long: positions * options > 1e8 }
 }
 
 pub(super) struct LaskersNim;
@@ -146,9 +146,9 @@ impl Theorem for FibonacciNim {
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
         match arguments {
             [n, Term::None] => {
-                naturals(std::slice::from_ref(n)).map(|n| vec![n[0], n[0].saturating_sub(1)])
+                Term::naturals(std::slice::from_ref(n)).map(|n| vec![n[0], n[0].saturating_sub(1)])
             }
-            _ => naturals(arguments),
+            _ => Term::naturals(arguments),
         }
     }
 
@@ -179,8 +179,8 @@ impl Theorem for FibonacciNim {
         label_take(from, &to[0])
     }
 
-    fn reach(&self, state: &[u64]) -> Reach {
-        Reach::Outcomes { is_search_long: state[0] > 1000 }
+    fn proves(&self, state: &[u64]) -> Proves {
+        Proves::Outcomes { is_search_long: state[0] > 1000 }
     }
 }
 
@@ -221,7 +221,7 @@ impl Theorem for GreedyNim {
         label_take(from, &to[0])
     }
 
-    fn reach(&self, heaps: &[u64]) -> Reach {
+    fn proves(&self, heaps: &[u64]) -> Proves {
         outcomes_of_heaps(heaps, 1)
     }
 }
@@ -281,7 +281,7 @@ impl Theorem for MooresNim {
     }
 
     fn write(&self, state: &[u64]) -> Vec<Term> {
-        integers(heaps_and_most(state).0)
+        Term::integers(heaps_and_most(state).0)
     }
 
     fn value(&mut self, state: &[u64], _: &Budget) -> Result<Option<Nimber>> {
@@ -307,7 +307,7 @@ impl Theorem for MooresNim {
         None
     }
 
-    fn reach(&self, state: &[u64]) -> Reach {
+    fn proves(&self, state: &[u64]) -> Proves {
         let (heaps, most) = heaps_and_most(state);
         outcomes_of_heaps(heaps, most)
     }

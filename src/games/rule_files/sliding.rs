@@ -1,12 +1,12 @@
 //! Games in which coins or pieces slide along a strip.
 
-use super::{Numbers, Theorem, distinct, first_change, naturals, replaced, tuples, xor};
+use super::{distinct, first_change, replaced, tuples, xor};
 use crate::base::budget::Budget;
 use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::Walk;
 use crate::base::value::Nimber;
-use crate::position::Term;
+use crate::position::{Numbers, Term, Theorem};
 
 pub(super) struct Nimble;
 
@@ -95,7 +95,7 @@ impl Theorem for SilverDollar {
     }
 
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
-        distinct(naturals(arguments)?)
+        distinct(Term::naturals(arguments)?)
     }
 
     fn value(&mut self, coins: &[u64], _: &Budget) -> Result<Option<Nimber>> {
@@ -186,7 +186,7 @@ impl Theorem for Welter {
     }
 
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
-        distinct(naturals(arguments)?)
+        distinct(Term::naturals(arguments)?)
     }
 
     fn value(&mut self, coins: &[u64], _: &Budget) -> Result<Option<Nimber>> {
@@ -233,8 +233,8 @@ impl Theorem for Northcott {
 
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
         let row = |row: &Term| match row {
-            Term::Tuple(squares) => naturals(squares).filter(|row| row.len() == 3),
-            gap => naturals(&[Term::Int(0), gap.clone(), Term::Int(0)]),
+            Term::Tuple(squares) => Term::naturals(squares).filter(|row| row.len() == 3),
+            gap => Term::naturals(&[Term::Int(0), gap.clone(), Term::Int(0)]),
         };
         Some(arguments.iter().map(row).collect::<Option<Vec<_>>>()?.concat())
     }

@@ -2,12 +2,13 @@
 
 use num_prime::nt_funcs::{factorize64, is_prime64, nth_prime_est};
 
-use super::{Numbers, Theorem, label_take};
+use super::label_take;
 use crate::base::budget::Budget;
 use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::Walk;
 use crate::base::value::{Nimber, divisors};
+use crate::position::{Numbers, Theorem};
 
 /// Dim if the whole heap may be taken, and otherwise Aliquot.
 pub(super) struct TakeDivisor {
@@ -51,7 +52,7 @@ impl Theorem for TakeDivisor {
     }
 
     /// It factorises each heap.
-    fn bulk(&self, state: &[u64]) -> usize {
+    fn option_cost(&self, state: &[u64]) -> usize {
         1 + state[0].isqrt().isqrt() as usize
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Numbers, Theorem, distinct, integers, naturals, tuples};
+use super::{distinct, tuples};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit};
 use crate::base::error::{Error, Result};
 use crate::base::game::Walk;
 use crate::base::value::{Nimber, Play, nim_product};
 use crate::engines::heap::{HeapRules, Sequence};
-use crate::position::{Listed, Term};
+use crate::position::{Listed, Numbers, Term, Theorem};
 
 /// A game whose coins have `N` coordinates.
 pub(super) trait Turning<const N: usize>: Send {
@@ -74,7 +74,7 @@ impl<const N: usize, T: Turning<N>> Theorem for Coins<N, T> {
     }
 
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
-        let coin = |terms: &[Term]| <[u64; N]>::try_from(naturals(terms)?).ok();
+        let coin = |terms: &[Term]| <[u64; N]>::try_from(Term::naturals(terms)?).ok();
         let head = |argument: &Term| match argument {
             Term::Tuple(coordinates) if N > 1 => coin(coordinates),
             place => coin(std::slice::from_ref(place)),
@@ -86,7 +86,7 @@ impl<const N: usize, T: Turning<N>> Theorem for Coins<N, T> {
     }
 
     fn write(&self, state: &[u64]) -> Vec<Term> {
-        if N == 1 { integers(state) } else { tuples(state, N) }
+        if N == 1 { Term::integers(state) } else { tuples(state, N) }
     }
 
     fn value(&mut self, state: &[u64], budget: &Budget) -> Result<Option<Nimber>> {
@@ -118,7 +118,7 @@ impl<const N: usize, T: Turning<N>> Theorem for Coins<N, T> {
         T::label(&turn(from.as_chunks().0, to[0].as_chunks().0))
     }
 
-    fn bulk(&self, state: &[u64]) -> usize {
+    fn option_cost(&self, state: &[u64]) -> usize {
         1 + state.len().max(T::most_added(state.as_chunks().0)) / 8
     }
 }

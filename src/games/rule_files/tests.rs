@@ -6,16 +6,16 @@ use std::collections::BTreeSet;
 use proptest::string::string_regex;
 use proptest::test_runner::TestRunner;
 
-use super::{Reach, THEOREMS};
+use super::RULE_FILES;
 use crate::base::game;
 use crate::base::testing::seeded;
 use crate::base::value::{Nimber, Play};
 use crate::planner::Solver;
-use crate::position::{Part, Position};
+use crate::position::{Part, Position, Proves};
 
 /// The arguments of small positions, some of which the rules refuse. `#` is a digit, and `@` a
 /// number, which is small when the rule file is searched and otherwise has up to 18 digits.
-const ARGUMENTS: [(&str, &str); THEOREMS.len()] = [
+const ARGUMENTS: &[(&str, &str)] = &[
     ("acrostic_twins", r"#,#|(\([0-3],[0-2]\),){0,4}"),
     ("aliquot", "@"),
     ("dim", "@"),
@@ -68,8 +68,9 @@ fn options_worth<T>(
 
 #[test]
 fn each_theorem_agrees_with_its_rule_file() {
-    for (&(game, _), (name, arguments)) in THEOREMS.iter().zip(ARGUMENTS) {
-        assert_eq!(game, name);
+    let solved = RULE_FILES.iter().filter(|file| file.theorem.is_some());
+    assert!(solved.map(|file| file.name).eq(ARGUMENTS.iter().map(|&(game, _)| game)));
+    for &(game, arguments) in ARGUMENTS {
         let (mut shipped, mut copy) = (Solver::new(), Solver::new());
         let games = copy.scope.shipped_games().unwrap();
         let source = games.into_iter().find(|it| it.name == game).unwrap().source;
@@ -101,7 +102,7 @@ fn each_theorem_agrees_with_its_rule_file() {
 /// No rule file can be searched here, but values must still obey the mex rule.
 #[test]
 fn each_theorem_obeys_the_mex_rule_at_large_sizes() {
-    for (game, small) in ARGUMENTS {
+    for &(game, small) in ARGUMENTS {
         let arguments = match game {
             "acrostic_twins" => r"(\(@,@\),){1,4}",
             "turning_corners" => r"(\([1-9]#,@\),){1,4}",
@@ -116,9 +117,9 @@ fn each_theorem_obeys_the_mex_rule_at_large_sizes() {
             let part = &position.parts()[0];
             let Some((mut theorem, numbers)) = part.theorem() else { return };
             let value = theorem.value(&numbers, &solver.budget).unwrap().map_or(1, Nimber::get);
-            let targets = match theorem.reach(&numbers) {
-                Reach::Values => vec![0, value / 2, value.saturating_sub(1), value],
-                Reach::Outcomes { .. } => vec![0],
+            let targets = match theorem.proves(&numbers) {
+                Proves::Values => vec![0, value / 2, value.saturating_sub(1), value],
+                Proves::Outcomes { .. } => vec![0],
             };
             for target in targets {
                 let options = options_worth(&mut solver, part, target, 3, Position::from_parts);

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Numbers, Reach, Theorem, distinct, first_change, naturals};
+use super::{distinct, first_change};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit};
 use crate::base::error::Result;
 use crate::base::game::Walk;
 use crate::base::value::{Nimber, Play};
 use crate::engines::heap::{HeapRules, Sequence};
-use crate::position::Term;
+use crate::position::{Numbers, Proves, Term, Theorem};
 
 /// Holds the values of 0.007. A state is the length of the row, and then its marks in order.
 pub(super) struct Treblecross(Sequence);
@@ -64,7 +64,7 @@ impl Theorem for Treblecross {
     }
 
     fn read(&self, arguments: &[Term]) -> Option<Numbers> {
-        let numbers = naturals(arguments)?;
+        let numbers = Term::naturals(arguments)?;
         let (n, marks) = (numbers[0], distinct(numbers[1..].to_vec())?);
         marks.iter().all(|mark| (1..=n).contains(mark)).then(|| [&[n], &marks[..]].concat())
     }
@@ -110,7 +110,7 @@ impl Theorem for Treblecross {
         Some(format!("mark cell {cell}"))
     }
 
-    fn reach(&self, state: &[u64]) -> Reach {
-        Reach::Outcomes { is_search_long: state[0] - (state.len() as u64 - 1) > 16 }
+    fn proves(&self, state: &[u64]) -> Proves {
+        Proves::Outcomes { is_search_long: state[0] - (state.len() as u64 - 1) > 16 }
     }
 }
