@@ -86,9 +86,9 @@ fn answer() -> Result<String> {
     io::stdin().read_exact(&mut body)?;
     // The input stays open for as long as the server lives, however that ends.
     std::thread::spawn(|| std::process::exit(io::stdin().read(&mut [0]).map_or(2, |_| 1)));
-    let limits = Budget::new().with_time(limits.time).with_memory(limits.api.memory);
-    enforce(limits.clone());
-    let budget = limits.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
+    let budget = Budget::new().with_time(limits.time).with_memory(limits.api.memory);
+    enforce(budget.clone());
+    let budget = budget.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
         let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
     });
     limits.api.answer(&route, &body, budget)
