@@ -302,7 +302,7 @@ impl Job {
         let (py, position) = (position.py(), position.get().native()?);
         let with_label = |it: grundy::Move| (it.clone(), labelled.then(|| it.label()).flatten());
         let moves = self.run(py, |job| {
-            Ok(Vec::from_iter(job.moves(&position, limit)?.into_iter().map(with_label)))
+            Ok(Vec::from_iter(job.moves(&position, limit, labelled)?.into_iter().map(with_label)))
         })?;
         moves.into_iter().map(|it| results::step(py, it)).collect()
     }

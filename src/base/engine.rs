@@ -1,6 +1,5 @@
 //! What every engine answers, whatever its method.
 
-use std::any::Any;
 use std::cmp::Reverse;
 
 use crate::base::budget::Budget;
@@ -79,11 +78,6 @@ pub(crate) trait Engine<S>: Send {
     /// Whether some line of play from `state` may break it into several parts.
     fn splits(&mut self, _state: &S, _budget: &Budget) -> Result<bool> {
         Ok(false)
-    }
-
-    /// The engine itself, if it answers more questions than these.
-    fn as_any(&mut self) -> Option<&mut dyn Any> {
-        None
     }
 }
 

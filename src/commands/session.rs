@@ -193,7 +193,7 @@ impl<'a> Session<'a> {
             (_, Some(mut input)) => {
                 Target::Graph(self.solver.graph_from("standard input", &mut input)?)
             }
-            (Subject::Named(name), None) => self.solver.target(name)?,
+            (Subject::Named(name), None) => Target::read(name, self.solver)?,
         };
         if let Target::Position(position) = &target {
             self.solver.note_finished_start(position)?;

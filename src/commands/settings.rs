@@ -14,7 +14,7 @@ use super::output::Format;
 use crate::base::budget::Budget;
 use crate::base::value::Play;
 use crate::graph::{self, Columns, Encoding, ReadOptions};
-use crate::planner::{Solver, Wanted};
+use crate::planner::{GenusOptions, Solver};
 
 #[derive(Args, Clone, Default, Deserialize)]
 pub(crate) struct Settings {
@@ -243,8 +243,8 @@ pub(crate) struct MisereTheory {
 }
 
 impl MisereTheory {
-    pub fn wanted(self) -> Wanted {
-        Wanted { genus: self.genus, form: self.form }
+    pub fn genus_options(self) -> GenusOptions {
+        GenusOptions { genus: self.genus, form: self.form }
     }
 }
 

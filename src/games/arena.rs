@@ -1,4 +1,4 @@
-//! What the games that use up a graph share.
+//! The graph that a game is played on.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::graph::{Graph, Vertex};
 use crate::position::Quoted;
 
-/// The graph that a game is played on, which is part of its rules.
+/// A graph as part of the rules of a game: it is compared and hashed by its content.
 pub(super) struct Arena(pub Arc<Graph>);
 
 impl Arena {

@@ -141,7 +141,9 @@ impl VertexGame for Cram {
 }
 
 impl Ruleset for Cram {
-    const ALWAYS_ENDS: bool = true;
+    fn always_ends(&self) -> bool {
+        true
+    }
 
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Board>> {
         match play {

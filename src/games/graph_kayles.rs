@@ -186,7 +186,9 @@ impl VertexGame for Kayles {
 }
 
 impl Ruleset for Kayles {
-    const ALWAYS_ENDS: bool = true;
+    fn always_ends(&self) -> bool {
+        true
+    }
 
     fn graph(&self) -> Option<Arc<Graph>> {
         Some(self.arena.0.clone())

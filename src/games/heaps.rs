@@ -1,17 +1,15 @@
 //! Games on one heap: subtraction games, take-and-break codes and Grundy's game.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use super::call::Parameter::{self, NumberSet, Required};
 use super::{Call, Entry, Signature};
-use crate::base::engine::Engine;
 use crate::base::error::{Error, Result};
 use crate::base::game::{Game, Options, Walk};
-use crate::base::value::Play;
-use crate::engines::heap::{Code, HeapRules, Sequence};
-use crate::engines::label::MemoSearch;
-use crate::position::{Listed, MisereClass, Position, Quoted, Ruleset, Term};
+use crate::engines::heap::{Code, HeapRules};
+use crate::position::{Heap, Listed, MisereClass, Position, Quoted, Ruleset, Term};
 
 const fn signature(name: &'static str, rules: &'static [Parameter]) -> Signature {
     Signature { name, state: &[Required("n")], rules }
@@ -42,6 +40,16 @@ pub(super) const OCTAL: Entry = Entry {
         other => Err(call.wrong("code", "a code in quotes, such as '0.77',", other)),
     },
 };
+
+/// The family that a bare code such as `0.77` is short for. Any other text stays as it is.
+pub(crate) fn expand_code(family: &str) -> Cow<'_, str> {
+    let code = family.trim();
+    let is_code =
+        code.split_once('.').is_some_and(|(before, _)| {
+            matches!(before, "C" | "c") || before.bytes().all(|letter| letter.is_ascii_digit())
+        }) && code.chars().all(|letter| letter.is_alphanumeric() || ".[]".contains(letter));
+    if is_code { format!("octal(n, code='{code}')").into() } else { family.into() }
+}
 
 macro_rules! named_code {
     ($name:literal, $code:literal, $summary:literal) => {
@@ -95,9 +103,9 @@ fn heap(
 
 /// The rules of a heap game, under the name by which it was called. A state is the size of a heap.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct HeapGame {
+struct HeapGame {
     name: &'static str,
-    pub rules: HeapRules,
+    rules: HeapRules,
     /// The code as it was written, if the name does not imply it.
     code: Option<Arc<str>>,
 }
@@ -141,10 +149,11 @@ impl Ruleset for HeapGame {
         }
     }
 
-    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<u64>> {
-        match play {
-            Play::Misere if self.rules.most_heaps() > 1 => Box::new(MemoSearch::new(self, play)),
-            _ => Box::new(Sequence::new(self.rules.clone(), play)),
-        }
+    fn heap(&self, &size: &u64) -> Option<Heap<'_>> {
+        Some(Heap { rules: &self.rules, size })
+    }
+
+    fn heap_state(size: u64) -> Option<u64> {
+        Some(size)
     }
 }

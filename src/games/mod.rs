@@ -22,9 +22,9 @@ mod token;
 mod wythoff;
 
 pub(crate) use call::{Call, GraphFiles, Signature};
-pub(crate) use heaps::HeapGame;
+pub(crate) use heaps::expand_code;
 pub(crate) use rule_files::RULE_FILES;
-pub(crate) use token::{prints_as_vertex, tokens};
+pub(crate) use token::tokens;
 
 use crate::base::error::Result;
 use crate::position::Term;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Traits;
+use super::GenusAndForm;
 use super::moves::{Move, MoveList};
-use crate::base::value::{Length, Outcome, Play, Value};
+use crate::base::value::{Length, Nimber, Outcome, Play, Value};
 use crate::position::Position;
 
 /// How much of an answer is wanted.
@@ -17,19 +17,90 @@ pub(crate) enum Need {
     All,
 }
 
-/// An answer in the making. A field is `None` until it has been computed.
+/// What is known of the value of a position.
+#[derive(Clone, Debug)]
+pub(crate) enum Valuation {
+    /// It was not asked for, not reached, or left out as too costly.
+    Skipped,
+    /// Misère play that can go on for ever has no value.
+    Endless,
+    Known(Value),
+}
+
+impl Valuation {
+    pub fn or_skipped(value: Option<impl Into<Value>>) -> Self {
+        value.map_or(Self::Skipped, |value| Self::Known(value.into()))
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        matches!(self, Self::Skipped)
+    }
+
+    pub fn known(&self) -> Option<&Value> {
+        if let Self::Known(value) = self { Some(value) } else { None }
+    }
+
+    pub fn into_known(self) -> Option<Value> {
+        if let Self::Known(value) = self { Some(value) } else { None }
+    }
+
+    pub fn finite(&self) -> Option<Nimber> {
+        self.known()?.finite()
+    }
+
+    /// What `show` makes of the value, or of its absence in endless play, unless it was skipped.
+    pub fn shown<'a, T>(&'a self, show: impl FnOnce(Option<&'a Value>) -> T) -> Option<T> {
+        (!self.is_skipped()).then(|| show(self.known()))
+    }
+}
+
+/// From the value in a [`Verdict`](super::Verdict).
+impl From<Option<Value>> for Valuation {
+    fn from(value: Option<Value>) -> Self {
+        value.map_or(Self::Endless, Self::Known)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BestMove {
+    /// It was not asked for, or not reached.
+    Skipped,
+    GameOver,
+    Known(Move),
+}
+
+impl BestMove {
+    pub fn as_ref(&self) -> Option<&Move> {
+        if let Self::Known(best) = self { Some(best) } else { None }
+    }
+
+    pub fn as_mut(&mut self) -> Option<&mut Move> {
+        if let Self::Known(best) = self { Some(best) } else { None }
+    }
+
+    pub fn into_move(self) -> Option<Move> {
+        if let Self::Known(best) = self { Some(best) } else { None }
+    }
+}
+
+/// From a search that has finished.
+impl From<Option<Move>> for BestMove {
+    fn from(best: Option<Move>) -> Self {
+        best.map_or(Self::GameOver, Self::Known)
+    }
+}
+
+/// A partial answer. A field is `None` or skipped until it has been computed.
 #[derive(Clone, Debug)]
 pub(crate) struct Findings {
     pub position: Arc<Position>,
     pub play: Play,
     pub outcome: Option<Outcome>,
-    /// The inner `None`: misère play that can go on for ever has no value.
-    pub value: Option<Option<Value>>,
-    pub traits: Traits,
+    pub value: Valuation,
+    pub genus_and_form: GenusAndForm,
     pub remoteness: Option<Length>,
     pub winning_moves: Option<MoveList>,
-    /// The inner `None`: there is no move.
-    pub best_move: Option<Option<Move>>,
+    pub best_move: BestMove,
     /// `None` unless the solver may extrapolate.
     pub relies_on_pattern: Option<bool>,
 }
@@ -41,11 +112,11 @@ impl Findings {
             position,
             play,
             outcome: None,
-            value: None,
-            traits: Traits::default(),
+            value: Valuation::Skipped,
+            genus_and_form: GenusAndForm::default(),
             remoteness: None,
             winning_moves: None,
-            best_move: None,
+            best_move: BestMove::Skipped,
             relies_on_pattern: None,
         }
     }
@@ -72,11 +143,11 @@ impl Answer {
         let list = findings.winning_moves?;
         Some(Self {
             outcome: findings.outcome?,
-            value: findings.value.flatten(),
+            value: findings.value.into_known(),
             remoteness: findings.remoteness.and_then(Length::moves),
             winning_moves: list.moves,
             lists_every_winning_move: list.is_complete,
-            best_move: findings.best_move?,
+            best_move: findings.best_move.into_move(),
         })
     }
 

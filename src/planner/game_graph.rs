@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Target;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
-use crate::base::value::Play;
 use crate::engines::label::{SizeLimit, StateGraph, SumGame};
 use crate::graph::{Digraph, Graph, Vertex};
 use crate::position::{Part, PartGraph, Position};
@@ -21,7 +20,7 @@ type Namer = Box<dyn Fn(Vertex) -> Position + Send + Sync>;
 
 impl GameGraph {
     /// The graph whose vertices are whole positions. For a sum that is the product graph.
-    pub fn of(target: &Target, _: Play, budget: &Budget) -> Result<Self> {
+    pub fn of(target: &Target, budget: &Budget) -> Result<Self> {
         match target {
             Target::Graph(graph) => Ok(Self::Given(graph.clone())),
             Target::Position(position) => Self::product(part_graphs(position, budget)?, budget),

@@ -9,14 +9,14 @@ use crate::base::value::Value;
 use crate::engines::misere::{Bag, Cycle, Depth, FoundGenus, Genus, Notation, StepBudget};
 use crate::position::Position;
 
-/// Which of the [`Traits`] are asked for.
+/// Whether the genus and the form are asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wanted {
+pub(crate) struct GenusOptions {
     pub genus: bool,
     pub form: bool,
 }
 
-impl Wanted {
+impl GenusOptions {
     pub fn any(self) -> bool {
         self.genus || self.form
     }
@@ -24,33 +24,31 @@ impl Wanted {
 
 /// A field is `None` until it has been computed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Traits {
+pub(crate) struct GenusAndForm {
     pub genus: Option<Genus>,
     pub form: Option<Notation>,
 }
 
-impl Solver {
-    /// Fills in the `traits` that are `wanted`. They are the same in both conventions.
-    pub(crate) fn find_traits(
+impl GenusAndForm {
+    /// Fills in what is `wanted`. Neither depends on the solver's convention.
+    pub fn find(
         &mut self,
         position: &Position,
-        wanted: Wanted,
-        traits: &mut Traits,
+        wanted: GenusOptions,
+        solver: &mut Solver,
     ) -> Result<()> {
-        let Self { planner, budget, .. } = self;
+        let Solver { planner, budget, .. } = solver;
         if wanted.genus {
-            traits.genus = Some(planner.genus(position, budget)?);
+            self.genus = Some(planner.genus(position, budget)?);
         }
         if wanted.form {
             let steps_left = &mut StepBudget::new(budget);
             let bag = planner.whole_bag(position, "canonical form", steps_left)?;
             let form = planner.misere().solver.notation(&bag, steps_left)?;
             if form.text.is_none() {
-                self.note(
-                    "a canonical form is left out if it takes over 100,000 symbols".to_owned(),
-                );
+                solver.note("a canonical form is left out if it takes over 100,000 symbols");
             }
-            traits.form = Some(form);
+            self.form = Some(form);
         }
         Ok(())
     }
@@ -79,12 +77,12 @@ impl Planner {
         steps_left: &mut StepBudget,
     ) -> Result<Bag> {
         self.bag(position.parts(), Depth::Full, steps_left)?
-            .map_err(|cycle| endless(sought, &cycle))
+            .map_err(|cycle| cycle_error(sought, &cycle))
     }
 }
 
 /// Why a game with a cycle has no genus, canonical form or quotient.
-pub(crate) fn endless(sought: &str, Cycle(position): &Cycle) -> Error {
+pub(crate) fn cycle_error(sought: &str, Cycle(position): &Cycle) -> Error {
     Error::input(format!("there is no {sought}, because play can go on for ever"))
         .note(format!(
             "{position} lies on a cycle, and misère theory is built up from the end of play"

@@ -1,7 +1,6 @@
 //! Families that are one heap game over a range of heaps. Their values come straight from the
 //! engine, with no expression evaluated and no position built for each.
 
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -10,21 +9,9 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::game::Walk;
 use crate::base::period::{Observed, Period, Proved};
-use crate::base::value::Play;
 use crate::engines::heap::Sequence;
-use crate::games::HeapGame;
-use crate::position::{Part, Term};
+use crate::position::{Part, PartEngine, Term};
 use crate::rules::{Evaluator, Expression};
-
-/// The family that a bare code such as `0.77` is short for. Any other text stays as it is.
-pub(crate) fn spelt_out(family: &str) -> Cow<'_, str> {
-    let code = family.trim();
-    let is_code =
-        code.split_once('.').is_some_and(|(before, _)| {
-            matches!(before, "C" | "c") || before.bytes().all(|letter| letter.is_ascii_digit())
-        }) && code.chars().all(|letter| letter.is_alphanumeric() || ".[]".contains(letter));
-    if is_code { format!("octal(n, code='{code}')").into() } else { family.into() }
-}
 
 /// One heap game, with the size of the heap running over a range.
 pub(crate) struct HeapFamily {
@@ -52,10 +39,10 @@ impl HeapFamily {
     /// A range that ends here has no end.
     pub const ENDLESS: u64 = i64::MAX as u64;
     /// How long a period is sought in a range with no end, if no time limit is set.
-    const PATIENCE: Duration = Duration::from_secs(10);
+    const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
     /// The rows of `position` for `job`, if they are such a family and the heap engine serves it.
-    /// A family that is at fault is not one, and meets its error on the general road.
+    /// If it cannot be evaluated, the answer is `None`, and the row-by-row path reports the error.
     pub fn recognise(
         family: &Family,
         position: &Expression,
@@ -73,8 +60,7 @@ impl HeapFamily {
         let first =
             Evaluator::new(&solver.scope).position(position, &at, &mut solver.context()).ok()?;
         let [sample] = first.parts() else { return None };
-        let (game, _) = sample.downcast::<HeapGame>()?;
-        (solver.play == Play::Normal || game.rules.most_heaps() <= 1).then(|| Self {
+        sample.heap()?.has_sequence(solver.play).then(|| Self {
             sample: sample.clone(),
             variable,
             heaps,
@@ -82,9 +68,10 @@ impl HeapFamily {
     }
 
     fn sequence<'a>(&self, solver: &'a mut Solver) -> (&'a mut Sequence, &'a Budget) {
-        let engine = solver.planner.engine(&self.sample, solver.play);
-        let sequence = engine.as_any().and_then(|engine| engine.downcast_mut());
-        (sequence.expect("the family was recognised by its engine"), &solver.budget)
+        match solver.planner.part_engine(&self.sample, solver.play) {
+            PartEngine::Heap(engine) => (&mut engine.0, &solver.budget),
+            PartEngine::Other(_) => unreachable!("`recognise` checks that the game has a sequence"),
+        }
     }
 
     /// How far the last heap lies from the first.
@@ -109,12 +96,12 @@ impl HeapFamily {
                 sequence.advance(last, true, budget)?;
             }
             let value = sequence.get(heap);
-            let is_barren =
+            let is_past_a_period =
                 |Proved { period, .. }| heap > last_visited.max(period.start) + period.length;
             if value == 0 || !losing_only {
                 visit(heap, value)?;
                 last_visited = heap;
-            } else if sequence.proved().is_some_and(is_barren) {
+            } else if sequence.proved().is_some_and(is_past_a_period) {
                 // A whole period has had no 0, so no later one has.
                 break;
             }
@@ -155,7 +142,9 @@ impl HeapFamily {
         let (first, last) = self.heaps.clone().into_inner();
         let mut sought = match last {
             Self::ENDLESS if budget.is_timed() => sequence.seek_period(None, budget),
-            Self::ENDLESS => sequence.seek_period(None, &budget.clone().with_time(Self::PATIENCE)),
+            Self::ENDLESS => {
+                sequence.seek_period(None, &budget.clone().with_time(Self::DEFAULT_TIME))
+            }
             _ => sequence.seek_period(Some(last), budget),
         };
         if let Some(Proved { period, theorem }) = sequence.proved() {

@@ -48,7 +48,7 @@ impl Labelling {
     pub(crate) fn without_remoteness(target: &Target, solver: &mut Solver) -> Result<Self> {
         let (play, budget) = (solver.play, &solver.budget);
         let graph = match target {
-            Target::Graph(_) => GameGraph::of(target, play, budget)?,
+            Target::Graph(_) => GameGraph::of(target, budget)?,
             Target::Position(position) => {
                 let part_graphs = part_graphs(position, budget)?;
                 if part_graphs.iter().any(|part_graph| part_graph.moves.splits()) {

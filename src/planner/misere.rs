@@ -1,6 +1,6 @@
-//! The plans for misère sums: the Nim rule for games that are known to be tame, and else their forms.
+//! The plans for misère sums: the Nim rule for games that are known to be tame, and otherwise their forms.
 
-use hashbrown::{HashSet, HashTable};
+use hashbrown::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::plan::{Planner, VisitMove};
@@ -11,36 +11,19 @@ use crate::base::game::{self, Halt, Walk};
 use crate::base::value::{Nimber, Outcome, Play};
 use crate::engines::heap::HeapRules;
 use crate::engines::misere::{Bag, Depth, MisereSolver, NimSum, Reduced, StepBudget, Summand};
-use crate::games::HeapGame;
-use crate::position::{MisereClass, Part, Pieces};
+use crate::position::{Heap, MisereClass, Part, Pieces};
 
 /// What is known of the misère forms of all games.
 #[derive(Default)]
 pub(super) struct Misere {
     pub solver: MisereSolver<Part>,
-    /// Any part of each ruleset, and the number of its reducer.
-    reducers: HashTable<(Part, usize)>,
-    /// How often a value was given up on. Each time halves the effort that the next one gets.
+    /// How often a value was given up on. Each time halves the steps that the next one gets.
     values_left_out: u32,
 }
 
 type Summands = SmallVec<[Summand; 2]>;
 
 impl Misere {
-    fn reduce(
-        &mut self,
-        part: &Part,
-        depth: Depth,
-        steps_left: &mut StepBudget,
-    ) -> Result<Reduced> {
-        let serves = |(sample, _): &(Part, usize)| sample.same_rules(part);
-        let entry =
-            self.reducers.entry(part.rules_hash(), serves, |(sample, _)| sample.rules_hash());
-        let start = || (part.clone(), self.solver.add_reducer(part.reducer()));
-        let reducer = entry.or_insert_with(start).get().1;
-        self.solver.reduce(reducer, part, depth, steps_left)
-    }
-
     /// The outcome, and the value unless that costs much more.
     pub fn judge(&mut self, bag: &Bag, budget: &Budget) -> Result<(Outcome, Option<Nimber>)> {
         const LEAST_STEPS: u64 = 1 << 15;
@@ -48,7 +31,7 @@ impl Misere {
         if self.solver.is_losing(bag, steps_left)? {
             return Ok((Outcome::P, Some(Nimber::ZERO)));
         }
-        // A second or so, but less where only a period can give the value: that comes soon or never.
+        // About a second. Less where only a period can give the value, since one shows early if at all.
         let (base, times_the_outcome): (u64, u64) =
             if self.solver.is_listable(bag) { (1 << 24, 16) } else { (1 << 19, 2) };
         let base = LEAST_STEPS.max(base >> self.values_left_out.min(63));
@@ -104,20 +87,20 @@ impl Planner {
                 all.without(self.tame_sum(&parts[index..=index], budget)?.unwrap_or_default());
             let wins = |left: NimSum| others.with(left).value(Play::Misere) == Nimber::ZERO;
             // Nim can have very many such options, each very long, so those are judged as they come.
-            let mut open = Vec::new();
-            let mut sift = |index, pieces: &[Part], rank| match nim_sum(pieces) {
+            let mut undecided = Vec::new();
+            let mut check = |index, pieces: &[Part], rank| match nim_sum(pieces) {
                 Some(left) if wins(left) => visit(index, pieces, rank),
                 Some(_) => Ok(()),
                 None => {
-                    open.push(Pieces::from(pieces));
+                    undecided.push(Pieces::from(pieces));
                     Ok(())
                 }
             };
             for xor in all.xors_for(Nimber::ZERO, Play::Misere) {
                 let target = xor + others.value(Play::Normal);
-                self.moves_in(index, part, target, Play::Normal, budget, &mut sift)?;
+                self.moves_in(index, part, target, Play::Normal, budget, &mut check)?;
             }
-            for pieces in open {
+            for pieces in undecided {
                 if self.tame_sum(&pieces, budget)?.is_some_and(wins) {
                     visit(index, &pieces, ProgressRank::IRREVERSIBLE)?;
                 }
@@ -126,7 +109,7 @@ impl Planner {
         Ok(())
     }
 
-    /// The sum of `parts` as the analyst takes it, unless play can go round a cycle.
+    /// The sum of `parts` as the misère solver takes it, unless play can go round a cycle.
     pub(super) fn bag(
         &mut self,
         parts: &[Part],
@@ -156,22 +139,30 @@ impl Planner {
             }
             _ => part.nim_heaps(),
         };
-        let misere = self.misere();
+        let solver = &mut self.misere.get_or_insert_default().solver;
         if let Some(heaps) = heaps {
-            let heaps = heaps.into_iter().map(|heap| misere.solver.nim_heap(heap, steps_left));
+            let heaps = heaps.into_iter().map(|heap| solver.nim_heap(heap, steps_left));
             return heaps.collect::<Result<_>>().map(Ok);
         }
-        if let Some((game, &size)) = part.downcast::<HeapGame>()
-            && let Some(heap) = misere.solver.octal_heap(&game.rules, size, steps_left)?
+        if let Some(Heap { rules, size }) = part.heap()
+            && let Some(heap) = solver.octal_heap(rules, size, steps_left)?
         {
             return Ok(Ok(smallvec![heap]));
         }
-        refuse_if_huge(part)?;
-        Ok(misere.reduce(part, depth, steps_left)?.map(|form| smallvec![Summand::Form(form)]))
+        check_form_size(part)?;
+        let cache = self.rulesets.get_or_insert_with(part, Default::default);
+        let reducer = *cache.reducer.get_or_insert_with(|| solver.add_reducer(part.reducer()));
+        Ok(solver
+            .reduce(reducer, part, depth, steps_left)?
+            .map(|form| smallvec![Summand::Form(form)]))
     }
 
     /// The summands of parts from which play is known to end.
-    fn ending(&mut self, parts: &[Part], steps_left: &mut StepBudget) -> Result<Summands> {
+    fn acyclic_summands(
+        &mut self,
+        parts: &[Part],
+        steps_left: &mut StepBudget,
+    ) -> Result<Summands> {
         let mut all = Summands::new();
         for part in parts {
             let summands = self.summands(part, Depth::Lazy, steps_left)?;
@@ -184,7 +175,7 @@ impl Planner {
 
     fn wins(&mut self, pieces: &[Part], rest: &Bag, steps_left: &mut StepBudget) -> Result<bool> {
         let mut after = rest.clone();
-        after.extend(self.ending(pieces, steps_left)?);
+        after.extend(self.acyclic_summands(pieces, steps_left)?);
         self.misere().solver.is_losing(&after, steps_left)
     }
 
@@ -197,13 +188,15 @@ impl Planner {
     ) -> Walk {
         const QUICK: u64 = 1 << 16;
         let steps_left = &mut StepBudget::new(budget);
-        let summands = parts.iter().map(|part| self.ending(std::slice::from_ref(part), steps_left));
+        let summands =
+            parts.iter().map(|part| self.acyclic_summands(std::slice::from_ref(part), steps_left));
         let summands = summands.collect::<Result<Vec<_>>>()?;
         let mut all = Bag::default();
         all.extend(summands.iter().flatten().copied());
-        let (mut barren, mut slow) = (HashSet::new(), Vec::new());
+        // Equal parts have the same moves, so one that has no winning move is tried only once.
+        let (mut without_win, mut slow) = (HashSet::new(), Vec::new());
         for (index, part) in parts.iter().enumerate() {
-            if barren.contains(part) {
+            if without_win.contains(part) {
                 continue;
             }
             let (rest, mut may_win) = (all.without(&summands[index]), false);
@@ -214,7 +207,7 @@ impl Planner {
             let Some(options) =
                 self.likely_options(part, &summands[index], &all, steps_left, &mut visit_win)?
             else {
-                barren.extend((!may_win).then_some(part));
+                without_win.extend((!may_win).then_some(part));
                 continue;
             };
             let waiting = slow.len();
@@ -227,7 +220,7 @@ impl Planner {
                     None => slow.push((index, pieces)),
                 }
             }
-            barren.extend((!may_win && slow.len() == waiting).then_some(part));
+            without_win.extend((!may_win && slow.len() == waiting).then_some(part));
         }
         for (index, pieces) in slow {
             if self.wins(&pieces, &all.without(&summands[index]), steps_left)? {
@@ -250,10 +243,8 @@ impl Planner {
         /// A Nim heap with more options than this is asked only for the one that can win.
         const MANY: usize = 256;
         let (budget, solver) = (steps_left.budget, &mut self.misere().solver);
-        if let (Some((game, _)), &[heap]) = (part.downcast::<HeapGame>(), own) {
-            let mut visit = |sizes: &[u64]| {
-                visit_win(&sizes.iter().map(|&size| Part::new(game, size)).collect::<Pieces>())
-            };
+        if let (Some(_), &[heap]) = (part.heap(), own) {
+            let mut visit = |sizes: &[u64]| visit_win(&part.with_heaps(sizes));
             if solver.periodic_moves(heap, all, steps_left, &mut visit)? {
                 return Ok(None);
             }
@@ -293,14 +284,14 @@ impl Planner {
 }
 
 /// Refuses a heap that has as many moves as counters, if those of all smaller heaps are too many to list.
-pub(crate) fn refuse_if_huge(part: &Part) -> Result<()> {
+pub(crate) fn check_form_size(part: &Part) -> Result<()> {
     const LARGEST: u64 = 1 << 16;
-    let heap = part.downcast::<HeapGame>().filter(|(game, _)| match &game.rules {
+    let heap = part.heap().filter(|heap| match heap.rules {
         HeapRules::Subtraction(_) => false,
         HeapRules::Code(code) => code.most_heaps() > 1 || code.most_taken().is_none(),
         HeapRules::AllBut(_) | HeapRules::UnequalSplit => true,
     });
-    let mut sizes = part.nim_heaps().into_iter().flatten().chain(heap.map(|(_, &size)| size));
+    let mut sizes = part.nim_heaps().into_iter().flatten().chain(heap.map(|heap| heap.size));
     if sizes.any(|size| size > LARGEST) {
         return Err(Error::too_large(format!(
             "{part} is too large: its misère form is found only for heaps up to {LARGEST}"

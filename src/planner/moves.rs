@@ -19,13 +19,25 @@ pub struct Move {
     position: Arc<Position>,
     component: usize,
     pieces: Pieces,
-    /// The label, once [`Move::find_label`] has it.
-    label: Option<Option<Arc<str>>>,
+    label: MoveLabel,
+}
+
+#[derive(Clone)]
+enum MoveLabel {
+    /// The game is asked when the label is wanted.
+    Lazy,
+    /// A rule file's code has been run for it, and may have given none.
+    Found(Option<Arc<str>>),
 }
 
 impl Move {
     pub(crate) fn new(position: &Arc<Position>, component: usize, pieces: &[Part]) -> Self {
-        Self { position: position.clone(), component, pieces: pieces.into(), label: None }
+        Self {
+            position: position.clone(),
+            component,
+            pieces: pieces.into(),
+            label: MoveLabel::Lazy,
+        }
     }
 
     /// Which part of the sum the move is made in, counted from 0.
@@ -51,32 +63,31 @@ impl Move {
     /// The move in a player's words, such as "take 3", if the game names its moves.
     pub fn label(&self) -> Option<String> {
         match &self.label {
-            Some(found) => found.as_deref().map(String::from),
-            None => self.part().label(&self.pieces),
+            MoveLabel::Found(found) => found.as_deref().map(String::from),
+            MoveLabel::Lazy => self.part().label(&self.pieces),
         }
     }
 
     /// Works out a label that comes from a rule file, while that can still fail or be stopped.
-    ///
-    /// Call it on each move that will be shown. If it fails, the move has no label.
-    pub(crate) fn find_label(&mut self, budget: &Budget) -> Result<()> {
-        if self.label.is_none()
+    /// If it fails, the move has no label.
+    fn find_label(&mut self, budget: &Budget) -> Result<()> {
+        if matches!(self.label, MoveLabel::Lazy)
             && let Some(found) = rules::label_of(self.part(), &self.pieces, budget)
         {
-            self.label = Some(None);
-            self.label = Some(found?.map(Arc::from));
+            self.label = MoveLabel::Found(None);
+            self.label = MoveLabel::Found(found?.map(Arc::from));
         }
         Ok(())
     }
 
-    /// The same for each of `moves`. After a failure, those that are left go without.
+    /// The same for each of `moves`, before they are shown. After a failure, the rest get no label.
     pub(crate) fn find_labels<'a>(
         moves: impl IntoIterator<Item = &'a mut Self>,
         budget: &Budget,
     ) -> Result<()> {
         let mut moves = moves.into_iter();
         let found = moves.try_for_each(|played| played.find_label(budget));
-        moves.for_each(|played| played.label = Some(None));
+        moves.for_each(|played| played.label = MoveLabel::Found(None));
         found
     }
 
@@ -124,7 +135,7 @@ impl fmt::Debug for Move {
     }
 }
 
-/// The first so many distinct moves of a walk.
+/// The distinct moves of a walk, up to a limit.
 #[derive(Clone, Debug)]
 pub(crate) struct MoveList {
     pub moves: Vec<Move>,
@@ -152,6 +163,29 @@ impl MoveList {
         let (mut list, position) = (Self::new(limit), Arc::new(position.clone()));
         let walk = position.parts().iter().enumerate().try_for_each(|(index, part)| {
             part.options(budget, &mut |pieces| list.offer(&Move::new(&position, index, pieces)))
+        });
+        list.is_complete = game::completed(walk)?;
+        Ok(list)
+    }
+
+    /// The same, with the labels that come from rule files worked out in the same walk.
+    pub fn labelled(position: &Position, limit: usize, budget: &Budget) -> Result<Self> {
+        let (mut list, position) = (Self::new(limit), Arc::new(position.clone()));
+        let walk = position.parts().iter().enumerate().try_for_each(|(index, part)| {
+            // For each option, the place that it took in the list, if it was new.
+            let (mut places, mut labels) = (Vec::new(), Vec::new());
+            let walk = rules::options_with_labels(part, budget, &mut labels, &mut |pieces| {
+                let place = list.moves.len();
+                list.offer(&Move::new(&position, index, pieces))?;
+                places.push((place < list.moves.len()).then_some(place));
+                Ok(())
+            });
+            for (place, label) in places.into_iter().zip(labels) {
+                if let Some(place) = place {
+                    list.moves[place].label = MoveLabel::Found(label.map(Arc::from));
+                }
+            }
+            walk
         });
         list.is_complete = game::completed(walk)?;
         Ok(list)

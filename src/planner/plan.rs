@@ -1,7 +1,6 @@
 //! The planner: which method solves a position, and the engines that it has started.
 
-use hashbrown::HashTable;
-
+use super::Valuation;
 use super::misere::Misere;
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, ProgressRank};
@@ -9,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::game::{Halt, Walk};
 use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, SumSearch};
-use crate::position::{AnyGame, MisereClass, Part, Position, Proves};
+use crate::position::{AnyGame, ByRuleset, MisereClass, Part, PartEngine, Position, Proves};
 use crate::rules::Oracle;
 
 /// Who wins a position and what it is worth.
@@ -30,7 +29,7 @@ impl Verdict {
 }
 
 /// Whether a theorem says who wins `position`, but leaves its value to a long search.
-pub(super) fn is_value_dear(position: &Position, play: Play) -> bool {
+pub(super) fn is_value_costly(position: &Position, play: Play) -> bool {
     let (Play::Normal, [part]) = (play, position.parts()) else { return false };
     let proves = part.theorem().map(|(theorem, numbers)| theorem.proves(&numbers));
     proves == Some(Proves::Outcomes { is_search_long: true })
@@ -49,39 +48,41 @@ enum Plan {
     /// Any other misère sum without cycles goes by the forms of its parts.
     Forms(Bag),
     /// A misère sum with cycles is searched as a whole.
-    Multiplied,
+    WholeSum,
 }
 
-/// Keeps one engine for each ruleset and convention, so that all questions share their memos.
+/// Keeps what is known of each ruleset, so that all questions share their memos.
 #[derive(Default)]
 pub(crate) struct Planner {
-    engines: HashTable<Started>,
+    pub(super) rulesets: ByRuleset<RulesetCache>,
     pub(super) misere: Option<Misere>,
     misere_sums: Option<SumSearch<Part>>,
 }
 
-struct Started {
-    /// Any part of the ruleset.
-    sample: Part,
-    play: Play,
-    engine: Box<dyn Engine<Part>>,
+/// What has been started for one ruleset.
+#[derive(Default)]
+pub(super) struct RulesetCache {
+    /// For each convention, the engine and the part that it was first asked about.
+    engines: [Option<(PartEngine, Part)>; 2],
+    /// The number of the ruleset's reducer in the misère solver.
+    pub reducer: Option<usize>,
 }
 
 impl Planner {
     pub fn engine(&mut self, part: &Part, play: Play) -> &mut dyn Engine<Part> {
-        let serves = |started: &Started| started.play == play && started.sample.same_rules(part);
-        let entry =
-            self.engines.entry(part.rules_hash(), serves, |started| started.sample.rules_hash());
-        let start = || Started { sample: part.clone(), play, engine: part.engine(play) };
-        &mut *entry.or_insert_with(start).into_mut().engine
+        self.part_engine(part, play).get()
     }
 
-    /// How each game was solved, for `--verbose`.
+    pub(super) fn part_engine(&mut self, part: &Part, play: Play) -> &mut PartEngine {
+        let engine =
+            &mut self.rulesets.get_or_insert_with(part, Default::default).engines[play as usize];
+        &mut engine.get_or_insert_with(|| (part.engine(play), part.clone())).0
+    }
+
+    /// How each game was solved.
     pub fn methods(&self) -> Vec<String> {
-        let engines = self
-            .engines
-            .iter()
-            .map(|started| format!("{}: {}", started.sample, started.engine.method()));
+        let engines = self.rulesets.values().flat_map(|cache| cache.engines.iter().flatten());
+        let engines = engines.map(|(engine, part)| format!("{part}: {}", engine.method()));
         let mut methods: Vec<_> = engines.collect();
         methods.sort();
         methods
@@ -102,7 +103,7 @@ impl Planner {
             Plan::Tame(heaps)
         } else {
             let bag = self.bag(parts, Depth::Lazy, &mut StepBudget::new(budget))?;
-            bag.map_or(Plan::Multiplied, Plan::Forms)
+            bag.map_or(Plan::WholeSum, Plan::Forms)
         })
     }
 
@@ -111,26 +112,29 @@ impl Planner {
         self.verdict_by(plan, position.parts(), play, budget)
     }
 
-    /// The outcome, and the value but with `may_skip` not one that costs much more.
+    /// With `may_skip`, the value is skipped where it costs much more than the outcome.
     pub(crate) fn judge(
         &mut self,
         position: &Position,
         play: Play,
         may_skip: bool,
         budget: &Budget,
-    ) -> Result<(Outcome, Option<Option<Value>>)> {
+    ) -> Result<(Outcome, Valuation)> {
         match self.plan(position, play, budget)? {
             Plan::Forms(bag) if may_skip => {
                 let (outcome, value) = self.misere().judge(&bag, budget)?;
-                Ok((outcome, value.map(|value| Some(value.into()))))
+                Ok((outcome, Valuation::or_skipped(value)))
             }
-            Plan::Alone if may_skip && is_value_dear(position, play) => {
+            Plan::Alone if may_skip && is_value_costly(position, play) => {
                 let outcome = self.outcome(position, play, budget)?;
-                Ok((outcome, (outcome == Outcome::P).then(|| Some(Nimber::ZERO.into()))))
+                Ok((
+                    outcome,
+                    Valuation::or_skipped((outcome == Outcome::P).then_some(Nimber::ZERO)),
+                ))
             }
             plan => {
                 let verdict = self.verdict_by(plan, position.parts(), play, budget)?;
-                Ok((verdict.outcome, Some(verdict.value)))
+                Ok((verdict.outcome, verdict.value.into()))
             }
         }
     }
@@ -153,7 +157,7 @@ impl Planner {
             Plan::Forms(bag) => {
                 (self.misere().solver.value(&bag, &mut StepBudget::new(budget))?.into(), false)
             }
-            Plan::Multiplied => {
+            Plan::WholeSum => {
                 let sums = self.misere_sums.get_or_insert_default();
                 let state = sums.state(&AnyGame, parts, budget)?;
                 (sums.engine.value(&state, budget)?, sums.engine.is_endless(&state))
@@ -167,7 +171,7 @@ impl Planner {
         let mut poller = budget.poller();
         let value = |part: &Part| {
             poller.tick()?;
-            // A contest's sum may have as many rulesets as parts, too many to start an engine for each.
+            // A long sum may have as many rulesets as parts, so Nim heaps start no engine.
             match part.nim_heaps() {
                 Some(heaps) => Ok(NimSum::of(&heaps).value(Play::Normal).into()),
                 None => self.engine(part, Play::Normal).value(part, budget),
@@ -204,7 +208,7 @@ impl Planner {
             Plan::PartByPart => self.part_by_part_moves(parts, budget, visit),
             Plan::Tame(heaps) => self.tame_moves(parts, heaps, budget, visit),
             Plan::Forms(_) => self.moves_by_forms(parts, budget, visit),
-            Plan::Multiplied => self.multiplied_moves(position, budget, visit),
+            Plan::WholeSum => self.whole_sum_moves(position, budget, visit),
         }
     }
 
@@ -241,7 +245,7 @@ impl Planner {
         self.engine(part, play).ranked_options(part, target, budget, &mut visit)
     }
 
-    fn multiplied_moves(
+    fn whole_sum_moves(
         &mut self,
         position: &Position,
         budget: &Budget,

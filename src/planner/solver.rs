@@ -1,23 +1,24 @@
 //! The one entry to every question.
 
 use std::fmt;
+use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::answer::{Answer, Findings, Need};
+use super::answer::{Answer, Findings, Need, Valuation};
 use super::environment::Environment;
 use super::labelling::Labelling;
 use super::moves::{Move, MoveList};
 use super::pattern::Extrapolator;
-use super::plan::{Planner, Verdict, is_value_dear};
+use super::plan::{Planner, Verdict, is_value_costly};
 use super::target::Target;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Message, message, rust_spelling, setting_to};
 use crate::base::value::{Outcome, Play, Value};
-use crate::graph::{ReadOptions, Source};
+use crate::graph::{self, Contents, Graph, ReadOptions, Source};
 use crate::position::Position;
 use crate::rules::{Context, Evaluator, Oracle, Role, Scope};
 
@@ -140,6 +141,58 @@ impl Solver {
         }
     }
 
+    /// Adds the games of a rule file, as `--rules` does.
+    ///
+    /// They take precedence over other games of the same names. Warnings about the file are among
+    /// the [notes](Solver::take_notes).
+    pub fn load_rules(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        self.add_rules(
+            &path.to_string_lossy(),
+            &graph::read_text(path, self.encoding(), &self.budget)?,
+        )
+    }
+
+    /// The encoding that the user gave for all files.
+    pub(crate) fn encoding(&self) -> Option<graph::Encoding> {
+        self.environment.read_options.encoding
+    }
+
+    /// Adds the games in the text of a rule file. Errors call the file `name`.
+    ///
+    /// ```
+    /// use grundy::{Outcome, Solver};
+    ///
+    /// let rules = "
+    /// from grundy import game
+    ///
+    /// @game
+    /// def halve(n):
+    ///     for left in range(n // 2, n):
+    ///         yield halve(left)
+    /// ";
+    /// let mut solver = Solver::new();
+    /// solver.add_rules("halve.py", rules)?;
+    /// let position = solver.parse("halve(62)")?;
+    /// assert_eq!(solver.outcome(&position)?, Outcome::P);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn add_rules(&mut self, name: &str, text: &str) -> Result<()> {
+        let warnings = self.scope.load(name, text.into(), &self.budget)?;
+        warnings.into_iter().for_each(|warning| self.note(warning));
+        Ok(())
+    }
+
+    /// The graph that `reader` holds.
+    pub(crate) fn graph_from(&self, name: &str, reader: &mut dyn Read) -> Result<Arc<Graph>> {
+        self.environment.read_graph(Source::Stream { name, reader }, &self.budget)
+    }
+
+    /// The graph of a source, or the stream of them if it is in graph6.
+    pub(crate) fn open_graphs<'a>(&self, source: Source<'a>) -> Result<Contents<'a>> {
+        self.environment.open_graphs(source, &self.budget)
+    }
+
     /// Reads a position in the notation of the command line, such as `nim(3) + take(6, most=3)`.
     ///
     /// The text can name graph files, which are then read.
@@ -180,9 +233,9 @@ impl Solver {
 
     /// The verdict, without the value if only the outcome is within reach.
     pub(crate) fn verdict_within_reach(&mut self, position: &Position) -> Result<Verdict> {
-        if is_value_dear(position, self.play) {
+        if is_value_costly(position, self.play) {
             let (outcome, value) = self.planner.judge(position, self.play, true, &self.budget)?;
-            return Ok(Verdict { outcome, value: value.flatten() });
+            return Ok(Verdict { outcome, value: value.into_known() });
         }
         match self.planner.verdict(position, self.play, &self.budget) {
             Err(error) if error.kind() == ErrorKind::TooLarge => {
@@ -198,7 +251,7 @@ impl Solver {
         position: &Position,
         may_list: bool,
     ) -> Result<Option<Move>> {
-        Ok(self.findings(position.clone(), Need::Move, may_list)?.best_move.flatten())
+        Ok(self.findings(position.clone(), Need::Move, may_list)?.best_move.into_move())
     }
 
     /// Who wins, with no more work than that needs.
@@ -214,7 +267,7 @@ impl Solver {
 
     /// Every legal move. Moves with equal results count once.
     pub fn moves(&mut self, position: &Position) -> Result<Vec<Move>> {
-        Ok(self.legal_moves(position, usize::MAX)?.moves)
+        Ok(MoveList::labelled(position, usize::MAX, &self.budget)?.moves)
     }
 
     pub(crate) fn legal_moves(&self, position: &Position, limit: usize) -> Result<MoveList> {
@@ -281,9 +334,9 @@ impl Solver {
         &mut self,
         position: &Position,
         may_skip: bool,
-    ) -> Result<(Outcome, Option<Option<Value>>)> {
+    ) -> Result<(Outcome, Valuation)> {
         let judged = self.planner.judge(position, self.play, may_skip, &self.budget)?;
-        if judged.1.is_none() {
+        if judged.1.is_skipped() {
             let kind = if self.play == Play::Misere { "a misère" } else { "this" };
             let left_out = " Grundy value costs much more than the outcome, so it is left out; ";
             self.note(message![kind, left_out, setting_to("only", "value"), " insists on it"]);
@@ -300,8 +353,8 @@ impl Solver {
         may_list: bool,
     ) -> Result<()> {
         let by_default = || {
-            let covered = findings.position.parts().iter().filter_map(|part| part.theorem());
-            let length = covered.map(|(_, numbers)| numbers.len()).sum::<usize>();
+            let with_theorem = findings.position.parts().iter().filter_map(|part| part.theorem());
+            let length = with_theorem.map(|(_, numbers)| numbers.len()).sum::<usize>();
             let length = length.max(findings.position.size()).max(1);
             (Self::PARTS_LISTED / length).clamp(1, Self::MOVES_LISTED)
         };
@@ -319,11 +372,11 @@ impl Solver {
             findings.winning_moves = None;
         }
         let listed = findings.winning_moves.iter_mut().flat_map(|list| &mut list.moves);
-        let shown = findings.best_move.iter_mut().flatten().chain(listed);
+        let shown = findings.best_move.as_mut().into_iter().chain(listed);
         found.and(Move::find_labels(shown, &self.budget))
     }
 
-    /// Notes each part of a start that has no move but looks like a slip for one that has.
+    /// Adds a note if a part has no move and was probably meant as the start of a game.
     pub(crate) fn note_finished_start(&self, position: &Position) -> Result<()> {
         for part in position.parts() {
             if let Some(meant) = part.likely_start()

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Solver;
 use super::answer::Findings;
 use super::moves::{Move, MoveList};
 use super::plan::Planner;
@@ -55,7 +54,7 @@ impl Planner {
         if let Some(best) = &best {
             list.include(best);
         }
-        findings.best_move = Some(best);
+        findings.best_move = best.into();
         Ok(())
     }
 
@@ -76,7 +75,7 @@ impl Planner {
             if best.as_ref().is_none_or(|(least, _)| rank < *least) {
                 best = Some((rank, found));
             }
-            // Past the limit, look on only for a move that ranks better.
+            // Past the limit, keep looking only for a move that ranks better.
             let is_unbeatable = best.as_ref().is_some_and(|(least, _)| *least <= unbeatable);
             if is_cut && is_unbeatable { Err(Halt::ENOUGH) } else { Ok(budget.poll()?) }
         }))?;
@@ -118,9 +117,9 @@ impl Planner {
         if !may_list || position.size() > WIDEST_LISTED {
             return Ok(None);
         }
-        let extent =
+        let limit =
             SizeLimit { options: WORTH_LISTING.options / part.option_cost(), ..WORTH_LISTING };
-        let part_graph = match part.part_graph(extent, budget) {
+        let part_graph = match part.part_graph(limit, budget) {
             Ok(part_graph) if !part_graph.moves.splits() => part_graph,
             Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
             _ => return Ok(None),
@@ -174,15 +173,14 @@ impl Planner {
             Ok(())
         })
     }
-}
 
-impl Solver {
     /// The move from `position` to `result`, if there is one. `listed` has some or all of the moves.
     pub(crate) fn move_to(
         &mut self,
         position: &Position,
         result: &Position,
         listed: &MoveList,
+        budget: &Budget,
     ) -> Result<Option<Move>> {
         let is_reordered =
             |listed: &&Move| game::same_parts(listed.result().parts(), result.parts());
@@ -191,7 +189,8 @@ impl Solver {
         if found.is_some() || listed.is_complete {
             return Ok(found.cloned());
         }
-        // There are too many moves to try, so ask the part that changes for those of the right value.
+        // There are too many moves to try. Find the part that changes, and ask its engine for the
+        // options that have the value of what it changes to.
         let (before, after) = (position.parts(), result.parts());
         let index =
             before.iter().zip(after).take_while(|(a, b)| a == b).count().min(before.len() - 1);
@@ -201,27 +200,18 @@ impl Solver {
         else {
             return Ok(None);
         };
-        let wanted = Move::new(&Arc::new(position.clone()), index, pieces);
-        let value: Value = self.planner.values(pieces, &self.budget)?.into_iter().sum();
+        let position = Arc::new(position.clone());
+        let wanted = Move::new(&position, index, pieces);
+        let value: Value = self.values(pieces, budget)?.into_iter().sum();
         let Some(target) = value.finite().filter(|_| wanted.result() == *result) else {
             return Ok(None);
         };
-        let position = Arc::new(position.clone());
         first_move(&position, |visit| {
-            self.planner.moves_in(
-                index,
-                &before[index],
-                target,
-                Play::Normal,
-                &self.budget,
-                &mut |index, pieces, _| {
-                    if Move::new(&position, index, pieces) == wanted {
-                        visit(index, pieces)
-                    } else {
-                        Ok(())
-                    }
-                },
-            )
+            let mut check = |index, pieces: &[Part], _| {
+                let is_wanted = Move::new(&position, index, pieces) == wanted;
+                if is_wanted { visit(index, pieces) } else { Ok(()) }
+            };
+            self.moves_in(index, &before[index], target, Play::Normal, budget, &mut check)
         })
     }
 }

@@ -1,10 +1,11 @@
 //! The values of a family of positions over its ranges.
 
 use super::heaps::HeapFamily;
-use super::{Family, Solver, Summary, Traits, Verdict, Wanted, spelt_out};
+use super::{Family, GenusAndForm, GenusOptions, Solver, Summary, Valuation, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::game::{self, Halt, Walk};
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::games::expand_code;
 use crate::laws::pattern::Quantity;
 use crate::position::{Position, Term};
 use crate::rules::{Evaluator, Expression, Role};
@@ -22,23 +23,22 @@ pub(crate) struct Table {
     pub may_skip_values: bool,
     /// Leaves out every later value once one has been left out.
     pub needs_all_values: bool,
-    pub wanted: Wanted,
+    pub genus_options: GenusOptions,
 }
 
 /// One setting of the variables and what it is worth.
 pub(crate) struct Row<'a> {
     pub at: &'a [Term],
     pub outcome: Outcome,
-    /// `None` if it was not asked for or was skipped; the inner `None` for endless misère play.
-    pub value: Option<Option<Value>>,
-    pub traits: Traits,
+    pub value: Valuation,
+    pub genus_and_form: GenusAndForm,
     /// Whether it rests on a pattern.
     pub is_observed: bool,
 }
 
 impl<'a> Row<'a> {
-    fn new(at: &'a [Term], outcome: Outcome, value: Option<Option<Value>>) -> Self {
-        Self { at, outcome, value, traits: Traits::default(), is_observed: false }
+    fn new(at: &'a [Term], outcome: Outcome, value: Valuation) -> Self {
+        Self { at, outcome, value, genus_and_form: GenusAndForm::default(), is_observed: false }
     }
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Totals {
 
 impl Table {
     pub fn parse(solver: &Solver, position: &str, family: Family) -> Result<Self> {
-        let position = family.compile(solver, &spelt_out(position), Role::Position)?;
+        let position = family.compile(solver, &expand_code(position), Role::Position)?;
         Ok(Self {
             family,
             position,
@@ -62,7 +62,7 @@ impl Table {
             extrapolates: false,
             may_skip_values: false,
             needs_all_values: false,
-            wanted: Wanted::default(),
+            genus_options: GenusOptions::default(),
         })
     }
 
@@ -93,7 +93,7 @@ impl Table {
         solver: &mut Solver,
         visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
     ) -> Result<bool> {
-        let heaps = self.heaps(job, solver).filter(|_| !self.wanted.any());
+        let heaps = self.heaps(job, solver).filter(|_| !self.genus_options.any());
         if let Some(heaps) = heaps.filter(|heaps| self.family.may_walk(heaps.distance().into())) {
             return self.heap_rows(&heaps, job, limit, solver, visit);
         }
@@ -103,13 +103,13 @@ impl Table {
                 return Err(Halt::ENOUGH);
             }
             let position = evaluator.position(&self.position, at, &mut solver.context())?;
-            let mut row = self.judge(at, &position, wants_value, solver)?;
-            wants_value &= row.value.is_some() || !self.needs_all_values;
+            let mut row = self.row(at, &position, wants_value, solver)?;
+            wants_value &= !row.value.is_skipped() || !self.needs_all_values;
             if !self.keeps(&row) {
                 return Ok(());
             }
             room = room.checked_sub(1).ok_or(Halt::ENOUGH)?;
-            solver.find_traits(&position, self.wanted, &mut row.traits)?;
+            row.genus_and_form.find(&position, self.genus_options, solver)?;
             Ok(visit(row)?)
         })
     }
@@ -128,7 +128,11 @@ impl Table {
             at[heaps.variable] = Term::Int(heap.into());
             let value = Value::from(value);
             let outcome = value.outcome();
-            Ok(visit(Row::new(&at, outcome, (!self.outcomes_only).then_some(Some(value))))?)
+            Ok(visit(Row::new(
+                &at,
+                outcome,
+                Valuation::or_skipped((!self.outcomes_only).then_some(value)),
+            ))?)
         }))
     }
 
@@ -154,12 +158,14 @@ impl Table {
             let wants_value = totals.summary.is_some();
             let mut verdict = None;
             if wants_value || self.losing_only {
-                let row = self.judge(at, &position, wants_value, solver)?;
+                let row = self.row(at, &position, wants_value, solver)?;
                 totals.is_observed |= row.is_observed;
                 if !self.keeps(&row) {
                     return Ok(());
                 }
-                verdict = row.value.map(|value| Verdict { outcome: row.outcome, value });
+                verdict = row
+                    .value
+                    .shown(|value| Verdict { outcome: row.outcome, value: value.cloned() });
             }
             if let (Some(total), Some(term)) = (&mut totals.total, term) {
                 let number = match evaluator.term(term, at, &mut solver.context())? {
@@ -220,7 +226,7 @@ impl Table {
     }
 
     /// The row for `position`. It has the value if that is wanted and the row is kept.
-    fn judge<'a>(
+    fn row<'a>(
         &self,
         at: &'a [Term],
         position: &Position,
@@ -233,14 +239,14 @@ impl Table {
         if self.extrapolates
             && let Some(guess) = solver.guess_row(self, at, position, of)?
         {
-            let value = guess.value.filter(|_| wants_value).map(|value| Some(value.0.into()));
+            let value = Valuation::or_skipped(guess.value.filter(|_| wants_value));
             return Ok(Row { is_observed: true, ..Row::new(at, guess.outcome, value) });
         }
         if is_outcome_enough || self.losing_only {
             let outcome = solver.outcome(position)?;
             if is_outcome_enough || outcome != Outcome::P {
-                let value = (wants_value && outcome == Outcome::P).then(|| Some(0.into()));
-                return Ok(Row::new(at, outcome, value));
+                let value = (wants_value && outcome == Outcome::P).then_some(Nimber::ZERO);
+                return Ok(Row::new(at, outcome, Valuation::or_skipped(value)));
             }
         }
         let (outcome, value) = solver.judge(position, self.may_skip_values)?;

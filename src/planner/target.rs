@@ -1,7 +1,6 @@
 //! What a command is about: a position, a graph, a graph file or a graph on a stream.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::Solver;
 use crate::base::error::{Error, Result, near_miss};
 use crate::base::message::{command, message, setting, setting_to};
 use crate::games;
-use crate::graph::{Contents, Graph, Source};
+use crate::graph::{Graph, Source};
 use crate::position::{Position, Term};
 use crate::rules::{Evaluator, Role};
 
@@ -38,31 +37,19 @@ impl Target {
         };
         Ok(position)
     }
-}
 
-impl Solver {
     /// Whether `text` names a file within reach, other than a rule file.
-    pub(crate) fn is_graph_file(&self, text: &Path) -> bool {
-        !self.environment.withholds_files
+    pub fn is_graph_file(text: &Path, solver: &Solver) -> bool {
+        !solver.environment.withholds_files
             && text.exists()
             && !text.is_dir()
             && text.extension() != Some("py".as_ref())
     }
 
-    /// The graph that `reader` holds.
-    pub(crate) fn graph_from(&self, name: &str, reader: &mut dyn Read) -> Result<Arc<Graph>> {
-        self.environment.read_graph(Source::Stream { name, reader }, &self.budget)
-    }
-
-    /// The graph of a source, or the stream of them if it is in graph6.
-    pub(crate) fn open_graphs<'a>(&self, source: Source<'a>) -> Result<Contents<'a>> {
-        self.environment.open_graphs(source, &self.budget)
-    }
-
     /// The file of this name if there is one, and otherwise the value of the expression.
-    pub(crate) fn target(&mut self, text: &Path) -> Result<Target> {
-        if self.environment.withholds_files {
-            return self.evaluate_target(&text.to_string_lossy());
+    pub fn read(text: &Path, solver: &mut Solver) -> Result<Self> {
+        if solver.environment.withholds_files {
+            return Self::evaluate(&text.to_string_lossy(), solver);
         }
         let is_file = text.exists() && !text.is_dir();
         if is_file && text.extension().is_some_and(|extension| extension == "py") {
@@ -73,16 +60,18 @@ impl Solver {
                 setting("rules")
             ]));
         }
-        if let Some(text) = text.to_str().filter(|text| !is_file && self.is_expression(text)) {
-            return self.evaluate_target(text);
+        if let Some(text) =
+            text.to_str().filter(|text| !is_file && Self::is_expression(text, solver))
+        {
+            return Self::evaluate(text, solver);
         }
-        let graph = self.environment.read_graph(Source::File(text), &self.budget);
+        let graph = solver.environment.read_graph(Source::File(text), &solver.budget);
         graph
-            .map(Target::Graph)
+            .map(Self::Graph)
             .map_err(|error| if text.exists() { error } else { hint_at_games(error, text) })
     }
 
-    fn is_expression(&self, text: &str) -> bool {
+    fn is_expression(text: &str, solver: &Solver) -> bool {
         let text = text.trim();
         let first_word =
             text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
@@ -91,27 +80,27 @@ impl Solver {
         let has_extension = extension.starts_with(char::is_alphabetic)
             && extension.chars().all(char::is_alphanumeric);
         let is_call =
-            text.contains('(') || self.scope.knows(first_word) && !text.contains(['/', '\\']);
+            text.contains('(') || solver.scope.knows(first_word) && !text.contains(['/', '\\']);
         text.is_empty() || text == "0" || is_call && !has_extension
     }
 
     /// The value of an expression, which is never taken for the name of a file.
-    pub(crate) fn evaluate_target(&mut self, text: &str) -> Result<Target> {
-        let expression = self.scope.compile(text, &[], Role::Position)?;
-        let mut evaluator = Evaluator::new(&self.scope);
-        match evaluator.term(&expression, &[], &mut self.context()) {
-            Ok(Term::Graph(graph)) => Ok(Target::Graph(graph)),
-            Ok(Term::Position(position)) => Ok(Target::Position(position)),
+    fn evaluate(text: &str, solver: &mut Solver) -> Result<Self> {
+        let expression = solver.scope.compile(text, &[], Role::Position)?;
+        let mut evaluator = Evaluator::new(&solver.scope);
+        match evaluator.term(&expression, &[], &mut solver.context()) {
+            Ok(Term::Graph(graph)) => Ok(Self::Graph(graph)),
+            Ok(Term::Position(position)) => Ok(Self::Position(position)),
             Err(error) if error.is_stop() => Err(error),
             // Either the empty sum, or a mistake that is best explained by asking for a position.
-            _ => evaluator.position(&expression, &[], &mut self.context()).map(Target::Position),
+            _ => evaluator.position(&expression, &[], &mut solver.context()).map(Self::Position),
         }
     }
 }
 
 /// What is not a file may have been meant as a position.
 fn hint_at_games(error: Error, text: &Path) -> Error {
-    if let Some(Cow::Owned(family)) = text.to_str().map(super::spelt_out) {
+    if let Some(Cow::Owned(family)) = text.to_str().map(games::expand_code) {
         return error.note(format!("a code is short for `{family}`; put a heap in place of `n`"));
     }
     let names = games::GAMES.iter().map(|entry| entry.signature.name);

@@ -1,6 +1,8 @@
 //! A position: a sum of parts of any games.
 
-mod neighbours;
+mod by_ruleset;
+mod engine;
+mod foreign;
 mod part;
 mod reducer;
 mod ruleset;
@@ -14,10 +16,12 @@ use std::ops::Add;
 use std::sync::Arc;
 
 use crate::base::game::Game;
-pub(crate) use neighbours::Neighbours;
+pub(crate) use by_ruleset::ByRuleset;
+pub(crate) use engine::PartEngine;
+pub(crate) use foreign::ForeignEngines;
 pub(crate) use part::{AnyGame, Part, PartGraph, Pieces};
 use ruleset::Custom;
-pub(crate) use ruleset::{Heaps, MisereClass, Ruleset};
+pub(crate) use ruleset::{Heap, Heaps, MisereClass, Ruleset};
 pub(crate) use term::{Listed, Quoted, Term};
 pub(crate) use theorem::{Numbers, Proves, Theorem};
 

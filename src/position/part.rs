@@ -8,18 +8,18 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
-use super::reducer;
-use super::ruleset::{Heaps, MisereClass, Ruleset};
+use super::engine::PartEngine;
+use super::reducer::ErasedReducer;
+use super::ruleset::{Heap, Heaps, MisereClass, Ruleset};
 use super::theorem::{Numbers, Theorem};
 use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Recall, Visit, VisitRanked};
+use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::{self, Game, Options, Walk};
-use crate::base::value::{Length, Nimber, Outcome, Play, Value};
+use crate::base::value::Play;
 use crate::engines::label::{MoveTable, SizeLimit, StateGraph};
 use crate::engines::misere::Reduce;
-use crate::graph::Graph;
-use crate::graph::Vertex;
+use crate::graph::{Graph, Vertex};
 
 /// A summand of a [`Position`](super::Position).
 #[derive(Clone)]
@@ -40,6 +40,11 @@ impl Part {
         let typed = (&*self.0 as &dyn Any).downcast_ref::<Typed<R>>()?;
         Some((&typed.rules, &typed.state))
     }
+
+    /// Heaps of these sizes, in the game of which this part is a [heap](Ruleset::heap).
+    pub fn with_heaps(&self, sizes: &[u64]) -> Pieces {
+        sizes.iter().map(|&size| self.with_heap(size).expect("the part is a heap")).collect()
+    }
 }
 
 impl std::ops::Deref for Part {
@@ -51,7 +56,7 @@ impl std::ops::Deref for Part {
 }
 
 /// [`Game`] and [`Ruleset`] for one position, as a trait object.
-pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
+pub(crate) trait AnyPart: PartProperties + Any + fmt::Display + Send + Sync {
     /// Equal for parts that have the [same rules](AnyPart::same_rules).
     fn rules_hash(&self) -> u64;
     fn state_hash(&self) -> u64;
@@ -60,21 +65,44 @@ pub(crate) trait AnyPart: Any + fmt::Display + Send + Sync {
     fn options(&self, budget: &Budget, visit: Visit<'_, Part>) -> Walk;
     fn label(&self, to: &[Part]) -> Option<String>;
     /// A new engine for every part that has the same rules as this one.
-    fn engine(&self, play: Play) -> Box<dyn Engine<Part>>;
+    fn engine(&self, play: Play) -> PartEngine;
     /// Lists every part that can be reached from this one.
-    fn part_graph(&self, extent: SizeLimit, budget: &Budget) -> Result<PartGraph>;
-    fn nim_heaps(&self) -> Option<Heaps>;
-    fn misere_class(&self) -> MisereClass;
-    fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)>;
+    fn part_graph(&self, limit: SizeLimit, budget: &Budget) -> Result<PartGraph>;
     /// A new reducer for every part that has the same rules as this one.
     fn reducer(&self) -> Box<dyn Reduce<Part>>;
+    /// See [`Ruleset::canonical`].
     fn canonical(&self) -> Option<Part>;
-    fn always_ends(&self) -> bool;
-    fn is_paired(&self) -> bool;
-    fn option_cost(&self) -> usize;
-    fn graph(&self) -> Option<Arc<Graph>>;
-    fn board(&self) -> Option<String>;
-    fn likely_start(&self) -> Option<String>;
+    /// A heap of the same game, if this part is a [heap](Ruleset::heap).
+    fn with_heap(&self, size: u64) -> Option<Part>;
+}
+
+/// Gives a part each of these methods of its [`Ruleset`], with the state filled in.
+macro_rules! forward_to_ruleset {
+    ($(fn $name:ident($($state:ident)?) -> $answer:ty;)*) => {
+        pub(crate) trait PartProperties {
+            $(fn $name(&self) -> $answer;)*
+        }
+
+        impl<R: Ruleset> PartProperties for Typed<R> {
+            $(fn $name(&self) -> $answer {
+                self.rules.$name($(&self.$state)?)
+            })*
+        }
+    };
+}
+
+forward_to_ruleset! {
+    fn nim_heaps(state) -> Option<Heaps>;
+    fn heap(state) -> Option<Heap<'_>>;
+    fn theorem(state) -> Option<(Box<dyn Theorem>, Numbers)>;
+    fn misere_class() -> MisereClass;
+    fn always_ends() -> bool;
+    fn is_paired(state) -> bool;
+    fn option_cost(state) -> usize;
+    fn graph() -> Option<Arc<Graph>>;
+    fn prints_as_vertex() -> bool;
+    fn board(state) -> Option<String>;
+    fn likely_start(state) -> Option<String>;
 }
 
 impl PartialEq for Part {
@@ -163,65 +191,33 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         self.rules.label(&self.state, &states(&*self.rules, to)?)
     }
 
-    fn engine(&self, play: Play) -> Box<dyn Engine<Part>> {
-        Box::new(Erased { engine: self.rules.clone().engine(play), rules: self.rules.clone() })
+    fn engine(&self, play: Play) -> PartEngine {
+        PartEngine::new(&self.rules, &self.state, play)
     }
 
-    fn part_graph(&self, extent: SizeLimit, budget: &Budget) -> Result<PartGraph> {
+    fn part_graph(&self, limit: SizeLimit, budget: &Budget) -> Result<PartGraph> {
         let mut state_graph = StateGraph::default();
-        state_graph.extend(&self.rules, &self.state, extent, budget)?;
+        state_graph.extend(&self.rules, &self.state, limit, budget)?;
         let (StateGraph { numbering, moves }, rules) = (state_graph, self.rules.clone());
         let part =
             move |number: Vertex| Part::new(&rules, numbering.states()[number as usize].clone());
         Ok(PartGraph { moves, part: Box::new(part) })
     }
 
-    fn nim_heaps(&self) -> Option<Heaps> {
-        self.rules.nim_heaps(&self.state)
-    }
-
-    fn misere_class(&self) -> MisereClass {
-        self.rules.misere_class()
-    }
-
-    fn theorem(&self) -> Option<(Box<dyn Theorem>, Numbers)> {
-        self.rules.theorem(&self.state)
-    }
-
     fn reducer(&self) -> Box<dyn Reduce<Part>> {
-        Box::new(reducer::Erased::<R>(self.rules.clone().reducer()))
+        Box::new(ErasedReducer::<R>(self.rules.clone().reducer()))
     }
 
     fn canonical(&self) -> Option<Part> {
         self.rules.canonical(&self.state).map(|state| Part::new(&self.rules, state))
     }
 
-    fn always_ends(&self) -> bool {
-        R::ALWAYS_ENDS
-    }
-
-    fn is_paired(&self) -> bool {
-        self.rules.is_paired(&self.state)
-    }
-
-    fn option_cost(&self) -> usize {
-        self.rules.option_cost(&self.state)
-    }
-
-    fn graph(&self) -> Option<Arc<Graph>> {
-        self.rules.graph()
-    }
-
-    fn board(&self) -> Option<String> {
-        self.rules.board(&self.state)
-    }
-
-    fn likely_start(&self) -> Option<String> {
-        self.rules.likely_start(&self.state)
+    fn with_heap(&self, size: u64) -> Option<Part> {
+        R::heap_state(size).map(|state| Part::new(&self.rules, state))
     }
 }
 
-fn pieces<R: Ruleset>(rules: &Arc<R>, states: &[R::State]) -> Pieces {
+pub(super) fn pieces<R: Ruleset>(rules: &Arc<R>, states: &[R::State]) -> Pieces {
     states.iter().map(|state| Part::new(rules, state.clone())).collect()
 }
 
@@ -232,80 +228,4 @@ fn states<R: Ruleset>(rules: &R, pieces: &[Part]) -> Option<Vec<R::State>> {
         _ => rules.adopt(piece),
     };
     pieces.iter().map(state).collect()
-}
-
-/// A typed engine that takes and gives parts. The type is erased once a question, never per move.
-struct Erased<R: Ruleset> {
-    rules: Arc<R>,
-    engine: Box<dyn Engine<R::State>>,
-}
-
-impl<R: Ruleset> Erased<R> {
-    fn state(part: &Part) -> &R::State {
-        part.downcast::<R>().expect("an engine is asked only about its own game").1
-    }
-}
-
-impl<R: Ruleset> Engine<Part> for Erased<R> {
-    fn method(&self) -> String {
-        self.engine.method()
-    }
-
-    fn value(&mut self, part: &Part, budget: &Budget) -> Result<Value> {
-        self.engine.value(Self::state(part), budget)
-    }
-
-    fn outcome(&mut self, part: &Part, budget: &Budget) -> Result<Outcome> {
-        self.engine.outcome(Self::state(part), budget)
-    }
-
-    fn is_worth(&mut self, part: &Part, target: Nimber, budget: &Budget) -> Result<bool> {
-        self.engine.is_worth(Self::state(part), target, budget)
-    }
-
-    fn recall(&mut self, part: &Part, budget: &Budget) -> Result<Recall> {
-        self.engine.recall(Self::state(part), budget)
-    }
-
-    fn options_worth(
-        &mut self,
-        part: &Part,
-        target: Nimber,
-        budget: &Budget,
-        visit: Visit<'_, Part>,
-    ) -> Walk {
-        let mut visit = |states: &[R::State]| visit(&pieces(&self.rules, states));
-        self.engine.options_worth(Self::state(part), target, budget, &mut visit)
-    }
-
-    fn is_endless(&self, part: &Part) -> bool {
-        self.engine.is_endless(Self::state(part))
-    }
-
-    fn ranked_options(
-        &mut self,
-        part: &Part,
-        target: Nimber,
-        budget: &Budget,
-        visit: VisitRanked<'_, Part>,
-    ) -> Walk {
-        let mut visit = |states: &[R::State], rank| visit(&pieces(&self.rules, states), rank);
-        self.engine.ranked_options(Self::state(part), target, budget, &mut visit)
-    }
-
-    fn level(&mut self, part: &Part, budget: &Budget) -> Result<u32> {
-        self.engine.level(Self::state(part), budget)
-    }
-
-    fn remoteness(&mut self, part: &Part, budget: &Budget) -> Result<Option<Length>> {
-        self.engine.remoteness(Self::state(part), budget)
-    }
-
-    fn splits(&mut self, part: &Part, budget: &Budget) -> Result<bool> {
-        self.engine.splits(Self::state(part), budget)
-    }
-
-    fn as_any(&mut self) -> Option<&mut dyn Any> {
-        self.engine.as_any()
-    }
 }

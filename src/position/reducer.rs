@@ -31,9 +31,9 @@ impl<R: Ruleset> Game for UpToSymmetry<R> {
 }
 
 /// A typed reducer that takes parts.
-pub(super) struct Erased<R: Ruleset>(pub Box<dyn Reduce<R::State>>);
+pub(super) struct ErasedReducer<R: Ruleset>(pub Box<dyn Reduce<R::State>>);
 
-impl<R: Ruleset> Reduce<Part> for Erased<R> {
+impl<R: Ruleset> Reduce<Part> for ErasedReducer<R> {
     fn form(
         &mut self,
         part: &Part,

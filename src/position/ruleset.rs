@@ -1,4 +1,4 @@
-//! What a game may say of itself beyond its moves, so that the planner can do better than search.
+//! What a game may declare beyond its moves, so that the planner can do better than search.
 
 use std::fmt;
 use std::hash::Hash;
@@ -12,6 +12,7 @@ use super::theorem::{Numbers, Theorem};
 use crate::base::engine::Engine;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::Play;
+use crate::engines::heap::HeapRules;
 use crate::engines::label::MemoSearch;
 use crate::engines::misere::{Reduce, Reducer};
 use crate::engines::search::Portfolio;
@@ -20,11 +21,26 @@ use crate::graph::Graph;
 /// The sizes of some Nim heaps.
 pub(crate) type Heaps = SmallVec<[u64; 2]>;
 
+/// A position of a subtraction game, an octal game or the like.
+#[derive(Clone, Copy)]
+pub(crate) struct Heap<'a> {
+    pub rules: &'a HeapRules,
+    pub size: u64,
+}
+
+impl Heap<'_> {
+    /// Whether the values of single heaps solve the game. Misère values do not add up, so there
+    /// no move may split a heap.
+    pub fn has_sequence(self, play: Play) -> bool {
+        play == Play::Normal || self.rules.most_heaps() <= 1
+    }
+}
+
 /// What is known of all of a game's positions in misère play.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MisereClass {
     Unknown,
-    /// They fall into parts, so that the game's own engine is of no use.
+    /// They split into parts, whose misère values do not add up.
     Splitting,
     /// They are tame, and never split.
     Tame,
@@ -34,13 +50,24 @@ pub(crate) enum MisereClass {
 
 /// A game with its rules fixed. Parts of equal rulesets share one engine, and so one memo.
 pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
-    /// The engine that solves this game's positions.
+    /// The engine that solves this game's positions, unless they are [heaps](Self::heap) that the
+    /// heap engine serves.
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Self::State>> {
         Box::new(MemoSearch::new(self, play))
     }
 
     /// The Nim heaps that `state` equals in every sum, misère sums included.
     fn nim_heaps(&self, _state: &Self::State) -> Option<Heaps> {
+        None
+    }
+
+    /// The rules and the size, in a game whose every state is one heap.
+    fn heap(&self, _state: &Self::State) -> Option<Heap<'_>> {
+        None
+    }
+
+    /// The inverse of [`Ruleset::heap`].
+    fn heap_state(_size: u64) -> Option<Self::State> {
         None
     }
 
@@ -80,14 +107,16 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
     }
 
     /// Whether the rules alone show that play ends, so that two equal parts add up to 0.
-    const ALWAYS_ENDS: bool = false;
+    fn always_ends(&self) -> bool {
+        false
+    }
 
     /// Whether the second player can answer each move with its image under a symmetry of `state`.
     fn is_paired(&self, _state: &Self::State) -> bool {
         false
     }
 
-    /// About how many times dearer than usual it is to make one option of `state`.
+    /// About how much it costs to make one option of `state`, where most games cost 1.
     fn option_cost(&self, _state: &Self::State) -> usize {
         1
     }
@@ -95,6 +124,11 @@ pub(crate) trait Ruleset: Game + Eq + Hash + Sized {
     /// The graph that the game is played on.
     fn graph(&self) -> Option<Arc<Graph>> {
         None
+    }
+
+    /// Whether a position prints as just the name of a vertex of that graph.
+    fn prints_as_vertex(&self) -> bool {
+        false
     }
 
     /// The position as lines of text for a terminal.

@@ -17,7 +17,7 @@ impl Solver {
         out: &mut dyn Write,
     ) -> Result<()> {
         let (play, budget) = (self.play, &self.budget);
-        let graph = &*GameGraph::of(target, play, budget)?.with_distinct_names(budget)?;
+        let graph = &*GameGraph::of(target, budget)?.with_distinct_names(budget)?;
         self.note_numbering(graph, format);
         if !format.holds_attributes() {
             return format.write(&Export { graph, attributes: &[], play, budget }, out);

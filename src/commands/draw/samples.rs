@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::error::{Error, Result};
-use crate::base::value::{Outcome, Value};
+use crate::base::value::Outcome;
 use crate::planner::{Solver, Table};
 use crate::position::Term;
 
@@ -45,7 +45,7 @@ impl Samples {
             if points.len() == points.capacity() {
                 budget.claim::<Sample>(points.len())?;
             }
-            let value = row.value.flatten().as_ref().and_then(Value::finite).map(|value| value.0);
+            let value = row.value.finite().map(|value| value.0);
             points.push(Sample { at, outcome: row.outcome, value });
             Ok(())
         })?;

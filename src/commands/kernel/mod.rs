@@ -16,7 +16,7 @@ use super::{Command, Session, Settings, Subject};
 use crate::base::error::Result;
 use crate::engines::kernel::{Conditions, Faults};
 use crate::graph::{Contents, Source, Stream};
-use crate::planner::GameGraph;
+use crate::planner::{GameGraph, Target};
 use vertices::Sought;
 use writer::{Ask, KernelWriter};
 
@@ -170,11 +170,10 @@ impl Question<'_> {
             && let Some(stream) = session.input(name)
         {
             Source::Stream { name: "standard input", reader: input.insert(stream) }
-        } else if from.is_empty() && session.solver.is_graph_file(name) {
+        } else if from.is_empty() && Target::is_graph_file(name, session.solver) {
             Source::File(name)
         } else {
-            let graph =
-                GameGraph::of(&session.target(target, from)?, session.solver.play, &budget)?;
+            let graph = GameGraph::of(&session.target(target, from)?, &budget)?;
             return Ok(Graphs::One(match self.sought {
                 Sought::Kernel => graph,
                 Sought::Function => GameGraph::Given(graph.with_distinct_names(&budget)?),

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::csv::cell;
 use super::json::Document;
 use crate::engines::misere::{Genus, Notation};
-use crate::planner::{Traits, Wanted};
+use crate::planner::{GenusAndForm, GenusOptions};
 
 #[derive(Serialize)]
-pub(crate) struct TraitsJson<'a> {
+pub(crate) struct GenusAndFormJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     genus: Option<GenusJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,8 +27,8 @@ struct GenusJson {
     tail: Vec<u64>,
 }
 
-impl<'a> From<&'a Traits> for TraitsJson<'a> {
-    fn from(Traits { genus, form }: &'a Traits) -> Self {
+impl<'a> From<&'a GenusAndForm> for GenusAndFormJson<'a> {
+    fn from(GenusAndForm { genus, form }: &'a GenusAndForm) -> Self {
         let numbers = |genus: &Genus| GenusJson {
             value: genus.value.0,
             tail: genus.tail.iter().map(|entry| entry.0).collect(),
@@ -42,28 +42,31 @@ impl<'a> From<&'a Traits> for TraitsJson<'a> {
     }
 }
 
-pub(crate) fn json(traits: &Traits, document: &mut Document<'_>) -> io::Result<()> {
-    let TraitsJson { genus, tame, form, birthday } = traits.into();
+pub(crate) fn json(genus_and_form: &GenusAndForm, document: &mut Document<'_>) -> io::Result<()> {
+    let GenusAndFormJson { genus, tame, form, birthday } = genus_and_form.into();
     document.known("genus", genus)?;
     document.known("tame", tame)?;
     document.known("form", form)?;
     document.known("birthday", birthday)
 }
 
-pub(crate) fn header(wanted: Wanted) -> impl Iterator<Item = &'static str> {
+pub(crate) fn header(wanted: GenusOptions) -> impl Iterator<Item = &'static str> {
     let columns = [("genus", wanted.genus), ("kind", wanted.genus), ("form", wanted.form)];
     columns.into_iter().filter_map(|(name, is_wanted)| is_wanted.then_some(name))
 }
 
 /// The cells under [`header`], as far as they were computed.
-pub(crate) fn cells(Traits { genus, form }: &Traits) -> impl Iterator<Item = String> {
+pub(crate) fn cells(GenusAndForm { genus, form }: &GenusAndForm) -> impl Iterator<Item = String> {
     let kind =
         |genus: &Genus| cell(genus.is_tame.map(|is_tame| if is_tame { "tame" } else { "wild" }));
     let genus = genus.iter().flat_map(move |genus| [genus.to_string(), kind(genus)]);
     genus.chain(form.iter().map(|form| cell(form.text.as_ref())))
 }
 
-pub(crate) fn text(Traits { genus, form }: &Traits, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn text(
+    GenusAndForm { genus, form }: &GenusAndForm,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if let Some(genus) = genus {
         let kind = match genus.is_tame {
             Some(true) => "It is tame: in misère sums of tame games, it plays like Nim.",

@@ -93,6 +93,12 @@ impl Serialize for Json<&Option<Value>> {
     }
 }
 
+impl Serialize for Json<Option<&Value>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.map(Json).serialize(serializer)
+    }
+}
+
 impl Serialize for Json<&Value> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if let Some(value) = self.0.finite() {

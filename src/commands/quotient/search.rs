@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::{HashSet, HashTable};
+use hashbrown::HashSet;
 
 use crate::base::error::Result;
 use crate::base::game::Halt;
@@ -12,9 +12,9 @@ use crate::engines::label::SizeLimit;
 use crate::engines::misere::{
     Depth, Element, Form, Forms, Monoid, OctalGame, Presentation, Quotient, Reduce, StepBudget,
 };
-use crate::games::HeapGame;
-use crate::planner::{Family, FamilyQuery, HeapFamily, Solver, endless, refuse_if_huge, spelt_out};
-use crate::position::{Part, Position, Term};
+use crate::games::expand_code;
+use crate::planner::{Family, FamilyQuery, HeapFamily, Solver, check_form_size, cycle_error};
+use crate::position::{ByRuleset, Part, Position, Term};
 use crate::rules::{Expression, Role};
 
 pub(crate) struct QuotientSearch {
@@ -60,7 +60,7 @@ const LONG_RANGE: i128 = 10_000;
 impl QuotientSearch {
     /// If just one variable has no range, it runs from 0 with no end.
     pub fn parse(mut request: FamilyQuery, solver: &Solver) -> Result<Self> {
-        request.position = spelt_out(&request.position).into_owned();
+        request.position = expand_code(&request.position).into_owned();
         let unranged = request.unranged(solver);
         let is_endless = unranged.len() == 1;
         if is_endless {
@@ -101,7 +101,7 @@ impl QuotientSearch {
 struct Work {
     forms: Forms,
     /// Any part of each ruleset, and its reducer.
-    reducers: HashTable<(Part, Box<dyn Reduce<Part>>)>,
+    reducers: ByRuleset<Box<dyn Reduce<Part>>>,
     quotient: Quotient,
     /// The index of the first form that the quotient has not taken in.
     next_form: usize,
@@ -117,18 +117,15 @@ impl Work {
     fn form(&mut self, position: &Position, steps_left: &mut StepBudget) -> Result<Form> {
         let mut forms = Vec::new();
         for part in position.parts() {
-            refuse_if_huge(part).map_err(|error| {
+            check_form_size(part).map_err(|error| {
                 error.help(message![
                     "for all heaps of a game, give no size: ",
                     command_on("quotient", "\"kayles(n)\"")
                 ])
             })?;
-            let serves = |(sample, _): &(Part, _)| sample.same_rules(part);
-            let entry =
-                self.reducers.entry(part.rules_hash(), serves, |(sample, _)| sample.rules_hash());
-            let (_, reducer) = entry.or_insert_with(|| (part.clone(), part.reducer())).into_mut();
+            let reducer = self.reducers.get_or_insert_with(part, || part.reducer());
             let form = reducer.form(part, Depth::Full, &mut self.forms, steps_left)?;
-            forms.push(form.map_err(|cycle| endless("misère quotient", &cycle))?);
+            forms.push(form.map_err(|cycle| cycle_error("misère quotient", &cycle))?);
         }
         self.forms.sum(&forms, steps_left)
     }
@@ -216,14 +213,14 @@ impl Work {
     /// The largest heap, if all entries are heaps of one game with a finite code.
     fn last_heap(&mut self) -> Option<u64> {
         let mut heaps = self.entries.iter().map(|entry| match entry.position.parts() {
-            [part] => part.downcast::<HeapGame>(),
+            [part] => part.heap(),
             _ => None,
         });
-        let (game, &first) = heaps.next()??;
-        let last = heaps.try_fold(first, |last, heap| {
-            heap.filter(|(other, _)| other.rules == game.rules).map(|(_, &size)| last.max(size))
+        let first = heaps.next()??;
+        let last = heaps.try_fold(first.size, |last, heap| {
+            heap.filter(|heap| heap.rules == first.rules).map(|heap| last.max(heap.size))
         })?;
-        self.octal = self.octal.take().or_else(|| OctalGame::new(&game.rules.coded()));
+        self.octal = self.octal.take().or_else(|| OctalGame::new(&first.rules.coded()));
         self.octal.as_ref().map(|_| last)
     }
 

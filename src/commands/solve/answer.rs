@@ -8,10 +8,10 @@ use crate::base::budget::Overtime;
 use crate::base::message::{Spelling, setting_to};
 use crate::base::value::{Length, Nimber, Outcome, Play, Value};
 use crate::commands::output::csv::{Sheet, cell};
-use crate::commands::output::genus as traits;
+use crate::commands::output::genus;
 use crate::commands::output::json::{Document, Json, Text};
 use crate::commands::output::words::{self, count, describe, shown};
-use crate::planner::{Findings, Move, MoveList, Need, Wanted};
+use crate::planner::{BestMove, Findings, GenusOptions, Move, MoveList, Need};
 use crate::position::Position;
 
 /// The first half of the text: who wins, and the value.
@@ -25,10 +25,10 @@ pub(crate) fn verdict_text(findings: &Findings, out: &mut dyn Write) -> io::Resu
         Outcome::D => "It is a draw: neither player can force a win, and play goes on for ever.",
     };
     writeln!(out, "\n{sentence}")?;
-    if let Some(value) = &findings.value {
-        writeln!(out, "{}", worth(value.as_ref(), findings.play))?;
+    if !findings.value.is_skipped() {
+        writeln!(out, "{}", worth(findings.value.known(), findings.play))?;
     }
-    traits::text(&findings.traits, out)?;
+    genus::text(&findings.genus_and_form, out)?;
     if findings.is_observed() { writeln!(out, "{}", words::OBSERVED) } else { Ok(()) }
 }
 
@@ -71,18 +71,13 @@ pub(crate) fn moves_text(
 ) -> io::Result<()> {
     let listed = findings.winning_moves.as_ref().filter(|list| !list.moves.is_empty());
     match (listed, &findings.best_move, findings.outcome) {
-        (Some(list), best, _) => winning_moves_text(
-            findings,
-            list,
-            best.as_ref().and_then(Option::as_ref),
-            overtime,
-            spelling,
-            out,
-        )?,
-        (None, Some(None), _) => {
+        (Some(list), best, _) => {
+            winning_moves_text(findings, list, best.as_ref(), overtime, spelling, out)?
+        }
+        (None, BestMove::GameOver, _) => {
             return writeln!(out, "\nThere is no move: the game is already over.");
         }
-        (None, Some(Some(best)), outcome) => {
+        (None, BestMove::Known(best), outcome) => {
             let lead = match outcome {
                 Some(Outcome::N) => "A winning move",
                 Some(Outcome::D) => "To hold the draw",
@@ -91,7 +86,7 @@ pub(crate) fn moves_text(
             };
             writeln!(out, "\n{lead}:\n  {}", describe(best))?;
         }
-        (None, None, _) => {}
+        (None, BestMove::Skipped, _) => {}
     }
     match findings.remoteness {
         Some(Length::Moves(moves)) => {
@@ -137,8 +132,8 @@ fn winning_moves_text(
 /// but for the mark of an observed answer.
 pub(crate) fn line(findings: &Findings, need: Need, out: &mut dyn Write) -> io::Result<()> {
     let Some(outcome) = findings.outcome else { return Ok(()) };
-    let value = findings.value.as_ref().map(|value| words::value_cell(value.as_ref()));
-    let best = findings.best_move.as_ref().and_then(Option::as_ref);
+    let value = findings.value.shown(words::value_cell);
+    let best = findings.best_move.as_ref();
     match need {
         Need::Outcome => write!(out, "{outcome}")?,
         Need::Value => write!(out, "{}", cell(value))?,
@@ -158,7 +153,7 @@ pub(crate) fn line(findings: &Findings, need: Need, out: &mut dyn Write) -> io::
     if findings.is_observed() {
         write!(out, " (observed)")?;
     }
-    traits::cells(&findings.traits).try_for_each(|cell| write!(out, "\t{cell}"))?;
+    genus::cells(&findings.genus_and_form).try_for_each(|cell| write!(out, "\t{cell}"))?;
     writeln!(out)
 }
 
@@ -188,30 +183,25 @@ pub(crate) fn json(
     document.field("position", Text(&findings.position))?;
     document.field("play", Json(findings.play))?;
     document.known("outcome", findings.outcome.map(Json))?;
-    document.known("value", findings.value.as_ref().map(Json))?;
-    traits::json(&findings.traits, document)?;
+    document.known("value", findings.value.shown(Json))?;
+    genus::json(&findings.genus_and_form, document)?;
     document.known("remoteness", findings.remoteness.map(Length::moves))?;
     if let Some(list) = &findings.winning_moves {
         document.list("winning_moves")?;
         let mut moves = list.moves.iter().take_while(|_| overtime.allows());
         moves.try_for_each(|listed| document.item(MoveJson::from(listed)))?;
     }
-    document.known(
-        "best_move",
-        findings.best_move.as_ref().map(|best| best.as_ref().map(MoveJson::from)),
-    )?;
+    if !matches!(findings.best_move, BestMove::Skipped) {
+        document.field("best_move", findings.best_move.as_ref().map(MoveJson::from))?;
+    }
     document.known("status", findings.is_observed().then_some(words::status(true)))?;
     Ok(overtime.result().is_ok()
         && findings.winning_moves.as_ref().is_none_or(|list| list.is_complete))
 }
 
-pub(crate) fn csv_header(extrapolates: bool, wanted: Wanted) -> Vec<&'static str> {
+pub(crate) fn csv_header(extrapolates: bool, wanted: GenusOptions) -> Vec<&'static str> {
     let names = ["position", "play", "outcome", "value", "remoteness", "best_move"];
-    names
-        .into_iter()
-        .chain(traits::header(wanted))
-        .chain(extrapolates.then_some("status"))
-        .collect()
+    names.into_iter().chain(genus::header(wanted)).chain(extrapolates.then_some("status")).collect()
 }
 
 pub(crate) fn csv(findings: &Findings, sheet: &mut Sheet<'_>) -> io::Result<()> {
@@ -219,10 +209,10 @@ pub(crate) fn csv(findings: &Findings, sheet: &mut Sheet<'_>) -> io::Result<()> 
         findings.position.to_string(),
         words::play_name(findings.play).to_owned(),
         cell(findings.outcome),
-        cell(findings.value.as_ref().and_then(Option::as_ref)),
+        cell(findings.value.known()),
         cell(findings.remoteness.and_then(Length::moves)),
-        cell(findings.best_move.as_ref().and_then(Option::as_ref).map(Move::result)),
+        cell(findings.best_move.as_ref().map(Move::result)),
     ];
     let status = findings.relies_on_pattern.map(words::status).map(str::to_owned);
-    sheet.row(cells.into_iter().chain(traits::cells(&findings.traits)).chain(status))
+    sheet.row(cells.into_iter().chain(genus::cells(&findings.genus_and_form)).chain(status))
 }

@@ -12,20 +12,21 @@ use crate::commands::output::csv::Sheet;
 use crate::commands::output::json::Document;
 use crate::graph::text::decode;
 use crate::graph::{Encoding, load_file};
-use crate::planner::{Findings, Need, Wanted};
+use crate::planner::{Findings, GenusOptions, Need};
 use crate::rules::Evaluator;
 
 pub(super) fn run(
     path: &Path,
     need: Need,
-    wanted: Wanted,
+    genus_options: GenusOptions,
     session: &mut Session<'_>,
 ) -> Result<()> {
     let input = session.input(path);
     let name = if input.is_some() { "standard input".into() } else { path.to_string_lossy() };
     let evaluator = Evaluator::new(&session.solver.scope);
     let encoding = session.solver.encoding();
-    let mut batch = Batch { name: &name, encoding, line: 0, need, wanted, evaluator, session };
+    let mut batch =
+        Batch { name: &name, encoding, line: 0, need, genus_options, evaluator, session };
     if let Some(input) = input {
         return batch.stream(input);
     }
@@ -43,14 +44,14 @@ struct Batch<'a, 's> {
     encoding: Option<Encoding>,
     line: usize,
     need: Need,
-    wanted: Wanted,
+    genus_options: GenusOptions,
     evaluator: Evaluator,
     session: &'a mut Session<'s>,
 }
 
 impl Batch<'_, '_> {
     fn csv_header(&self) -> Vec<&'static str> {
-        answer::csv_header(self.session.solver.may_extrapolate(), self.wanted)
+        answer::csv_header(self.session.solver.may_extrapolate(), self.genus_options)
     }
 
     /// Answers each line before it waits for the next, so that another program can converse with it.
@@ -100,7 +101,7 @@ impl Batch<'_, '_> {
         let solved = solver.parse_with(&mut self.evaluator, text).and_then(|position| {
             let mut findings = Findings::new(position, solver.play);
             solver.find_verdict(&mut findings, self.need)?;
-            solver.find_traits(&findings.position, self.wanted, &mut findings.traits)?;
+            findings.genus_and_form.find(&findings.position, self.genus_options, solver)?;
             solver.find_moves(&mut findings, moves, false)?;
             Ok(findings)
         });
@@ -126,7 +127,7 @@ impl Batch<'_, '_> {
                     Ok(findings) => answer::csv(findings, &mut sheet)?,
                     Err(_) => {
                         let columns =
-                            answer::csv_header(solver.may_extrapolate(), self.wanted).len();
+                            answer::csv_header(solver.may_extrapolate(), self.genus_options).len();
                         sheet.row((0..columns).map(|column| if column == 0 { text } else { "" }))?
                     }
                 }

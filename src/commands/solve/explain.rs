@@ -68,8 +68,10 @@ impl Working {
         let mut judge = |position: &Position| {
             let (outcome, value) =
                 solver.planner.judge(position, solver.play, true, &solver.budget)?;
-            let value = value.ok_or_else(|| Error::too_large("a misère value is out of reach"))?;
-            Ok(Verdict { outcome, value })
+            if value.is_skipped() {
+                return Err(Error::too_large("a misère value is out of reach"));
+            }
+            Ok(Verdict { outcome, value: value.into_known() })
         };
         let verdict = judge(&position)?;
         let options = list

@@ -86,14 +86,16 @@ impl Command for Solve {
         }
         let target = match (&self.target, &self.batch) {
             (Some(target), _) => target,
-            (_, Some(file)) => return batch::run(file, self.need(), self.theory.wanted(), session),
+            (_, Some(file)) => {
+                return batch::run(file, self.need(), self.theory.genus_options(), session);
+            }
             _ => return Err(Error::input("the request has no `target`")),
         };
         match session.target(target, &self.from)? {
             Target::Position(position) if !self.all && !self.summary => {
                 self.answer(position, session)
             }
-            _ if self.theory.wanted().any() => {
+            _ if self.theory.genus_options().any() => {
                 Err(Error::input("a genus or a form belongs to one position, and this is a graph")
                     .help(message!["put a token on it with ", setting("from")]))
             }
@@ -124,10 +126,10 @@ impl Solve {
         let proof_file = proof_file.transpose()?;
         let mut findings = Findings::new(position, session.solver.play);
         let judged = session.solver.find_verdict(&mut findings, self.need()).and_then(|()| {
-            session.solver.find_traits(
+            findings.genus_and_form.find(
                 &findings.position,
-                self.theory.wanted(),
-                &mut findings.traits,
+                self.theory.genus_options(),
+                session.solver,
             )
         });
         if judged.as_ref().is_err_and(|error| !error.is_stop()) {
@@ -169,7 +171,7 @@ impl Solve {
             }
             Format::Csv => {
                 let mut sheet = Sheet::new(output);
-                sheet.row(answer::csv_header(self.extrapolate, self.theory.wanted()))?;
+                sheet.row(answer::csv_header(self.extrapolate, self.theory.genus_options()))?;
                 answer::csv(&findings, &mut sheet)?;
                 sheet.end()?;
             }

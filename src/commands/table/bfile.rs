@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::rows::{Ending, Rows};
 use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting_to};
-use crate::base::value::{Nimber, Value};
+use crate::base::value::Nimber;
 use crate::planner::{Row, Table};
 use crate::position::Term;
 
@@ -23,7 +23,7 @@ impl<'a> BFile<'a> {
                 "a b-file holds one sequence, so it needs exactly one variable",
             ));
         }
-        if table.wanted.any() {
+        if table.genus_options.any() {
             return Err(Error::input("a b-file holds numbers, and no genus or form"));
         }
         if table.outcomes_only && !table.losing_only {
@@ -52,7 +52,7 @@ impl<'a> BFile<'a> {
         if let Some(last) = self.last_index.filter(|&last| at.checked_sub(last) != Some(1)) {
             return Err(Error::input(format!("a b-file has no gaps, and {at} follows {last}")));
         }
-        match row.value.iter().flatten().find_map(Value::finite) {
+        match row.value.finite() {
             Some(Nimber(value)) => Ok([at, value.into()]),
             None => Err(Error::input(format!("a b-file needs finite values, and {at} has none"))),
         }

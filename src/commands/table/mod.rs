@@ -80,7 +80,7 @@ impl Command for Tabulate {
         }
 
         let format = session.format;
-        table.wanted = self.theory.wanted();
+        table.genus_options = self.theory.genus_options();
         if session.wants_data {
             return self.emit_rows(&table, session);
         }

@@ -10,7 +10,7 @@ use super::latex::LatexRows;
 use crate::base::value::{Outcome, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
-use crate::commands::output::genus::{self as traits, TraitsJson};
+use crate::commands::output::genus::{self, GenusAndFormJson};
 use crate::commands::output::json::{Document, Json};
 use crate::commands::output::variables::{document_at, setting, term_cell};
 use crate::commands::output::{Format, words};
@@ -74,22 +74,20 @@ pub(crate) fn header(table: &Table) -> Vec<&str> {
     let mut names = table.family.names(false);
     names.push("outcome");
     names.extend((!table.outcomes_only).then_some("value"));
-    traits::header(table.wanted).for_each(|name| names.push(name));
+    genus::header(table.genus_options).for_each(|name| names.push(name));
     names
 }
 
 /// Whether the rows may be laid out with one variable down and the other across.
 pub(super) fn is_grid(table: &Table) -> bool {
-    table.family.names(false).len() == 2 && !table.losing_only && !table.wanted.any()
+    table.family.names(false).len() == 2 && !table.losing_only && !table.genus_options.any()
 }
 
 /// The cells of a row after its outcome.
 pub(super) fn later_cells(table: &Table, row: &Row<'_>) -> Vec<String> {
-    let value = match &row.value {
-        Some(value) => Some(words::value_cell(value.as_ref())),
-        None => (!table.outcomes_only).then(|| words::SKIPPED.to_owned()),
-    };
-    value.into_iter().chain(traits::cells(&row.traits)).collect()
+    let skipped = || (!table.outcomes_only).then(|| words::SKIPPED.to_owned());
+    let value = row.value.shown(words::value_cell).or_else(skipped);
+    value.into_iter().chain(genus::cells(&row.genus_and_form)).collect()
 }
 
 /// The same for CSV, where each row says whether it rests on a pattern.
@@ -118,9 +116,9 @@ struct RowJson<'a> {
     at: Vec<Json<&'a Term>>,
     outcome: Json<Outcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<Json<&'a Option<Value>>>,
+    value: Option<Json<Option<&'a Value>>>,
     #[serde(flatten)]
-    traits: TraitsJson<'a>,
+    genus_and_form: GenusAndFormJson<'a>,
 }
 
 impl Rows for JsonRows<'_> {
@@ -130,8 +128,8 @@ impl Rows for JsonRows<'_> {
         self.document.item(RowJson {
             at,
             outcome: Json(row.outcome),
-            value: row.value.as_ref().map(Json),
-            traits: (&row.traits).into(),
+            value: row.value.shown(Json),
+            genus_and_form: (&row.genus_and_form).into(),
         })
     }
 
@@ -151,10 +149,11 @@ impl Rows for CsvRows<'_> {
         let at =
             [true, false].into_iter().flat_map(|swept| self.table.family.values(row.at, swept));
         let status = self.table.extrapolates.then(|| words::status(row.is_observed).to_owned());
-        let value = (!self.table.outcomes_only).then(|| cell(row.value.flatten()));
+        let value = (!self.table.outcomes_only).then(|| cell(row.value.known()));
         let verdict = [row.outcome.to_string()].into_iter().chain(value);
-        self.sheet
-            .row(at.map(term_cell).chain(verdict).chain(traits::cells(&row.traits)).chain(status))
+        self.sheet.row(
+            at.map(term_cell).chain(verdict).chain(genus::cells(&row.genus_and_form)).chain(status),
+        )
     }
 
     fn end(self: Box<Self>, _: Ending) -> io::Result<()> {
@@ -177,7 +176,7 @@ enum Layout<'a> {
 
 fn list<'a>(table: &Table, out: &'a mut dyn Write) -> io::Result<Columns<'a>> {
     let header = header(table);
-    let mut aligns = vec![Align::Right; header.len() - traits::header(table.wanted).count()];
+    let mut aligns = vec![Align::Right; header.len() - genus::header(table.genus_options).count()];
     aligns.resize(header.len(), Align::Left);
     let mut columns = Columns::new(out, "", aligns);
     columns.row(header)?;
@@ -206,7 +205,7 @@ impl<'a> TextRows<'a> {
 impl Rows for TextRows<'_> {
     fn row(&mut self, row: Row<'_>) -> io::Result<()> {
         self.has_draw |= row.outcome == Outcome::D;
-        self.has_infinite |= matches!(&row.value, Some(Some(value)) if value.finite().is_none());
+        self.has_infinite |= row.value.known().is_some_and(|value| value.finite().is_none());
         let at: Vec<_> = self.table.family.values(row.at, false).cloned().collect();
         let mut later = later_cells(self.table, &row);
         self.layout = match self.layout.take() {

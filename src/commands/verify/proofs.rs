@@ -39,7 +39,7 @@ impl Solver {
 
     /// A proof of the value that was found in normal play, or failing that of the outcome.
     pub(crate) fn prove(&mut self, findings: &Findings) -> Result<Proof> {
-        let value = findings.value.as_ref().and_then(|value| value.as_ref()?.finite());
+        let value = findings.value.finite();
         let claim = match (value, findings.outcome) {
             (Some(value), _) => Claim::Worth(value),
             (None, Some(Outcome::P)) => Claim::Worth(Nimber::ZERO),

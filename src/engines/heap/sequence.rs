@@ -263,8 +263,4 @@ impl Engine<u64> for Sequence {
         self.reach(heap, budget)?;
         super::moves::options_worth(self, heap, target, budget, visit)
     }
-
-    fn as_any(&mut self) -> Option<&mut dyn std::any::Any> {
-        Some(self)
-    }
 }

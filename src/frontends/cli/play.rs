@@ -123,7 +123,7 @@ impl Match<'_, '_> {
         let findings = self.fresh_solver().findings(position, Need::Move, true)?;
         Ok(findings
             .outcome
-            .zip(findings.best_move.flatten())
+            .zip(findings.best_move.into_move())
             .expect("there is a move, so there is a best one"))
     }
 
@@ -213,7 +213,9 @@ impl Match<'_, '_> {
         }
         let found = match (&named[..], solver.parse(typed)) {
             ([only], _) => Some((*only).clone()),
-            ([], Ok(result)) => solver.move_to(&position, &result, &many)?,
+            ([], Ok(result)) => {
+                solver.planner.move_to(&position, &result, &many, &solver.budget)?
+            }
             _ => None,
         };
         Ok(found.ok_or_else(|| {

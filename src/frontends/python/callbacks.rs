@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::game::{Game, Options, Walk};
 use crate::base::value::{Nimber, Play};
 use crate::engines::label::{MemoSearch, Shortcut};
-use crate::position::{Neighbours, Part, Position, Ruleset};
+use crate::position::{ForeignEngines, Part, Position, Ruleset};
 
 /// The other side, which gives each of its positions a key.
 pub trait Callbacks: Send + Sync + 'static {
@@ -124,7 +124,7 @@ impl Game for CallbackGame {
 
 impl Ruleset for CallbackGame {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Piece>> {
-        let shortcut = Shortcuts { callbacks: self.0.clone(), neighbours: Neighbours::new(play) };
+        let shortcut = Shortcuts { callbacks: self.0.clone(), foreign: ForeignEngines::new(play) };
         Box::new(MemoSearch::with_shortcut(self, play, shortcut))
     }
 
@@ -145,14 +145,14 @@ impl Ruleset for CallbackGame {
 
 struct Shortcuts {
     callbacks: Arc<dyn Callbacks>,
-    neighbours: Neighbours,
+    foreign: ForeignEngines,
 }
 
 impl Shortcut<Piece> for Shortcuts {
     fn value(&mut self, piece: &Piece, budget: &Budget) -> Result<Option<Nimber>> {
         let mut value = Ok(None);
         if let Kind::Foreign(part) = &piece.0 {
-            self.callbacks.aside(&mut || value = self.neighbours.value(part, budget));
+            self.callbacks.aside(&mut || value = self.foreign.value(part, budget));
         }
         value
     }

@@ -15,7 +15,9 @@ use crate::commands::output::Format;
 use crate::commands::settings::SolverSettings;
 use crate::commands::solve::answer;
 use crate::commands::{Data, Event, Fields, Frontend, Request, Session, Subject};
-use crate::planner::{Findings, GameGraph, Move, MoveList, Planner, Solver, Target};
+use crate::planner::{
+    BestMove, Findings, GameGraph, Move, MoveList, Planner, Solver, Target, Valuation,
+};
 use crate::position::{Part, Position};
 use crate::rules::Scope;
 
@@ -148,7 +150,7 @@ impl Job {
 
     /// The position or the graph that the text of a target names.
     pub fn target(&mut self, text: &str) -> Result<Datum> {
-        Ok(match self.solver.target(text.as_ref())? {
+        Ok(match Target::read(text.as_ref(), &mut self.solver)? {
             Target::Position(position) => Datum::Position(position),
             Target::Graph(graph) => Datum::Graph(Graph(graph)),
         })
@@ -166,8 +168,8 @@ impl Job {
         let position = findings.position.clone();
         let step = |(component, to): (usize, Position)| Move::new(&position, component, to.parts());
         findings.outcome = Some(if is_lost { Outcome::P } else { Outcome::N });
-        findings.value = value.map(|value| Some(value.into()));
-        findings.best_move = best.map(|best| best.map(step));
+        findings.value = Valuation::or_skipped(value);
+        findings.best_move = best.map_or(BestMove::Skipped, |best| best.map(step).into());
         findings.winning_moves = winning.map(|(moves, is_complete)| {
             let mut list = MoveList::new(moves.len());
             (list.moves, list.is_complete) = (moves.into_iter().map(step).collect(), is_complete);
@@ -181,15 +183,20 @@ impl Job {
 
     /// The graph of a position, and the position at each vertex.
     pub fn graph_of(&mut self, position: Position) -> Result<(Graph, Vec<Position>)> {
-        let graph =
-            GameGraph::of(&Target::Position(position), self.solver.play, &self.solver.budget)?;
+        let graph = GameGraph::of(&Target::Position(position), &self.solver.budget)?;
         let positions = graph.digraph().vertices().flat_map(|it| graph.position(it)).collect();
         Ok((Graph(graph.with_distinct_names(&self.solver.budget)?), positions))
     }
 
-    /// The first `limit` legal moves.
-    pub fn moves(&mut self, position: &Position, limit: usize) -> Result<Vec<Move>> {
-        Ok(self.solver.legal_moves(position, limit)?.moves)
+    /// The first `limit` legal moves. With `labelled`, an error in a label fails the call.
+    pub fn moves(
+        &mut self,
+        position: &Position,
+        limit: usize,
+        labelled: bool,
+    ) -> Result<Vec<Move>> {
+        let list = if labelled { MoveList::labelled } else { MoveList::legal };
+        Ok(list(position, limit, &self.solver.budget)?.moves)
     }
 
     /// Whether a position is worth `value` in normal play, which can be quicker to tell than what

@@ -4,7 +4,7 @@ use super::Datum;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::{Length, Outcome, Value};
-use crate::planner::{Findings, Labelling, Move, Row};
+use crate::planner::{Findings, Labelling, Move, Row, Valuation};
 use crate::position::{Position, Term};
 
 /// What is known of one position. Whatever was not computed is `None`.
@@ -27,12 +27,12 @@ impl Solution {
         Self {
             is_observed: findings.is_observed(),
             outcome: findings.outcome,
-            value: findings.value.flatten(),
+            value: findings.value.into_known(),
             remoteness: findings.remoteness.and_then(Length::moves),
             is_complete: findings.winning_moves.as_ref().is_none_or(|list| list.is_complete),
             winning_moves: (findings.winning_moves)
                 .map(|list| list.moves.into_iter().map(labelled).collect()),
-            best_move: findings.best_move.flatten().map(labelled),
+            best_move: findings.best_move.into_move().map(labelled),
             text: String::from_utf8_lossy(text).into_owned(),
         }
     }
@@ -50,13 +50,12 @@ pub struct Verdicts {
 }
 
 impl Verdicts {
-    fn push(&mut self, outcome: Outcome, value: Option<Option<Value>>) {
-        if let Some(value) = value {
-            let finite = value.as_ref().and_then(Value::finite);
-            let small = finite.and_then(|value| i64::try_from(value.get()).ok());
+    fn push(&mut self, outcome: Outcome, value: Valuation) {
+        if !value.is_skipped() {
+            let small = value.finite().and_then(|value| i64::try_from(value.get()).ok());
             self.values.extend(small.unwrap_or(-1).to_ne_bytes());
             if small.is_none() {
-                self.others.push((self.outcomes.len(), value));
+                self.others.push((self.outcomes.len(), value.into_known()));
             }
         }
         self.outcomes.push_str(outcome.letter());
@@ -138,7 +137,7 @@ impl Labels {
             poller.tick()?;
             positions.extend(labelling.graph.position(label.vertex));
             let verdict = label.verdict();
-            verdicts.push(verdict.outcome, Some(verdict.value));
+            verdicts.push(verdict.outcome, verdict.value.into());
             remoteness.extend(label.remoteness().map_or(-1, i64::from).to_ne_bytes());
         }
         let ends = labelling.graph.digraph().arcs().flat_map(<[_; 2]>::from);

@@ -14,7 +14,7 @@ use crate::base::message::{message, setting, setting_to};
 use crate::base::platform::Instant;
 use crate::base::value::{Nimber, Play, Value};
 use crate::laws::pattern::{Law, Periodic, Quantity};
-use crate::planner::{Findings, Need, Solver, Table};
+use crate::planner::{Findings, Need, Solver, Table, Valuation};
 use crate::position::{Part, Position, Term};
 
 /// Smaller numbers are part of a family's name, and larger ones are its variables.
@@ -154,7 +154,7 @@ impl Solver {
         let Some(Guess { outcome, value }) = guess else { return Ok(false) };
         findings.outcome = Some(outcome);
         if matches!(need, Need::Value | Need::All) {
-            findings.value = value.map(|value| Some(value.0.into()));
+            findings.value = Valuation::or_skipped(value);
             if value.is_none() {
                 self.note("no pattern gives the value, so it is left out".to_owned());
             }

@@ -9,7 +9,7 @@ use crate::base::platform::Instant;
 use crate::base::value::{Outcome, Play};
 use crate::laws::pattern::Quantity;
 use crate::planner::moves::{Move, MoveList};
-use crate::planner::{Findings, Solver};
+use crate::planner::{BestMove, Findings, Solver};
 use crate::position::{Part, Position};
 
 /// How long options are tried for winning moves, since there may be no end of them.
@@ -26,7 +26,7 @@ impl Solver {
         let list = findings.winning_moves.insert(MoveList::new(limit));
         if findings.outcome == Some(Outcome::P) {
             list.is_complete = true;
-            findings.best_move = Some(MoveList::legal(&position, 1, &self.budget)?.moves.pop());
+            findings.best_move = MoveList::legal(&position, 1, &self.budget)?.moves.pop().into();
             return Ok(());
         }
         let (mut first, mut is_whole) = (None, true);
@@ -55,7 +55,7 @@ impl Solver {
         if first.is_none() {
             self.note("no winning move is among the first options tried".to_owned());
         }
-        findings.best_move = first.map(Some);
+        findings.best_move = first.map_or(BestMove::Skipped, BestMove::Known);
         Ok(())
     }
 

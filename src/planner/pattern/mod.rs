@@ -13,10 +13,11 @@ mod sampler;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::heaps::{HeapFamily, spelt_out};
+use super::heaps::HeapFamily;
 use super::{Family, Solver, Table};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::value::Play;
+use crate::games::expand_code;
 use crate::laws::pattern::{self, Law, Pattern, Quantity};
 use crate::position::Term;
 use doubt::Doubt;
@@ -109,7 +110,7 @@ impl PatternSearch {
     const OVERTIME: Duration = Duration::from_millis(300);
 
     pub fn parse(mut request: FamilyQuery, solver: &Solver) -> Result<Self> {
-        request.position = spelt_out(&request.position).trim().to_owned();
+        request.position = expand_code(&request.position).trim().to_owned();
         let implied = request.unranged(solver);
         let search = Self::with_implied(request, implied, solver)?;
         if search.table.family.names(false).is_empty() {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting_to};
-use crate::base::value::{Outcome, Value};
+use crate::base::value::Outcome;
 use crate::laws::pattern::Sample;
 use crate::planner::{Row, Solver, Table};
 use crate::position::Term;
@@ -158,7 +158,7 @@ impl Sampler<'_> {
         for (variable, term) in self.variables.iter_mut().zip(family.values(row.at, false)) {
             variable.push(term, &mut sample.coordinates)?;
         }
-        let value = row.value.as_ref().and_then(Option::as_ref).and_then(Value::finite);
+        let value = row.value.finite();
         sample.values.extend(value.and_then(|value| i64::try_from(value.0).ok()));
         sample.losing.push((row.outcome == Outcome::P).into());
         self.sampled.has_draw |= row.outcome == Outcome::D;

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::game::{self, Walk};
 use crate::base::value::{Nimber, Play, Value};
 use crate::engines::label::{MemoSearch, Shortcut};
-use crate::position::Neighbours;
+use crate::position::ForeignEngines;
 use crate::rules::jit::Compiler;
 use crate::rules::module::Module;
 
@@ -33,27 +33,27 @@ fn ask<T>(search: &mut Search, question: impl Fn(&mut Search) -> Result<T>) -> R
 
 struct Shortcuts {
     compiler: Compiler,
-    neighbours: Neighbours,
+    foreign: ForeignEngines,
 }
 
 impl Shortcut<State> for Shortcuts {
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
         match state.key() {
             Ok(key) => self.compiler.value(key, budget),
-            Err(part) => self.neighbours.value(part, budget),
+            Err(part) => self.foreign.value(part, budget),
         }
     }
 
     /// Compiled code cannot get past a cycle.
     fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        state.key().err().map_or(Ok(None), |part| self.neighbours.value(part, budget))
+        state.key().err().map_or(Ok(None), |part| self.foreign.value(part, budget))
     }
 }
 
 impl RuleEngine {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let compiler = Compiler::new(module.clone(), play);
-        let shortcuts = Shortcuts { compiler, neighbours: Neighbours::new(play) };
+        let shortcuts = Shortcuts { compiler, foreign: ForeignEngines::new(play) };
         Self { search: MemoSearch::with_shortcut(module.clone(), play, shortcuts), module, play }
     }
 }

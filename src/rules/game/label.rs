@@ -1,10 +1,12 @@
 //! The label of a move. It is worked out only when it is wanted, by finding the move again.
 
-use super::{State, walk};
+use super::State;
+use super::walk::{self, Labels};
 use crate::base::budget::Budget;
+use crate::base::engine::Visit;
 use crate::base::error::Result;
-use crate::base::game::{self, Halt};
-use crate::position::{Part, Ruleset};
+use crate::base::game::{self, Halt, Walk};
+use crate::position::{Part, Pieces, Ruleset};
 use crate::rules::module::Module;
 
 /// The label of the move from `part` to `pieces`, if that is a move in a rule file's game.
@@ -20,6 +22,24 @@ pub(crate) fn label_of(
     Some(find(module, from, &to, budget))
 }
 
+/// Visits the options of `part`. In a rule file's game, it also adds the label of each to `found`.
+pub(crate) fn options_with_labels(
+    part: &Part,
+    budget: &Budget,
+    found: &mut Vec<Option<String>>,
+    visit: Visit<'_, Part>,
+) -> Walk {
+    let Some((module, Ok(key))) = part.downcast::<Module>().map(|(it, state)| (it, state.key()))
+    else {
+        return part.options(budget, visit);
+    };
+    let mut poller = budget.poller();
+    walk::walk_labelling(module, key, budget, Some(Labels { found, of_all: true }), |states| {
+        poller.tick()?;
+        visit(&Pieces::from_iter(states.iter().map(|state| Part::new(module, state.clone()))))
+    })
+}
+
 pub(super) fn find(
     module: &Module,
     from: &State,
@@ -30,9 +50,10 @@ pub(super) fn find(
         return Ok(label);
     }
     let Ok(key) = from.key() else { return Ok(None) };
-    let mut found = None;
-    game::completed(walk::walk_labelling(module, key, budget, Some(&mut found), |parts| {
+    let mut found = Vec::new();
+    let labels = Some(Labels { found: &mut found, of_all: false });
+    game::completed(walk::walk_labelling(module, key, budget, labels, |parts| {
         if game::same_parts(parts, to) { Err(Halt::ENOUGH) } else { Ok(()) }
     }))?;
-    Ok(found)
+    Ok(found.pop().flatten())
 }

@@ -26,7 +26,7 @@ use crate::engines::search::Portfolio;
 use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
 pub(super) use callee::GameFunction;
-pub(crate) use label::label_of;
+pub(crate) use label::{label_of, options_with_labels};
 pub(super) use registry::Registry;
 pub(super) use state::State;
 use state::{Decoder, Encoder};

@@ -26,19 +26,26 @@ pub(super) fn walk(
     walk_labelling(module, key, budget, None, visit)
 }
 
-/// The same, and `label` gets that of the option at which `visit` stops. No other is worked out.
+/// The labels that a walk works out, in the order of their options.
+pub(super) struct Labels<'a> {
+    pub found: &'a mut Vec<Option<String>>,
+    /// Otherwise just that of the option at which the visitor stops.
+    pub of_all: bool,
+}
+
+/// The same, with labels.
 #[inline]
 pub(super) fn walk_labelling(
     module: &Module,
     key: &[u8],
     budget: &Budget,
-    label: Option<&mut Option<String>>,
+    labels: Option<Labels<'_>>,
     visit: impl FnMut(&[State]) -> Walk,
 ) -> Walk {
     let instance = Instance::of(module, budget)?;
     let (parts, scratch, game, halt) = Default::default();
     let mut walker =
-        Walker { module, instance: &instance, label, visit, parts, key: scratch, game, halt };
+        Walker { module, instance: &instance, labels, visit, parts, key: scratch, game, halt };
     let circumstance = |error: Error| {
         let position = game::brief(module, &State::of_key(key));
         error.note(format!("while finding the moves from {position}"))
@@ -51,10 +58,10 @@ pub(super) fn walk_labelling(
     walker.halt.map_or(Ok(()), Err)
 }
 
-struct Walker<'a, V> {
+struct Walker<'a, 'b, V> {
     module: &'a Module,
     instance: &'a Rc<Instance>,
-    label: Option<&'a mut Option<String>>,
+    labels: Option<Labels<'b>>,
     visit: V,
     /// The option being put together.
     parts: SmallVec<[State; 2]>,
@@ -64,7 +71,7 @@ struct Walker<'a, V> {
     halt: Option<Halt>,
 }
 
-impl<V: FnMut(&[State]) -> Walk> Walker<'_, V> {
+impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
     fn run(&mut self, key: &[u8], machine: &mut Machine) -> Result<()> {
         let mut slots = Slots::new();
         let (variant, state) = self.module.registry.decode(key);
@@ -130,8 +137,10 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, V> {
     fn deliver(&mut self, label: Option<&str>) -> bool {
         self.halt = (self.visit)(&self.parts).err();
         self.parts.clear();
-        if let (Some(_), Some(wanted)) = (&self.halt, &mut self.label) {
-            **wanted = label.map(String::from);
+        if let Some(labels) = &mut self.labels
+            && (labels.of_all || self.halt.is_some())
+        {
+            labels.found.push(label.map(String::from));
         }
         self.halt.is_none()
     }
@@ -234,7 +243,7 @@ fn refuse_returned(value: &Object) -> Error {
     }
 }
 
-impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, V> {
+impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, '_, V> {
     fn accept(&mut self, _: &mut Machine, item: Object) -> Result<bool> {
         self.accept_written(item, None)
     }
@@ -242,9 +251,12 @@ impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, V> {
     fn take(&mut self, machine: &mut Machine, frame: &mut Frame, expr: &Expr) -> Result<bool> {
         let (label, option) = expr.label_and_option();
         let goes_on = self.take_option(machine, frame, option)?;
-        if let (false, Some(label), Some(wanted)) = (goes_on, label, &mut self.label) {
+        if let (Some(label), Some(labels)) = (label, &mut self.labels)
+            && (labels.of_all || !goes_on)
+            && let Some(last) = labels.found.last_mut()
+        {
             let text = machine.value(frame, label)?;
-            **wanted = Some(text.text().map_err(|error| frame.blame(error, label.span))?.into());
+            *last = Some(text.text().map_err(|error| frame.blame(error, label.span))?.into());
         }
         Ok(goes_on)
     }

@@ -15,7 +15,6 @@ use crate::base::value::Play;
 use crate::commands::draw::playbook::{Playbook, Solution};
 use crate::commands::games::listing;
 use crate::commands::output::json::Json;
-use crate::games;
 use crate::planner::{Solver, Verdict};
 use crate::position::Position;
 
@@ -37,7 +36,7 @@ pub(crate) fn standalone(
     data["title"] = json!(title);
     data["blank"] = json!(is_blank);
     data["misere"] = json!(solver.play == Play::Misere);
-    data["vertices"] = json!(start.parts().iter().any(games::prints_as_vertex));
+    data["vertices"] = json!(start.parts().iter().any(|part| part.prints_as_vertex()));
 
     // Only a `<` can end the element that holds the data.
     let data = data.to_string().replace('<', "\\u003c");
