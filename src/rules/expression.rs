@@ -1,10 +1,10 @@
-//! Expressions as the command line gives them: positions, claims and the ends of ranges.
+//! Expressions in a request: positions, claims and the ends of ranges.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::instance::Instance;
-use super::machine::{Frame, Machine, Slots};
+use super::interpreter::{Frame, Interpreter, Slots};
 use super::object::Object;
 use super::source::{Source, Span};
 use super::syntax::lower_expression;
@@ -89,7 +89,7 @@ impl Evaluator {
     }
 
     pub fn term(&mut self, expression: &Expression, at: &[Term], cx: &mut Context) -> Result<Term> {
-        self.evaluate(expression, at, cx, |machine, value| value.to_term(machine.budget))
+        self.evaluate(expression, at, cx, |vm, value| value.to_term(vm.budget))
     }
 
     pub fn position(
@@ -113,13 +113,13 @@ impl Evaluator {
         })
     }
 
-    /// Evaluates `expression`, and has `convert` make what is wanted of its value.
+    /// Evaluates `expression` and passes the result through `convert`.
     pub(super) fn evaluate<T>(
         &mut self,
         expression: &Expression,
         at: &[Term],
         cx: &mut Context,
-        convert: impl FnOnce(&mut Machine, Object) -> Result<T>,
+        convert: impl FnOnce(&mut Interpreter, Object) -> Result<T>,
     ) -> Result<T> {
         let function = &expression.function;
         let mut slots = Slots::new();
@@ -127,11 +127,11 @@ impl Evaluator {
             let given = at.get(slot).filter(|_| expression.uses(slot));
             slots.push(given.map_or(Object::Unbound, Object::from_term));
         }
-        let mut machine = Machine::new(&*self.host, cx.budget);
-        machine.oracle = Some((&mut *cx.oracle, cx.play));
-        let value = machine.run_function(&mut Frame::new(&mut slots, function, &self.instance))?;
-        machine.poll_if_due()?;
-        convert(&mut machine, value).map_err(|error| expression.blame(error))
+        let mut vm = Interpreter::new(&*self.host, cx.budget);
+        vm.oracle = Some((&mut *cx.oracle, cx.play));
+        let value = vm.run_function(&mut Frame::new(&mut slots, function, &self.instance))?;
+        vm.poll_if_due()?;
+        convert(&mut vm, value).map_err(|error| expression.blame(error))
     }
 }
 

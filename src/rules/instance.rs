@@ -1,47 +1,48 @@
-//! One thread's run of a rule file.
+//! The globals of a rule file in one thread.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use super::game::GameFunction;
-use super::machine::{Frame, Machine};
+use super::interpreter::{Frame, Interpreter};
 use super::module::{GameDefinition, Module};
 use super::object::Object;
 use super::syntax::tree::Slot;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 
-/// The globals of a file in one thread. Objects cannot cross threads, so each runs the file.
+/// Objects are not `Send`, so each thread runs the file's top level for itself.
 #[derive(Default)]
 pub(super) struct Instance {
     module: Weak<Module>,
     globals: RefCell<Vec<Object>>,
-    /// The variant asked about last, and its game.
+    /// A one-entry cache for `game_of`: a variant and the number of its game.
     recent: Cell<Option<(usize, usize)>>,
-    /// The work that the interpreter has put into its games so far.
+    /// The interpreter's steps in its games so far. The compiler decides by them.
     pub steps: Cell<u64>,
-    /// How often it has looked for the moves of a position.
+    /// How many positions it has generated the moves of.
     pub expansions: Cell<u64>,
 }
 
-/// Ends the cycle between an instance and the functions among its globals.
-struct Owner(Rc<Instance>);
+/// Breaks the reference cycle between an instance and the functions among its globals.
+struct InstanceGuard(Rc<Instance>);
 
-impl Drop for Owner {
+impl Drop for InstanceGuard {
     fn drop(&mut self) {
         self.0.globals.take();
     }
 }
 
 thread_local! {
-    static INSTANCES: RefCell<Vec<Owner>> = const { RefCell::new(Vec::new()) };
+    static INSTANCES: RefCell<Vec<InstanceGuard>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Instance {
     /// This thread's instance of `module`. The first call runs the file's top level.
     pub fn of(module: &Module, budget: &Budget) -> Result<Rc<Self>> {
-        let is_wanted = |owner: &&Owner| owner.0.module.as_ptr() == std::ptr::from_ref(module);
+        let is_wanted =
+            |guard: &&InstanceGuard| guard.0.module.as_ptr() == std::ptr::from_ref(module);
         let found = INSTANCES.with_borrow(|all| all.iter().find(is_wanted).map(|it| it.0.clone()));
         found.map_or_else(|| Self::run(module, budget), Ok)
     }
@@ -50,13 +51,13 @@ impl Instance {
     fn run(module: &Module, budget: &Budget) -> Result<Rc<Self>> {
         let globals = vec![Object::Unbound; module.globals.len() + module.constants].into();
         let instance = Rc::new(Self { module: module.this.clone(), globals, ..Self::default() });
-        let owner = Owner(instance.clone());
+        let guard = InstanceGuard(instance.clone());
         let mut slots = vec![Object::Unbound; module.top_level.names.len()];
         let mut frame = Frame::new(&mut slots, &module.top_level, &instance);
-        Machine::new(&*module.host, budget).run_function(&mut frame)?;
+        Interpreter::new(&*module.host, budget).run_function(&mut frame)?;
         INSTANCES.with_borrow_mut(|all| {
             all.retain(|other| other.0.module.strong_count() > 0);
-            all.push(owner);
+            all.push(guard);
         });
         Ok(instance)
     }
@@ -65,7 +66,7 @@ impl Instance {
         self.module.upgrade().expect("whoever runs a file's code holds the file")
     }
 
-    /// The number of the game of which `variant` is one, usually without taking a lock.
+    /// The number of the game that `variant` belongs to, usually without taking a lock.
     #[inline]
     pub fn game_of(&self, variant: usize, module: &Module) -> usize {
         let recent = self.recent.get().filter(|(recent, _)| *recent == variant);

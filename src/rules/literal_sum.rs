@@ -1,9 +1,9 @@
-//! A shortcut for the text of contests, `take(9, most=3) + nim(4, 5) + ...`: built-in games with
-//! whole numbers for arguments. Python's parser takes several times as long, and holds the whole tree.
+//! A fast parser for long sums of built-in games with integer arguments, as in contest input:
+//! `take(9, most=3) + nim(4, 5) + ...`. The full parser is several times slower and keeps the tree.
 
 use smallvec::SmallVec;
 
-use super::syntax::Surroundings;
+use super::syntax::NameResolver;
 use super::syntax::tree::Known;
 use super::{Builtin, Scope};
 use crate::base::budget::Budget;

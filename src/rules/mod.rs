@@ -1,16 +1,17 @@
 //! The rule language: the subset of Python in which positions, claims and games are written.
 //!
-//! `syntax` checks text into a tree, and `machine` interprets the tree over the values of `object`
-//! with the functions of `library`. Built-in games and the solver are reached through two traits.
+//! `syntax` lowers text to a checked tree. `interpreter` runs that tree on the values of `object`,
+//! with the functions of `library`, and defines its meaning. `jit` compiles games over integers.
+//! Built-in games are reached through [`Host`], and the solver through [`Oracle`].
 
 mod expression;
 mod game;
 mod instance;
+mod interpreter;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
 mod library;
 mod literal_sum;
-mod machine;
 mod module;
 mod object;
 mod range;
@@ -59,7 +60,7 @@ pub(crate) trait Host: Send + Sync {
 
     /// The numbers in a user's rules for `part`, at which the game may change its behaviour.
     fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {
-        machine::constants_of(part, budget)
+        interpreter::constants_of(part, budget)
     }
 }
 
@@ -92,7 +93,7 @@ pub(crate) struct Context<'a> {
 /// What an expression is for.
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
-    /// A position or a range, where `10^18` is a slip for `10**18`.
+    /// A position or a range, where `10^18` is a typo for `10**18`.
     Position,
     Claim,
 }

@@ -91,28 +91,28 @@ impl Range {
                 let mut end = |end| evaluator.evaluate(end, at, cx, |_, value| value.integer());
                 Ok(Items::Span(end(&ends[0])?..=end(&ends[1])?))
             }
-            Values::One(value) => evaluator.evaluate(value, at, cx, |machine, value| match value {
+            Values::One(value) => evaluator.evaluate(value, at, cx, |vm, value| match value {
                 Object::Range(_) | Object::Iterator(_) => {
                     let (variable, one) = (&self.variable, "one value");
                     Err(value
                         .is_not(one)
                         .help(format!("to take each item, write `{variable} in ...`")))
                 }
-                _ => Ok(match value.to_term(machine.budget)? {
+                _ => Ok(match value.to_term(vm.budget)? {
                     Term::Int(number) => Items::Span(number..=number),
                     other => Items::Listed(vec![other]),
                 }),
             }),
-            Values::In(iterable) => evaluator.evaluate(iterable, at, cx, |machine, iterable| {
+            Values::In(iterable) => evaluator.evaluate(iterable, at, cx, |vm, iterable| {
                 if let Object::Range(range) = &iterable
                     && range.step == 1
                 {
                     return Ok(Items::Span(range.start.into()..=i128::from(range.stop) - 1));
                 }
-                let mut items = super::machine::Iter::of(iterable)?;
+                let mut items = super::interpreter::Iter::of(iterable)?;
                 let mut terms = Vec::new();
-                while let Some(item) = items.next(machine)? {
-                    terms.push(item.to_term(machine.budget)?);
+                while let Some(item) = items.next(vm)? {
+                    terms.push(item.to_term(vm.budget)?);
                 }
                 Ok(Items::Listed(terms))
             }),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::module::{Module, RuleGame};
 use super::source::Source;
-use super::syntax::Surroundings;
+use super::syntax::NameResolver;
 use super::syntax::tree::Known;
 use super::{Builtin, Expression, Host, Role, library};
 use crate::base::budget::Budget;
@@ -88,7 +88,7 @@ impl Scope {
     }
 }
 
-impl Surroundings for Scope {
+impl NameResolver for Scope {
     fn find(&self, name: &str) -> Result<Option<Known>> {
         let builtin = || self.builtins.iter().find(|builtin| builtin.name == name).copied();
         let in_files = self.files.iter().find_map(|file| file.export(name));

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Place};
 
-/// A stretch of a [`Source`], in bytes.
+/// A range of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Span {
     pub start: u32,

@@ -1,13 +1,13 @@
 //! Formulas: fitted on the half of the table nearest the origin, and confirmed on the rest.
 //!
-//! Each [shape](super::shapes) proposes a formula that fits a small probe. Where the simplest
-//! proposal fails elsewhere in the fitted half, that point joins the probe and they try again. If
-//! nothing fits, the usual homes of exceptions (an edge, the corner, the diagonal) get formulas of
-//! their own.
+//! 1. Each [shape](super::shapes) proposes a formula that fits a probe of a few dozen points.
+//! 2. If the simplest fails elsewhere in the fitted half, that point joins the probe; go to 1.
+//! 3. If nothing fits, an edge, the corner or the diagonal gets a formula of its own.
+//! 4. The formula must hold in the other half, and explain more than chance would.
 
 use super::formula::Formula;
 use super::probe::Probe;
-use super::sample::surprise;
+use super::sample::surprisal;
 use super::shapes::SHAPES;
 use super::vocabulary::{Vocabulary, largest, smallest};
 use super::{Detector, Law, Quantity, Series};
@@ -17,31 +17,31 @@ use crate::base::error::Result;
 pub(super) struct ClosedForms;
 
 /// Fewer points than this say nothing.
-const FEWEST_POINTS: usize = 12;
+const MIN_POINTS: usize = 12;
 /// Points beyond this many only confirm.
-const MOST_FITTED: usize = 1 << 15;
+const MAX_FITTED: usize = 1 << 15;
 /// How many zeros, and how many other numbers, a probe starts with.
-const PROBED: usize = 24;
+const PROBE_SIZE: usize = 24;
 const RETRIES: usize = 8;
 /// How far from the origin exceptions may reach.
 const CORNER: i64 = 4;
 /// The most points that a formula may simply list.
-const MOST_LISTED: usize = 16;
+const MAX_LISTED: usize = 16;
 
 impl Detector for ClosedForms {
     fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        if series.numbers.len() < FEWEST_POINTS {
+        if series.numbers.len() < MIN_POINTS {
             return Ok(Vec::new());
         }
-        let order = outwards(series, budget)?;
+        let order = by_distance_from_origin(series, budget)?;
         let vocabulary = Vocabulary::new(&series.sample.names);
-        let search = Search { series, guards: guards(series, &vocabulary), vocabulary, budget };
+        let fitter = Fitter { series, guards: guards(series, &vocabulary), vocabulary, budget };
         let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
             Law::Formula(formula) if series.of == Quantity::Outcome => Some(formula.with("==", 0)),
             _ => None,
         });
-        let found = match search.law(&order)? {
-            None => search.law_before_the_end(&order)?,
+        let found = match fitter.law(&order)? {
+            None => fitter.law_with_constant_tail(&order)?,
             found => found,
         };
         let simplest = found.into_iter().chain(from_values).min_by_key(|formula| formula.size);
@@ -50,7 +50,7 @@ impl Detector for ClosedForms {
 }
 
 /// The indices of the points, by how far they lie from the origin as a share of the table's sides.
-fn outwards(series: &Series<'_>, budget: &Budget) -> Result<Vec<usize>> {
+fn by_distance_from_origin(series: &Series<'_>, budget: &Budget) -> Result<Vec<usize>> {
     budget.claim::<(usize, u64)>(series.numbers.len())?;
     let mut order: Vec<_> = (0..series.numbers.len()).collect();
     if series.sides.is_none_or(|sides| sides.len() > 1) {
@@ -67,10 +67,10 @@ fn outwards(series: &Series<'_>, budget: &Budget) -> Result<Vec<usize>> {
     Ok(order)
 }
 
-/// Whether the formula explains far more than it takes to write, or more and some of it unseen.
-fn is_telling(formula: &Formula, series: &Series<'_>, rest: &[usize]) -> bool {
-    let unseen = surprise(rest.iter().map(|&index| series.numbers[index]));
-    let (explained, size) = (surprise(series.numbers.iter().copied()), f64::from(formula.size));
+/// Whether the formula explains far more bits than its size, or more and some of them held out.
+fn is_significant(formula: &Formula, series: &Series<'_>, rest: &[usize]) -> bool {
+    let unseen = surprisal(rest.iter().map(|&index| series.numbers[index]));
+    let (explained, size) = (surprisal(series.numbers.iter().copied()), f64::from(formula.size));
     if explained >= 30.0 + 6.0 * size {
         return true;
     }
@@ -89,7 +89,7 @@ fn is_telling(formula: &Formula, series: &Series<'_>, rest: &[usize]) -> bool {
         && exceptions.into_iter().all(is_near_origin)
 }
 
-/// A place where a law often has exceptions.
+/// A region where a law often has exceptions.
 struct Guard {
     condition: Formula,
     /// Whether it holds at only finitely many points.
@@ -118,24 +118,24 @@ fn guards(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<Guard> {
     guards
 }
 
-struct Search<'a> {
+struct Fitter<'a> {
     series: &'a Series<'a>,
     vocabulary: Vocabulary,
     guards: Vec<Guard>,
     budget: &'a Budget,
 }
 
-impl Search<'_> {
+impl Fitter<'_> {
     /// A formula that is fitted on the first of the points in `order` and holds at the rest.
     fn law(&self, order: &[usize]) -> Result<Option<Formula>> {
         for depth in 0..=2 {
-            // A near miss may only have had too little to go on, so it gets a second try with more.
+            // A near miss may have had too few points, so it gets a second try with more.
             for quarters in [2, 3] {
                 let (fitted, rest) =
-                    order.split_at((order.len() / 4).min(MOST_FITTED / 2) * quarters);
+                    order.split_at((order.len() / 4).min(MAX_FITTED / 2) * quarters);
                 let Some(formula) = self.fit_with_exceptions(fitted, depth, 0)? else { break };
                 if self.first_failure(&formula, rest)?.is_none() {
-                    if is_telling(&formula, self.series, rest) {
+                    if is_significant(&formula, self.series, rest) {
                         return Ok(Some(formula));
                     }
                     break;
@@ -145,14 +145,14 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// The same for a sequence that ends in a constant, as a race does once it passes its target.
-    fn law_before_the_end(&self, order: &[usize]) -> Result<Option<Formula>> {
+    /// Like `law`, for a sequence that ends in a constant, as a race does past its target.
+    fn law_with_constant_tail(&self, order: &[usize]) -> Result<Option<Formula>> {
         let (numbers, [n]) = (self.series.numbers, &self.vocabulary.coordinates[..]) else {
             return Ok(None);
         };
         let end = numbers[numbers.len() - 1];
         let head = numbers.iter().rposition(|&number| number != end).map_or(0, |last| last + 1);
-        let has_end = head >= 2 * FEWEST_POINTS && numbers.len() - head >= FEWEST_POINTS / 2;
+        let has_end = head >= 2 * MIN_POINTS && numbers.len() - head >= MIN_POINTS / 2;
         if self.series.sides.is_none() || !has_end {
             return Ok(None);
         }
@@ -178,9 +178,7 @@ impl Search<'_> {
                 |&index: &usize| guard.condition.at(self.series.sample.point(index)) == Some(1);
             let (inside, outside): (Vec<_>, Vec<_>) = region.iter().copied().partition(holds);
             // A corner within a corner adds nothing, so only a line is followed by another guard.
-            if inside.is_empty()
-                || outside.len() < FEWEST_POINTS / 2
-                || guard.is_finite && deeper > 0
+            if inside.is_empty() || outside.len() < MIN_POINTS / 2 || guard.is_finite && deeper > 0
             {
                 continue;
             }
@@ -188,7 +186,7 @@ impl Search<'_> {
                 continue;
             };
             let listed =
-                (guard.is_finite && inside.len() <= MOST_LISTED).then(|| self.list(&inside));
+                (guard.is_finite && inside.len() <= MAX_LISTED).then(|| self.list(&inside));
             let exceptional =
                 self.fit(&inside)?.into_iter().chain(listed).min_by_key(|formula| formula.size);
             formulas
@@ -247,13 +245,13 @@ impl Search<'_> {
     }
 }
 
-/// Up to [`PROBED`] of `indices`, scattered by the golden ratio so that no period is in step.
+/// Up to [`PROBE_SIZE`] of `indices`, spaced by the golden ratio so as not to align with a period.
 fn spread(indices: &[usize]) -> Vec<usize> {
-    if indices.len() <= PROBED {
+    if indices.len() <= PROBE_SIZE {
         return indices.to_vec();
     }
     let share = |step: u64| u128::from(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    (0..PROBED as u64)
+    (0..PROBE_SIZE as u64)
         .rev()
         .map(|step| indices[((share(step) * indices.len() as u128) >> 64) as usize])
         .collect()

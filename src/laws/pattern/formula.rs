@@ -1,13 +1,13 @@
 //! A Python expression in the coordinates of a table, which can be evaluated and printed.
 //!
-//! Each operation defines its text and its meaning side by side, so that the two cannot drift.
+//! Each operation defines its text and its evaluation side by side, so that the two agree.
 
 use std::fmt;
 use std::sync::Arc;
 
 /// Python's levels of precedence, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(super) enum Precedence {
     Conditional,
     Logic,
     Comparison,
@@ -17,38 +17,38 @@ pub(super) enum Level {
     Atom,
 }
 
-type Meaning = Arc<dyn Fn(&[i64]) -> Option<i128> + Send + Sync>;
+type Evaluate = Arc<dyn Fn(&[i64]) -> Option<i128> + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Formula {
     text: String,
-    level: Level,
+    level: Precedence,
     /// The number of operations and listed items: the smaller, the simpler.
     pub size: u32,
     /// What it says in words, where the Python alone is hard to read.
     pub gloss: Option<String>,
-    meaning: Meaning,
+    evaluate: Evaluate,
 }
 
 impl Formula {
     /// Its value at a point, with 0 and 1 for false and true. `None` where Python would fail.
     #[inline]
     pub fn at(&self, point: &[i64]) -> Option<i128> {
-        (self.meaning)(point)
+        (self.evaluate)(point)
     }
 
     /// Its text as the right side of `==`.
     pub fn as_side(&self) -> String {
-        self.within(Level::Bitwise)
+        self.as_operand(Precedence::Bitwise)
     }
 
     pub(super) fn new(
         text: String,
-        level: Level,
+        level: Precedence,
         size: u32,
-        meaning: impl Fn(&[i64]) -> Option<i128> + Send + Sync + 'static,
+        evaluate: impl Fn(&[i64]) -> Option<i128> + Send + Sync + 'static,
     ) -> Self {
-        Self { text, level, size, gloss: None, meaning: Arc::new(meaning) }
+        Self { text, level, size, gloss: None, evaluate: Arc::new(evaluate) }
     }
 
     pub(super) fn glossed(self, gloss: String) -> Self {
@@ -58,24 +58,24 @@ impl Formula {
     pub(super) fn constant(number: i128) -> Self {
         Self::new(
             number.to_string(),
-            if number < 0 { Level::Sum } else { Level::Atom },
+            if number < 0 { Precedence::Sum } else { Precedence::Atom },
             0,
             move |_| Some(number),
         )
     }
 
     pub(super) fn truth(truth: bool) -> Self {
-        Self::new(if truth { "True" } else { "False" }.to_owned(), Level::Atom, 0, move |_| {
+        Self::new(if truth { "True" } else { "False" }.to_owned(), Precedence::Atom, 0, move |_| {
             Some(truth.into())
         })
     }
 
     pub(super) fn coordinate(index: usize, name: &str) -> Self {
-        Self::new(name.to_owned(), Level::Atom, 0, move |point| Some(point[index].into()))
+        Self::new(name.to_owned(), Precedence::Atom, 0, move |point| Some(point[index].into()))
     }
 
     /// Its text as an operand that must bind at least as tightly as `level`.
-    pub(super) fn within(&self, level: Level) -> String {
+    pub(super) fn as_operand(&self, level: Precedence) -> String {
         if self.level >= level { self.text.clone() } else { format!("({})", self.text) }
     }
 
@@ -83,11 +83,11 @@ impl Formula {
     pub(super) fn map(
         &self,
         text: String,
-        level: Level,
+        level: Precedence,
         cost: u32,
         operation: impl Fn(i128) -> Option<i128> + Send + Sync + 'static,
     ) -> Self {
-        let inner = self.meaning.clone();
+        let inner = self.evaluate.clone();
         Self {
             gloss: self.gloss.clone(),
             ..Self::new(text, level, self.size + cost, move |point| operation(inner(point)?))
@@ -98,21 +98,21 @@ impl Formula {
         &self,
         other: &Self,
         text: String,
-        level: Level,
+        level: Precedence,
         operation: fn(i128, i128) -> Option<i128>,
     ) -> Self {
-        let (left, right) = (self.meaning.clone(), other.meaning.clone());
-        let meaning = move |point: &[i64]| operation(left(point)?, right(point)?);
+        let (left, right) = (self.evaluate.clone(), other.evaluate.clone());
+        let evaluate = move |point: &[i64]| operation(left(point)?, right(point)?);
         Self {
             gloss: self.gloss.clone().or(other.gloss.clone()),
-            ..Self::new(text, level, self.size + other.size + 1, meaning)
+            ..Self::new(text, level, self.size + other.size + 1, evaluate)
         }
     }
 
     /// `self SYMBOL other`. Arithmetic inside a bitwise operation, and a bitwise operation inside a
     /// comparison, get brackets that Python does not need but readers do.
     pub(super) fn infix(&self, symbol: &str, other: &Self) -> Self {
-        use Level::{Atom, Bitwise, Comparison, Logic, Product, Sum};
+        use Precedence::{Atom, Bitwise, Comparison, Logic, Product, Sum};
         let (level, operation): (_, fn(i128, i128) -> Option<i128>) = match symbol {
             "+" => (Sum, i128::checked_add),
             "-" => (Sum, i128::checked_sub),
@@ -140,7 +140,7 @@ impl Formula {
         };
         self.combine(
             other,
-            format!("{} {symbol} {}", self.within(left), other.within(right)),
+            format!("{} {symbol} {}", self.as_operand(left), other.as_operand(right)),
             level,
             operation,
         )
@@ -160,19 +160,24 @@ impl Formula {
     pub(super) fn chain(symbol: &str, terms: &[Self]) -> Self {
         let (first, rest) = terms.split_first().expect("a chain has a term");
         rest.iter().enumerate().fold(first.clone(), |chain, (index, term)| {
-            let level = if index == 0 { chain.level } else { Level::Atom };
+            let level = if index == 0 { chain.level } else { Precedence::Atom };
             Self { level, ..chain }.infix(symbol, term)
         })
     }
 
     /// `name(self)`.
     pub(super) fn call(&self, name: &str, function: fn(i128) -> Option<i128>) -> Self {
-        self.map(format!("{name}({self})"), Level::Atom, 1, function)
+        self.map(format!("{name}({self})"), Precedence::Atom, 1, function)
     }
 
     /// `self.name()`, which reads worse than a call.
     pub(super) fn method(&self, name: &str, function: fn(i128) -> Option<i128>) -> Self {
-        self.map(format!("{}.{name}()", self.within(Level::Atom)), Level::Atom, 2, function)
+        self.map(
+            format!("{}.{name}()", self.as_operand(Precedence::Atom)),
+            Precedence::Atom,
+            2,
+            function,
+        )
     }
 
     /// `name(terms...)`, for a function that folds its arguments.
@@ -185,7 +190,7 @@ impl Formula {
         let folded = terms
             .iter()
             .cloned()
-            .reduce(|sum, term| sum.combine(&term, String::new(), Level::Atom, function));
+            .reduce(|sum, term| sum.combine(&term, String::new(), Precedence::Atom, function));
         let size = 1 + terms.iter().map(|term| term.size).sum::<u32>();
         Self { text, size, ..folded.expect("a call has arguments") }
     }
@@ -194,17 +199,17 @@ impl Formula {
     pub(super) fn when(&self, condition: &Self, otherwise: &Self) -> Self {
         let text = format!(
             "{} if {} else {otherwise}",
-            self.within(Level::Logic),
-            condition.within(Level::Logic)
+            self.as_operand(Precedence::Logic),
+            condition.as_operand(Precedence::Logic)
         );
         let [then, test, other] =
-            [self, condition, otherwise].map(|formula| formula.meaning.clone());
+            [self, condition, otherwise].map(|formula| formula.evaluate.clone());
         let size = self.size + condition.size + otherwise.size + 1;
-        let meaning =
+        let evaluate =
             move |point: &[i64]| if test(point)? != 0 { then(point) } else { other(point) };
         Self {
             gloss: otherwise.gloss.clone(),
-            ..Self::new(text, Level::Conditional, size, meaning)
+            ..Self::new(text, Precedence::Conditional, size, evaluate)
         }
     }
 
@@ -214,7 +219,7 @@ impl Formula {
             if let [only] = items { only.clone() } else { format!("({})", items.join(", ")) }
         };
         let written = |key: &[i128]| tuple(&Vec::from_iter(key.iter().map(i128::to_string)));
-        let key = tuple(&Vec::from_iter(keys.iter().map(|key| key.within(Level::Sum))));
+        let key = tuple(&Vec::from_iter(keys.iter().map(|key| key.as_operand(Precedence::Sum))));
         let is_counted_from_zero =
             (0..).zip(&entries).all(|(index, (key, _))| *key == [index]) && entries.len() > 1;
         let (text, level, items) = if is_truth {
@@ -223,16 +228,16 @@ impl Formula {
                 .filter(|(_, truth)| *truth != 0)
                 .map(|(key, _)| written(key))
                 .collect();
-            (format!("{key} in {{{}}}", members.join(", ")), Level::Comparison, members.len())
+            (format!("{key} in {{{}}}", members.join(", ")), Precedence::Comparison, members.len())
         } else if is_counted_from_zero {
             (
                 format!("({})[{key}]", listed(entries.iter().map(|(_, value)| value))),
-                Level::Atom,
+                Precedence::Atom,
                 entries.len(),
             )
         } else {
             let pairs = entries.iter().map(|(key, value)| format!("{}: {value}", written(key)));
-            (format!("{{{}}}[{key}]", listed(pairs)), Level::Atom, entries.len())
+            (format!("{{{}}}[{key}]", listed(pairs)), Precedence::Atom, entries.len())
         };
         let size = 1 + items as u32 + keys.iter().map(|key| key.size).sum::<u32>();
         let keys = keys.to_vec();

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::sample::surprise;
+use super::sample::surprisal;
 use super::{Detector, Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -30,8 +30,8 @@ impl Periodic {
         let Period { start, length, saltus } = self.period;
         let is_exception = move |&index: &u64| {
             let periods = (start - index).div_ceil(length);
-            let echo = self.terms[(index + periods * length) as usize];
-            i128::from(self.terms[index as usize]) + saltus * i128::from(periods) != echo.into()
+            let later = self.terms[(index + periods * length) as usize];
+            i128::from(self.terms[index as usize]) + saltus * i128::from(periods) != later.into()
         };
         let early = 0..start.min(self.terms.len() as u64);
         early.filter(is_exception).map(|index| self.first + index as i64)
@@ -59,7 +59,7 @@ impl Periodic {
         early.chain(regular).collect()
     }
 
-    /// It takes as much to state as a formula that lists its terms.
+    /// Its complexity, which is that of a formula that lists its terms.
     pub(super) fn size(&self) -> u32 {
         u32::try_from(self.period.end() + 3).unwrap_or(u32::MAX)
     }
@@ -77,21 +77,21 @@ pub(super) struct Periods;
 
 impl Detector for Periods {
     fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        const FEWEST_PREDICTED: usize = 6;
+        const MIN_PREDICTED: usize = 6;
         let (Some([side]), numbers) = (series.sides, series.numbers) else { return Ok(Vec::new()) };
         budget.claim::<i32>(numbers.len())?;
-        let evidence = (numbers.len() / 3).max(FEWEST_PREDICTED);
+        let evidence = (numbers.len() / 3).max(MIN_PREDICTED);
         let found = Observed::in_terms(numbers, evidence).map(|Observed(period)| period);
         let law = |period: Period| {
             let terms = numbers[..period.end() as usize].into();
             Law::Period(Periodic { first: *side.start(), period, terms })
         };
-        Ok(Vec::from_iter(found.filter(|&period| is_telling(period, series)).map(law)))
+        Ok(Vec::from_iter(found.filter(|&period| is_significant(period, series)).map(law)))
     }
 }
 
 /// Whether chance would not explain a period that the terms obey.
-fn is_telling(period: Period, series: &Series<'_>) -> bool {
+fn is_significant(period: Period, series: &Series<'_>) -> bool {
     let (head, predicted) = series.numbers.split_at(period.end() as usize);
     let is_outcome = series.of == Quantity::Outcome;
     if is_outcome && series.found.iter().any(|values| matches!(values.law, Law::Period(_))) {
@@ -103,8 +103,8 @@ fn is_telling(period: Period, series: &Series<'_>) -> bool {
         return !may_be_rare && predicted.len() >= 8 * head.len();
     }
     let bits = match period.saltus {
-        0 => surprise(predicted.iter().copied()),
-        _ => surprise(predicted.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]))),
+        0 => surprisal(predicted.iter().copied()),
+        _ => surprisal(predicted.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]))),
     };
     // The start and the length were each picked from about `head.len()` candidates.
     bits >= 8.0 + 2.0 * (head.len() as f64).log2()

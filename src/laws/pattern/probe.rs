@@ -25,7 +25,7 @@ pub(super) struct Column<'a> {
 
 impl<'a> Probe<'a> {
     /// Products of two of these must not overflow.
-    const LARGEST: i128 = 1 << 60;
+    const MAX_MAGNITUDE: i128 = 1 << 60;
 
     pub fn new(
         vocabulary: &'a Vocabulary,
@@ -50,7 +50,7 @@ impl<'a> Probe<'a> {
         let values = self
             .points
             .iter()
-            .map(|point| formula.at(point).filter(|value| value.abs() < Self::LARGEST));
+            .map(|point| formula.at(point).filter(|value| value.abs() < Self::MAX_MAGNITUDE));
         Some(Column { formula, values: values.collect::<Option<_>>()? })
     }
 

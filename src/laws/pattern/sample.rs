@@ -53,17 +53,17 @@ impl Sample {
     }
 }
 
-/// How surprising it is to get all of `numbers` right by chance, in bits: the logarithm of the
-/// number of their orderings. A pattern that predicts little of this is no evidence of anything.
-pub(super) fn surprise(numbers: impl IntoIterator<Item = i64>) -> f64 {
-    /// No pattern asks for more.
-    const PLENTY: f64 = 1000.0;
+/// The information in `numbers`, in bits: the logarithm of the number of their distinct orderings.
+/// A pattern that predicts few bits may fit by chance.
+pub(super) fn surprisal(numbers: impl IntoIterator<Item = i64>) -> f64 {
+    /// No test of significance needs more.
+    const MAX_BITS: f64 = 1000.0;
     let (mut counts, mut bits) = (HashMap::<_, f64, foldhash::fast::RandomState>::default(), 0.0);
     for (seen, number) in (1u64..).zip(numbers) {
         let count = counts.entry(number).or_default();
         *count += 1.0;
         bits += (seen as f64 / *count).log2();
-        if bits > PLENTY {
+        if bits > MAX_BITS {
             break;
         }
     }

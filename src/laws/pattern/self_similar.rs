@@ -1,6 +1,6 @@
 //! Rules that tie the terms kn + r of a sequence to its n-th term, such as g(2n + 1) = g(n).
 
-use super::sample::surprise;
+use super::sample::surprisal;
 use super::{Detector, Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -62,7 +62,7 @@ impl SelfSimilar {
 pub(super) struct SelfSimilarities;
 
 /// How many of the first terms may break a rule.
-const MOST_EXCEPTIONS: i64 = 2;
+const MAX_EXCEPTIONS: i64 = 2;
 
 impl Detector for SelfSimilarities {
     fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
@@ -93,7 +93,7 @@ fn rule(series: &Series<'_>, start: i64, end: i64, base: i64, residue: i64) -> O
     let is_truth = series.of == Quantity::Outcome;
     let g = |n: i64| series.numbers[(n - start) as usize];
     let (least, last) = (start.max(0), (end - residue).div_euclid(base));
-    if last < least.saturating_add(MOST_EXCEPTIONS + 12) {
+    if last < least.saturating_add(MAX_EXCEPTIONS + 12) {
         return None;
     }
     let forms = [
@@ -122,10 +122,10 @@ fn rule(series: &Series<'_>, start: i64, end: i64, base: i64, residue: i64) -> O
             .rev()
             .find(|&n| rest(n) != offset.into())
             .map_or(least, |broken| broken + 1);
-        let is_telling =
-            || factor == 0 || surprise((first..=last).map(|n| g(base * n + residue))) >= 20.0;
+        let is_significant =
+            || factor == 0 || surprisal((first..=last).map(|n| g(base * n + residue))) >= 20.0;
         let has_exceptions = base * (first - 1) + residue >= start;
-        (first <= least + MOST_EXCEPTIONS && is_telling()).then_some(SelfSimilar {
+        (first <= least + MAX_EXCEPTIONS && is_significant()).then_some(SelfSimilar {
             base,
             residue,
             lead,

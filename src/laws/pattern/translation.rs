@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::sample::surprise;
+use super::sample::surprisal;
 use super::{Detector, Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -35,13 +35,13 @@ impl Translation {
 
 pub(super) struct Translations;
 
-const LONGEST_SHIFT: i64 = 64;
+const MAX_SHIFT: i64 = 64;
 
 impl Detector for Translations {
     fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
         let Some(sides @ [_, _]) = series.sides else { return Ok(Vec::new()) };
         let grid = Grid::new(series, sides);
-        let reach = grid.size.map(|side| (side / 3).min(LONGEST_SHIFT));
+        let reach = grid.size.map(|side| (side / 3).min(MAX_SHIFT));
         let shifts = (0..=reach[0])
             .flat_map(|down| (-reach[1]..=reach[1]).map(move |across| [down, across]));
         let mut shifts: Vec<_> = shifts.filter(|&shift| shift > [0, 0]).collect();
@@ -72,7 +72,7 @@ struct Grid<'a> {
     origin: [i64; 2],
     size: [i64; 2],
     /// Some P-positions far from the edges. A wrong shift fails at one of them soonest.
-    landmarks: Vec<[i64; 2]>,
+    first_checks: Vec<[i64; 2]>,
 }
 
 impl<'a> Grid<'a> {
@@ -86,7 +86,7 @@ impl<'a> Grid<'a> {
             series,
             origin,
             size,
-            landmarks: losing.map(|index| [index / size[1], index % size[1]]).take(64).collect(),
+            first_checks: losing.map(|index| [index / size[1], index % size[1]]).take(64).collect(),
         }
     }
 
@@ -109,13 +109,13 @@ impl<'a> Grid<'a> {
                 .rev()
                 .flat_map(|row| (0..self.size[1]).rev().map(move |column| [row, column]))
         };
-        for point in self.landmarks.iter().copied().chain(points()) {
+        for point in self.first_checks.iter().copied().chain(points()) {
             if rise(point).is_some_and(|rise| rise != saltus) {
                 margin = Some(margin.max(depth(point) + 1)).filter(|&margin| margin <= widest)?;
             }
         }
         let covered = points().filter(|&point| depth(point) >= margin && rise(point).is_some());
-        if surprise(covered.filter_map(|point| self.at(point))) < 40.0 {
+        if surprisal(covered.filter_map(|point| self.at(point))) < 40.0 {
             return None;
         }
         let holds = [0, 1].map(|axis| {

@@ -1,6 +1,6 @@
 //! The simple functions of the coordinates that formulas are made from.
 
-use super::formula::{Formula, Level};
+use super::formula::{Formula, Precedence};
 use crate::base::value::nim_product;
 
 pub(super) struct Vocabulary {
@@ -151,7 +151,7 @@ fn functions_of(x: &Formula) -> Vec<Formula> {
         bits,
         x.method("bit_length", |x| Some((128 - x.unsigned_abs().leading_zeros()).into())),
         x.call("isqrt", i128::checked_isqrt),
-        x.map(format!("{0} & -{0}", x.within(Level::Atom)), Level::Bitwise, 2, |x| {
+        x.map(format!("{0} & -{0}", x.as_operand(Precedence::Atom)), Precedence::Bitwise, 2, |x| {
             Some(x & x.checked_neg()?)
         }),
         x.with("+", 1),

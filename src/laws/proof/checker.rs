@@ -12,7 +12,7 @@ use crate::base::stack::with_room;
 use crate::base::value::Nimber;
 use crate::position::{Part, Pieces};
 
-const LONGEST_LINE: usize = 100_000;
+const MAX_DEPTH: usize = 100_000;
 pub(crate) const MOST_OPTIONS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,12 +126,12 @@ type Keyed<'a> = (&'a Part, Part);
 
 impl Checker<'_> {
     fn sum_value(&mut self, parts: &[Part]) -> Checked<Nimber> {
-        unmatched(parts).iter().map(|part| self.value(part)).sum()
+        cancel_pairs(parts).iter().map(|part| self.value(part)).sum()
     }
 
     /// Whether a sum is shown not to be worth `denied`. One of its parts needs no exact value.
     fn sum_differs(&mut self, parts: &[Part], mut denied: Nimber) -> Checked<bool> {
-        let mut open = unmatched(parts);
+        let mut open = cancel_pairs(parts);
         open.retain(|(_, key)| {
             self.proved.lemma(key).value.inspect(|&value| denied += value).is_none()
         });
@@ -160,7 +160,7 @@ impl Checker<'_> {
             return Ok(Nimber::ZERO);
         }
         let value = self.adviser.value(part)?;
-        self.within(keyed, |checker, lemma| {
+        self.extend_lemma(keyed, |checker, lemma| {
             let options = checker.options(part, 0..usize::MAX)?;
             for lower in (0..value.0).map(Nimber).filter(|&lower| !lemma.has_option(lower)) {
                 let number = checker.adviser.option(part, lower, &checker.proved)?;
@@ -188,7 +188,7 @@ impl Checker<'_> {
         if lemma.value.is_none()
             && let Reason::Option(number) = self.adviser.reason(part, denied, &self.proved)?
         {
-            self.within(keyed, |checker, lemma| {
+            self.extend_lemma(keyed, |checker, lemma| {
                 let option = checker.options(part, number..number.saturating_add(1))?;
                 checker.confirm(part, option.first(), denied)?;
                 Ok(Lemma { options: lemma.options | Lemma::bit(denied), ..lemma })
@@ -205,15 +205,16 @@ impl Checker<'_> {
         }
     }
 
-    /// Has `prove` add to the lemma on a part, without relying on the part itself.
-    fn within(
+    /// Extends the lemma on a part by `prove`. The part is marked open meanwhile, to detect a
+    /// cycle.
+    fn extend_lemma(
         &mut self,
         (part, key): &Keyed<'_>,
         prove: impl FnOnce(&mut Self, Lemma) -> Checked<Lemma>,
     ) -> Checked<()> {
         self.poller.tick()?;
-        if self.depth == LONGEST_LINE {
-            let message = format!("a proof's lines of play are limited to {LONGEST_LINE} moves");
+        if self.depth == MAX_DEPTH {
+            let message = format!("a proof's lines of play are limited to {MAX_DEPTH} moves");
             return Err(Error::too_large(message).into());
         }
         let lemma = self.lemma_mut(key)?;
@@ -251,8 +252,8 @@ impl Checker<'_> {
     }
 }
 
-/// The parts of a sum, less each two that are equal and so add up to 0.
-fn unmatched(parts: &[Part]) -> Vec<Keyed<'_>> {
+/// The parts of a sum, without pairs of equal parts, which add up to 0.
+fn cancel_pairs(parts: &[Part]) -> Vec<Keyed<'_>> {
     let mut kept: Vec<Keyed<'_>> = Vec::with_capacity(parts.len());
     for (part, key) in parts.iter().map(|part| (part, canonical(part))) {
         match kept.iter().position(|(_, other)| *other == key).filter(|_| part.always_ends()) {

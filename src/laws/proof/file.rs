@@ -72,7 +72,9 @@ impl Proof {
                     .into());
             }
         }
-        let [_, position, claim, steps @ ..] = summed(&lines)? else { return Err(damaged()) };
+        let [_, position, claim, steps @ ..] = strip_checksum(&lines)? else {
+            return Err(damaged());
+        };
         let claim = match claim.split_once(' ') {
             Some(("value", value)) => Claim::Worth(Nimber(value.parse().map_err(|_| damaged())?)),
             Some(("outcome", "N")) => Claim::Wins,
@@ -93,7 +95,7 @@ fn add_line(hasher: &mut crc32fast::Hasher, line: &str) {
 }
 
 /// The lines before the last, if that has their checksum.
-fn summed<'a>(lines: &'a [&'a str]) -> Result<&'a [&'a str], Failure> {
+fn strip_checksum<'a>(lines: &'a [&'a str]) -> Result<&'a [&'a str], Failure> {
     let Some((last, body)) = lines.split_last().filter(|(last, _)| last.starts_with("end ")) else {
         return Err(Failure::Unsound("the file has been cut short".to_owned()));
     };

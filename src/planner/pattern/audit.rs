@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::members::Members;
+use super::family_index::FamilyIndex;
 use super::notation::{Template, numbers};
 use crate::base::error::Result;
 use crate::base::game::{self, Halt};
@@ -28,13 +28,13 @@ const PLAY_LENGTH: usize = 128;
 const PLAY_OPTIONS: usize = 1 << 10;
 /// A position with no number this large is solved, if no law covers it.
 pub(super) const SMALL: i64 = 1000;
-/// Rules that take this long over several landmarks in a row have met numbers too large for them.
+/// Rules that take this long at several critical values in a row cannot handle such large numbers.
 const SLOW: Duration = Duration::from_millis(10);
-const MOST_SLOW: u32 = 3;
-/// The most time for one landmark, or for solving one small position.
-const ONE_POSITION: Duration = Duration::from_millis(500);
-/// The last landmark, which leaves the rules room to calculate in 64 bits.
-const HORIZON: i64 = 1 << 61;
+const MAX_SLOW: u32 = 3;
+/// The most time for one critical value, or for solving one small position.
+const TIME_PER_POSITION: Duration = Duration::from_millis(500);
+/// The largest critical value, which leaves the rules room to calculate in 64 bits.
+const MAX_CRITICAL_VALUE: i64 = 1 << 61;
 
 /// What a law says of a position.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl Guess {
 /// A law, with the family that it is about.
 pub(super) struct Conjecture {
     pub pattern: Pattern,
-    pub members: Arc<Members>,
+    pub family_index: Arc<FamilyIndex>,
     /// The table in which it holds.
     pub bounds: Vec<RangeInclusive<i64>>,
     pub constants: Arc<BTreeSet<u64>>,
@@ -81,7 +81,7 @@ impl Conjecture {
 
     /// The points at `mark` and next to it: along each axis in turn, and then along all at once.
     fn points_near(&self, mark: i64) -> impl Iterator<Item = [Vec<i64>; 3]> {
-        let anchor = &self.members.anchor;
+        let anchor = &self.family_index.anchor;
         let point = move |axis: usize, offset: i64| {
             let coordinate = |(index, &small): (usize, &i64)| match axis {
                 _ if axis == anchor.len() => mark + offset * index as i64,
@@ -95,22 +95,22 @@ impl Conjecture {
     }
 
     /// The numbers past the table at which rules often change, or exceptions come back.
-    fn landmarks(&self) -> BTreeSet<i64> {
-        const MOST_CONSTANTS: usize = 12;
+    fn critical_values(&self) -> BTreeSet<i64> {
+        const MAX_CONSTANTS: usize = 12;
         let constants = self.constants.iter().rev().filter_map(|&it| i64::try_from(it).ok());
-        let constants: Vec<_> = constants.filter(|&it| it > 0).take(MOST_CONSTANTS).collect();
-        let ladder = |first: i64, ratio: i64| {
-            std::iter::successors(Some(first), move |rung| {
-                rung.checked_mul(ratio).filter(|_| first > 0 && ratio > 1)
+        let constants: Vec<_> = constants.filter(|&it| it > 0).take(MAX_CONSTANTS).collect();
+        let geometric = |first: i64, ratio: i64| {
+            std::iter::successors(Some(first), move |term| {
+                term.checked_mul(ratio).filter(|_| first > 0 && ratio > 1)
             })
         };
         let end = self.bounds.iter().map(|side| *side.end()).min().unwrap_or(0);
         let mut marks: BTreeSet<_> = (1..=16).map(|step| end.saturating_add(3 * step)).collect();
         for &base in [2, 3, 5, 7, 10].iter().chain(&constants) {
-            marks.extend(ladder(1, base).chain(ladder(3, base)));
+            marks.extend(geometric(1, base).chain(geometric(3, base)));
         }
         for &a in &constants {
-            marks.extend(ladder(a, 2).take(16));
+            marks.extend(geometric(a, 2).take(16));
             for &b in &constants {
                 marks.extend([a.saturating_add(b), a.saturating_mul(b)]);
                 marks.extend(constants.iter().map(|&c| a.saturating_mul(b).saturating_mul(c)));
@@ -123,10 +123,10 @@ impl Conjecture {
         if let Law::Period(periodic) = &self.pattern.law {
             let last = periodic.preperiod() as i64;
             for first in last.saturating_sub(2)..=last {
-                marks.extend([2, 3].into_iter().flat_map(|ratio| ladder(first, ratio)));
+                marks.extend([2, 3].into_iter().flat_map(|ratio| geometric(first, ratio)));
             }
         }
-        marks.retain(|mark| (end.saturating_add(1)..=HORIZON).contains(mark));
+        marks.retain(|mark| (end.saturating_add(1)..=MAX_CRITICAL_VALUE).contains(mark));
         marks
     }
 }
@@ -139,7 +139,7 @@ pub(crate) struct Contradiction {
 }
 
 /// The results of the first moves from a position.
-pub(super) struct Options {
+pub(super) struct FirstOptions {
     pub positions: Vec<Position>,
     /// Whether there are no other moves.
     is_complete: bool,
@@ -202,19 +202,19 @@ impl<'a> Audit<'a> {
         Ok(None)
     }
 
-    /// Tests each law at its landmarks, nearest first, as far as the rules are quick.
-    pub fn at_landmarks(&mut self, solver: &mut Solver) -> Result<Option<Contradiction>> {
-        for law in self.laws.iter().filter(|law| law.members.can_locate()) {
+    /// Tests each law at its critical values, least first, until the rules become slow.
+    pub fn at_critical_values(&mut self, solver: &mut Solver) -> Result<Option<Contradiction>> {
+        for law in self.laws.iter().filter(|law| law.family_index.can_locate()) {
             let (mut slow, mut endless) = (0, 0);
-            for points in law.landmarks().into_iter().flat_map(|mark| law.points_near(mark)) {
-                if slow >= MOST_SLOW || endless >= MOST_SLOW {
+            for points in law.critical_values().into_iter().flat_map(|mark| law.points_near(mark)) {
+                if slow >= MAX_SLOW || endless >= MAX_SLOW {
                     break;
                 }
                 for point in points {
                     let Some(guess) = law.at(&point, solver.play) else { continue };
                     let started = Instant::now();
-                    let listed = solver.briefly(ONE_POSITION, |solver| {
-                        let position = law.members.at(&point, solver)?;
+                    let listed = solver.briefly(TIME_PER_POSITION, |solver| {
+                        let position = law.family_index.at(&point, solver)?;
                         Ok((first_options(&position, FEW_OPTIONS, solver)?, position))
                     });
                     slow = if started.elapsed() > SLOW { slow + 1 } else { 0 };
@@ -231,7 +231,7 @@ impl<'a> Audit<'a> {
                     if !self.agrees(guess, &options, solver)? {
                         return Ok(Some(contradiction(&position)));
                     }
-                    // Some of the options tell little, and would tell no more next door.
+                    // A partial list of options proves little, so skip the neighbouring points.
                     if !options.is_complete {
                         break;
                     }
@@ -242,7 +242,12 @@ impl<'a> Audit<'a> {
     }
 
     /// Whether `guess` can be right for a position with these options.
-    fn agrees(&mut self, guess: Guess, options: &Options, solver: &mut Solver) -> Result<bool> {
+    fn agrees(
+        &mut self,
+        guess: Guess,
+        options: &FirstOptions,
+        solver: &mut Solver,
+    ) -> Result<bool> {
         let (is_complete, options) = (options.is_complete, &options.positions);
         let known = options.iter().map(|option| self.guess(option, solver));
         let known: Vec<_> = known.collect::<Result<_>>()?;
@@ -273,7 +278,7 @@ impl<'a> Audit<'a> {
     ) -> Option<(&'a Conjecture, Vec<i64>)> {
         let printed = numbers(&position.to_string());
         let mut laws = self.laws.iter();
-        laws.find_map(|law| Some((&**law, law.members.locate(position, &printed, solver)?)))
+        laws.find_map(|law| Some((&**law, law.family_index.locate(position, &printed, solver)?)))
     }
 
     /// `position`, or else a part of it, if a law covers that and no table does.
@@ -309,7 +314,7 @@ impl<'a> Audit<'a> {
         } else if !is_nim && (self.solves_no_more || Template::of(&text, SMALL).is_some()) {
             return Ok(None);
         }
-        let value = solver.briefly(ONE_POSITION, |solver| solver.value(position))?;
+        let value = solver.briefly(TIME_PER_POSITION, |solver| solver.value(position))?;
         self.solves_no_more |= value.is_none();
         let guess = value.flatten().as_ref().and_then(Value::finite).map(Guess::worth);
         self.solved.extend(guess.map(|guess| (text, guess)));
@@ -317,7 +322,11 @@ impl<'a> Audit<'a> {
     }
 }
 
-pub(super) fn first_options(position: &Position, most: usize, solver: &Solver) -> Result<Options> {
+pub(super) fn first_options(
+    position: &Position,
+    most: usize,
+    solver: &Solver,
+) -> Result<FirstOptions> {
     let mut options = Vec::new();
     let walk = position.parts().iter().enumerate().try_for_each(|(index, part)| {
         part.options(&solver.budget, &mut |pieces| {
@@ -329,7 +338,7 @@ pub(super) fn first_options(position: &Position, most: usize, solver: &Solver) -
         })
     });
     let is_complete = game::completed(walk)?;
-    Ok(Options { positions: options, is_complete })
+    Ok(FirstOptions { positions: options, is_complete })
 }
 
 fn contradiction(position: &Position) -> Contradiction {

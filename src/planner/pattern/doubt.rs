@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::audit::{Audit, Conjecture, Contradiction};
-use super::members::Members;
+use super::family_index::FamilyIndex;
 use super::notation::substituted;
 use super::sampler::{Sampled, sample};
 use super::{Extent, FamilyQuery, PatternSearch, Patterns, Statement};
@@ -18,7 +18,7 @@ use crate::position::Term;
 /// A law must hold in a table with this many times the positions of one that suggests it.
 pub(super) const MARGIN: u64 = 8;
 /// How long the laws of a table with given ranges are tested beyond it, in each of two ways.
-const BEYOND_RANGES: Duration = Duration::from_millis(250);
+const TIME_BEYOND_RANGES: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub(crate) enum Doubt {
@@ -36,7 +36,7 @@ pub(crate) enum Doubt {
 
 impl Doubt {
     /// Whether it shows that the law is false.
-    pub(super) fn is_proof(&self) -> bool {
+    pub(super) fn is_refutation(&self) -> bool {
         matches!(self, Self::Fails(_) | Self::Contradicted(_))
     }
 }
@@ -58,15 +58,15 @@ impl fmt::Display for Doubt {
 }
 
 /// What the rules of a family say, apart from any table.
-pub(super) struct Rules {
-    members: Arc<Members>,
+pub(super) struct FamilyRules {
+    family_index: Arc<FamilyIndex>,
     constants: Arc<BTreeSet<u64>>,
 }
 
-impl Rules {
+impl FamilyRules {
     /// How far each variable must go to be well past every constant.
     pub fn least_side(&self) -> u64 {
-        let factor = if self.members.anchor.len() == 1 { 4 } else { 2 };
+        let factor = if self.family_index.anchor.len() == 1 { 4 } else { 2 };
         self.largest_constant().saturating_mul(factor)
     }
 
@@ -83,19 +83,19 @@ impl Rules {
     pub fn conjecture(&self, pattern: &Pattern, found: &Patterns) -> Arc<Conjecture> {
         Arc::new(Conjecture {
             pattern: pattern.clone(),
-            members: self.members.clone(),
+            family_index: self.family_index.clone(),
             bounds: found.extent.bounds.clone(),
             constants: self.constants.clone(),
             has_draw: found.has_draw,
         })
     }
 
-    /// Tests a law at its landmarks for at most `effort`.
+    /// Tests a law at its critical values for at most `time_limit`.
     pub fn audit(
         &self,
         pattern: &Pattern,
         found: &Patterns,
-        steps_left: Duration,
+        time_limit: Duration,
         solver: &mut Solver,
     ) -> Result<Option<Doubt>> {
         if !matches!(pattern.law, Law::Formula(_) | Law::Period(_)) {
@@ -103,7 +103,7 @@ impl Rules {
         }
         let laws = [self.conjecture(pattern, found)];
         let audited =
-            solver.briefly(steps_left, |solver| Audit::new(&laws).at_landmarks(solver))?;
+            solver.briefly(time_limit, |solver| Audit::new(&laws).at_critical_values(solver))?;
         Ok(audited.map_or(Some(Doubt::Unaudited), |it| it.map(Doubt::Contradicted)))
     }
 }
@@ -116,21 +116,26 @@ impl PatternSearch {
         fixed: &[(String, String)],
         job: &[Term],
         solver: &mut Solver,
-    ) -> Result<Option<Rules>> {
-        let settled = self.settled(fixed, job);
-        let settled: Vec<_> = settled.iter().map(|(name, value)| (&**name, &**value)).collect();
-        let text = substituted(self.position(), &settled);
-        let rules =
-            Members::new(&text, &extent.names, &extent.bounds, solver).and_then(|members| {
-                Ok(Rules { constants: members.constants(solver)?.into(), members: members.into() })
-            });
+    ) -> Result<Option<FamilyRules>> {
+        let fixed_variables = self.fixed_variables(fixed, job);
+        let fixed_variables: Vec<_> =
+            fixed_variables.iter().map(|(name, value)| (&**name, &**value)).collect();
+        let text = substituted(self.position(), &fixed_variables);
+        let rules = FamilyIndex::new(&text, &extent.names, &extent.bounds, solver).and_then(
+            |family_index| {
+                Ok(FamilyRules {
+                    constants: family_index.constants(solver)?.into(),
+                    family_index: family_index.into(),
+                })
+            },
+        );
         match rules {
             Err(error) if !error.is_stop() => Ok(None),
             rules => rules.map(Some),
         }
     }
 
-    /// Notes what speaks against each law of a table with given ranges holding beyond them.
+    /// Records any doubt that the laws of a table with given ranges hold beyond them.
     pub(super) fn doubt_beyond(
         &self,
         found: &mut Patterns,
@@ -145,15 +150,15 @@ impl PatternSearch {
             return Ok(());
         };
         let mut doubts = vec![None; found.statements.len()];
-        // Other ranges have no plain way to go on, and a sweep has no time to.
+        // Only a whole box can be extended, and a sweep has no time for it.
         if self.is_plain(sampled) && !self.table.family.is_sweep() {
             let larger = self.larger_table(&found.extent, job, solver)?;
-            let steps_left = BEYOND_RANGES / doubts.len() as u32;
+            let time_limit = TIME_BEYOND_RANGES / doubts.len() as u32;
             for (doubt, Statement { pattern, .. }) in doubts.iter_mut().zip(&found.statements) {
                 *doubt = match first_failure(pattern, &found.extent, &larger) {
-                    None => {
-                        rules.audit(pattern, found, steps_left, solver)?.filter(Doubt::is_proof)
-                    }
+                    None => rules
+                        .audit(pattern, found, time_limit, solver)?
+                        .filter(Doubt::is_refutation),
                     failure => failure,
                 };
             }
@@ -183,7 +188,7 @@ impl PatternSearch {
         let ranges = self.request.ranges.iter().zip(self.table.family.variables()).map(widen);
         let request = FamilyQuery { ranges: ranges.collect(), ..self.request.clone() };
         let table = request.table(&[], 0..=0, solver)?;
-        let budget = solver.budget.at_most(BEYOND_RANGES);
+        let budget = solver.budget.at_most(TIME_BEYOND_RANGES);
         // The rules may well refuse a position outside the ranges given.
         let (larger, _) = solver.within(budget, |solver| sample(&table, job, solver));
         solver.budget.poll().map(|()| larger)

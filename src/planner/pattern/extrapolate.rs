@@ -1,4 +1,10 @@
 //! Answers for positions too large to compute, from a law that is only observed in small ones.
+//!
+//! 1. The large numbers of the position become variables: `f(10**9, 3)` is in the family `f(n, 3)`.
+//! 2. The exact method gets a short try.
+//! 3. A table of the family grows until a law passes every test (`growth`).
+//! 4. The law is tested against the rules at the position and along plays from it (`audit`).
+//! 5. If it passes, it gives the answer, with a note. Otherwise the exact method goes on.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -6,7 +12,7 @@ use std::time::Duration;
 
 use super::audit::{Audit, Conjecture, Guess, SMALL, first_options};
 use super::doubt::Doubt;
-use super::growth::{Growth, Purpose};
+use super::growth::{Purpose, TableGrowth};
 use super::notation::{Template, numbers, substituted};
 use super::{FamilyQuery, PatternSearch, Statement};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -18,18 +24,18 @@ use crate::planner::{Findings, Need, Solver, Table, Valuation};
 use crate::position::{Part, Position, Term};
 
 /// Smaller numbers are part of a family's name, and larger ones are its variables.
-const FAR: i64 = 100;
+const MIN_VARIABLE: i64 = 100;
 /// With a number past this, a position that is not solved soon never will be.
-const HOPELESS: i64 = 1 << 40;
+const INTRACTABLE: i64 = 1 << 40;
 /// How long the exact method is tried before a law is sought, if no time limit is set.
-const EXACT_EFFORT: Duration = Duration::from_secs(3);
+const EXACT_TIME: Duration = Duration::from_secs(3);
 /// How long each step of the audit of one position may take.
-const AUDIT_EFFORT: Duration = Duration::from_secs(1);
+const AUDIT_TIME: Duration = Duration::from_secs(1);
 
 /// What is known of each family met so far.
 #[derive(Default)]
 pub(in crate::planner) struct Extrapolator {
-    families: HashMap<(String, Quantity), Record>,
+    families: HashMap<(String, Quantity), FamilyRecord>,
     /// What the user has been told.
     notes: HashSet<String>,
     /// Set when a law fails after an answer has relied on it.
@@ -37,19 +43,19 @@ pub(in crate::planner) struct Extrapolator {
 }
 
 #[derive(Default)]
-struct Record {
+struct FamilyRecord {
     /// How long exact answers have taken so far.
     exact_time: Duration,
     /// How long audits along plays have taken so far.
     audit_time: Duration,
     /// What the search for laws found, and how long it was allowed.
-    search: Option<(Trust, Duration)>,
+    search: Option<(TrustedLaws, Duration)>,
 }
 
 /// The laws of a family that can be trusted, simplest first, or why there is none.
-type Trust = std::result::Result<Arc<[Trusted]>, Arc<str>>;
+type TrustedLaws = std::result::Result<Arc<[TrustedLaw]>, Arc<str>>;
 
-struct Trusted {
+struct TrustedLaw {
     conjecture: Arc<Conjecture>,
     claim: String,
     /// What to tell a user whose answer relies on it.
@@ -58,7 +64,7 @@ struct Trusted {
 
 /// How far a law that has been audited before is tested again at one position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scrutiny {
+pub(super) enum AuditLevel {
     None,
     /// Against the first options of the position.
     Options,
@@ -67,18 +73,18 @@ pub(super) enum Scrutiny {
 }
 
 /// One position of a family, and what is asked about it.
-struct Question<'a> {
+struct LawQuery<'a> {
     template: &'a Template,
     position: &'a Position,
     of: Quantity,
 }
 
-impl Question<'_> {
-    fn is_hopeless(&self) -> bool {
-        self.template.point.iter().any(|&number| number > HOPELESS)
+impl LawQuery<'_> {
+    fn is_intractable(&self) -> bool {
+        self.template.point.iter().any(|&number| number > INTRACTABLE)
     }
 
-    fn distrust(&self) -> String {
+    fn no_law_message(&self) -> String {
         let wanted = if self.of == Quantity::Value { "values" } else { "outcomes" };
         format!("no pattern in the {wanted} of {} can be trusted", self.template.family)
     }
@@ -103,7 +109,7 @@ impl Solver {
         of: Quantity,
     ) -> Result<Option<Guess>> {
         match &self.extrapolator.as_ref().and_then(|_| row_template(table, at)) {
-            Some(template) => self.guess(&Question { template, position, of }, Scrutiny::Plays),
+            Some(template) => self.guess(&LawQuery { template, position, of }, AuditLevel::Plays),
             None => Ok(None),
         }
     }
@@ -114,7 +120,7 @@ impl Solver {
         position: &Position,
         of: Quantity,
     ) -> Result<bool> {
-        self.solves_within(self.fair_try(), position, of)
+        self.solves_within(self.exact_time_limit(), position, of)
     }
 
     /// The observed period of the values of `table` in the one variable that is large in `at`.
@@ -125,19 +131,19 @@ impl Solver {
         variable: usize,
     ) -> Result<Option<Periodic>> {
         /// More rows than this take long to add up, however quick each is to solve.
-        const MOST_ROWS: i64 = 10_000_000;
+        const MAX_ROWS: i64 = 10_000_000;
         let name = table.family.variables()[variable].clone();
         let template = row_template(table, at).filter(|it| it.variables == [name.clone()]);
         let Some(template) = &template else { return Ok(None) };
         let last = template.point[0];
         let position =
             &self.parse(&substituted(&template.family, &[(&name, &last.to_string())]))?;
-        let question = Question { template, position, of: Quantity::Value };
-        if last <= MOST_ROWS && self.try_exactly(&question)? {
+        let query = LawQuery { template, position, of: Quantity::Value };
+        if last <= MAX_ROWS && self.try_exactly(&query)? {
             return Ok(None);
         }
         let is_period = |law: &Law| matches!(law, Law::Period(_));
-        Ok(self.rely(&question, Scrutiny::Plays, is_period)?.and_then(|(law, _)| {
+        Ok(self.apply_law(&query, AuditLevel::Plays, is_period)?.and_then(|(law, _)| {
             if let Law::Period(periodic) = &law.pattern.law { Some(periodic.clone()) } else { None }
         }))
     }
@@ -149,7 +155,7 @@ impl Solver {
         need: Need,
     ) -> Result<bool> {
         let of = if need == Need::Value { Quantity::Value } else { Quantity::Outcome };
-        let guess = self.guess_position(&findings.position, of, Scrutiny::Plays)?;
+        let guess = self.guess_position(&findings.position, of, AuditLevel::Plays)?;
         findings.relies_on_pattern = Some(guess.is_some());
         let Some(Guess { outcome, value }) = guess else { return Ok(false) };
         findings.outcome = Some(outcome);
@@ -166,7 +172,7 @@ impl Solver {
         &mut self,
         position: &Position,
         of: Quantity,
-        scrutiny: Scrutiny,
+        level: AuditLevel,
     ) -> Result<Option<Guess>> {
         let parts = position.parts();
         if self.extrapolator.is_none() || parts.iter().all(|part| part.nim_heaps().is_some()) {
@@ -174,9 +180,9 @@ impl Solver {
         }
         if self.play == Play::Misere || parts.len() == 1 {
             let text = position.to_string();
-            let Some(template) = &Template::of(&text, FAR) else {
-                let is_hopeless = numbers(&text).into_iter().any(|it| it > HOPELESS.into());
-                if is_hopeless && !self.is_cheap(position, of)? {
+            let Some(template) = &Template::of(&text, MIN_VARIABLE) else {
+                let is_intractable = numbers(&text).into_iter().any(|it| it > INTRACTABLE.into());
+                if is_intractable && !self.is_cheap(position, of)? {
                     let error = "no pattern can be trusted, and the position is not solved";
                     return Err(Error::too_large(error).note(
                         "a pattern is in at most four numbers of the state, each below 2^63",
@@ -184,11 +190,11 @@ impl Solver {
                 }
                 return Ok(None);
             };
-            return self.guess(&Question { template, position, of }, scrutiny);
+            return self.guess(&LawQuery { template, position, of }, level);
         }
         let (mut total, mut exact) = (Nimber::ZERO, Vec::new());
         for part in parts {
-            match self.guess_part(part, scrutiny)? {
+            match self.guess_part(part, level)? {
                 Some(value) => total += value,
                 None => exact.push(part.clone()),
             }
@@ -200,8 +206,8 @@ impl Solver {
         Ok(rest.finite().map(|rest| Guess::worth(total + rest)))
     }
 
-    pub(super) fn guess_part(&mut self, part: &Part, scrutiny: Scrutiny) -> Result<Option<Nimber>> {
-        let guess = self.guess_position(&part.clone().into(), Quantity::Value, scrutiny)?;
+    pub(super) fn guess_part(&mut self, part: &Part, level: AuditLevel) -> Result<Option<Nimber>> {
+        let guess = self.guess_position(&part.clone().into(), Quantity::Value, level)?;
         Ok(guess.and_then(|guess| guess.value))
     }
 
@@ -211,25 +217,25 @@ impl Solver {
     }
 
     /// What a law says of the position, unless it is solved exactly.
-    fn guess(&mut self, question: &Question, scrutiny: Scrutiny) -> Result<Option<Guess>> {
-        if self.try_exactly(question)? {
+    fn guess(&mut self, query: &LawQuery, level: AuditLevel) -> Result<Option<Guess>> {
+        if self.try_exactly(query)? {
             return Ok(None);
         }
-        Ok(self.rely(question, scrutiny, |_| true)?.map(|(_, guess)| guess))
+        Ok(self.apply_law(query, level, |_| true)?.map(|(_, guess)| guess))
     }
 
-    /// Whether the exact method solves the position in what is left of its family's fair try.
-    fn try_exactly(&mut self, question: &Question) -> Result<bool> {
-        let &Question { template, position, of } = question;
-        let (fair, record) = (self.fair_try(), self.record(template, of));
-        let time = match (question.is_hopeless(), &record.search) {
-            (true, None) => fair / 4,
-            (false, None | Some((Ok(_), _))) => fair.saturating_sub(record.exact_time),
+    /// Whether the exact method solves the position in the time that its family has left for that.
+    fn try_exactly(&mut self, query: &LawQuery) -> Result<bool> {
+        let &LawQuery { template, position, of } = query;
+        let (limit, record) = (self.exact_time_limit(), self.record(template, of));
+        let time = match (query.is_intractable(), &record.search) {
+            (true, None) => limit / 4,
+            (false, None | Some((Ok(_), _))) => limit.saturating_sub(record.exact_time),
             _ => Duration::ZERO,
         };
         let started = Instant::now();
         let is_solved = !time.is_zero() && self.solves_within(time, position, of)?;
-        if !question.is_hopeless() {
+        if !query.is_intractable() {
             let spent = &mut self.record(template, of).exact_time;
             *spent = if is_solved { *spent + started.elapsed() } else { Duration::MAX };
         }
@@ -237,8 +243,8 @@ impl Solver {
     }
 
     /// How long the exact method is given before a law may take over.
-    fn fair_try(&self) -> Duration {
-        self.budget.time_left().map_or(EXACT_EFFORT, |left| (left / 3).min(10 * EXACT_EFFORT))
+    fn exact_time_limit(&self) -> Duration {
+        self.budget.time_left().map_or(EXACT_TIME, |left| (left / 3).min(10 * EXACT_TIME))
     }
 
     fn solves_within(&mut self, time: Duration, position: &Position, of: Quantity) -> Result<bool> {
@@ -257,28 +263,28 @@ impl Solver {
         }
     }
 
-    /// The simplest trusted law of a wanted kind and what it says, if it stands the audit here.
-    fn rely(
+    /// The simplest trusted law of a wanted kind and its prediction, if it passes the audit here.
+    fn apply_law(
         &mut self,
-        question: &Question,
-        scrutiny: Scrutiny,
+        query: &LawQuery,
+        level: AuditLevel,
         is_wanted: impl Fn(&Law) -> bool,
     ) -> Result<Option<(Arc<Conjecture>, Guess)>> {
-        let &Question { template, of, .. } = question;
-        let laws = match self.seek(template, of)? {
+        let &LawQuery { template, of, .. } = query;
+        let laws = match self.find_laws(template, of)? {
             Ok(laws) => laws,
-            Err(reason) => return self.go_on_exactly(question, &reason).map(|()| None),
+            Err(reason) => return self.fall_back_to_exact(query, &reason).map(|()| None),
         };
         let law = laws.iter().find(|law| is_wanted(&law.conjecture.pattern.law));
-        let Some(Trusted { conjecture, claim, note }) = law else { return Ok(None) };
+        let Some(TrustedLaw { conjecture, claim, note }) = law else { return Ok(None) };
         if conjecture.is_in_table(&template.point) {
             return Ok(None);
         }
         let Some(guess) = conjecture.at(&template.point, self.play) else {
             let reason = format!("`{claim}` says nothing of this position");
-            return self.go_on_exactly(question, &reason).map(|()| None);
+            return self.fall_back_to_exact(query, &reason).map(|()| None);
         };
-        let Some(doubt) = self.audit(question, conjecture, guess, scrutiny)? else {
+        let Some(doubt) = self.audit(query, conjecture, guess, level)? else {
             self.note_once(note);
             return Ok(Some((conjecture.clone(), guess)));
         };
@@ -286,44 +292,45 @@ impl Solver {
         self.record(template, of).search = Some((Err(reason.as_str().into()), Duration::MAX));
         let extrapolator = self.extrapolator.get_or_insert_default();
         if extrapolator.notes.contains(note) {
-            extrapolator.retraction = Some(Error::too_large(question.distrust()).note(&reason));
+            extrapolator.retraction = Some(Error::too_large(query.no_law_message()).note(&reason));
             self.note(format!("the answers that relied on `{claim}` may be wrong"));
         }
-        self.go_on_exactly(question, &reason).map(|()| None)
+        self.fall_back_to_exact(query, &reason).map(|()| None)
     }
 
     /// Tests a law against the rules, at the position asked and along plays from it.
     fn audit(
         &mut self,
-        question: &Question,
+        query: &LawQuery,
         law: &Arc<Conjecture>,
         guess: Guess,
-        scrutiny: Scrutiny,
+        level: AuditLevel,
     ) -> Result<Option<Doubt>> {
-        let &Question { template, position, of } = question;
+        let &LawQuery { template, position, of } = query;
         let spent = self.record(template, of).audit_time;
-        let is_thorough = spent.is_zero() || scrutiny == Scrutiny::Plays && spent < AUDIT_EFFORT;
-        if !is_thorough && scrutiny == Scrutiny::None {
+        let is_thorough = spent.is_zero() || level == AuditLevel::Plays && spent < AUDIT_TIME;
+        if !is_thorough && level == AuditLevel::None {
             return Ok(None);
         }
-        let steps_left =
-            self.budget.time_left().map_or(AUDIT_EFFORT, |it| AUDIT_EFFORT.min(it / 5));
+        let time_limit = self.budget.time_left().map_or(AUDIT_TIME, |it| AUDIT_TIME.min(it / 5));
         let (started, mut laws) = (Instant::now(), vec![law.clone()]);
         if is_thorough {
-            self.briefly(2 * steps_left, |solver| solver.add_neighbours(position, &mut laws))?;
+            self.briefly(2 * time_limit, |solver| {
+                solver.add_reachable_families(position, &mut laws)
+            })?;
         }
         let mut audit = Audit::new(&laws);
         let mut found =
-            self.briefly(steps_left, |it| audit.at_position(position, guess, it))?.flatten();
+            self.briefly(time_limit, |it| audit.at_position(position, guess, it))?.flatten();
         if is_thorough {
             if found.is_none() {
                 found = self
-                    .briefly(steps_left, |it| audit.along_plays(position, guess, it))?
+                    .briefly(time_limit, |it| audit.along_plays(position, guess, it))?
                     .flatten();
             }
             // Each law has been tested alone, which says little where the moves leave its family.
             if found.is_none() && laws.len() > 1 {
-                found = self.briefly(steps_left, |it| audit.at_landmarks(it))?.flatten();
+                found = self.briefly(time_limit, |it| audit.at_critical_values(it))?.flatten();
             }
             self.record(template, of).audit_time += started.elapsed();
         }
@@ -331,15 +338,15 @@ impl Solver {
     }
 
     /// Adds the laws of the other families that play enters from `position`, until one has none.
-    fn add_neighbours(
+    fn add_reachable_families(
         &mut self,
         position: &Position,
         laws: &mut Vec<Arc<Conjecture>>,
     ) -> Result<()> {
-        const MOST_FAMILIES: usize = 8;
+        const MAX_FAMILIES: usize = 8;
         let (of, mut open) = (laws[0].pattern.of, vec![position.clone()]);
         while let Some(position) = open.pop() {
-            for option in first_options(&position, 4 * MOST_FAMILIES, self)?.positions {
+            for option in first_options(&position, 4 * MAX_FAMILIES, self)?.positions {
                 let is_covered = Audit::new(laws).locate(&option, self).is_some();
                 let parts =
                     option.parts().iter().filter(|it| !is_covered && it.nim_heaps().is_none());
@@ -347,12 +354,13 @@ impl Solver {
                     let text = part.to_string();
                     let is_new = Audit::new(laws).locate(&part, self).is_none();
                     let is_large = Template::of(&text, SMALL).is_some();
-                    let Some(template) = Template::of(&text, FAR).filter(|_| is_new && is_large)
+                    let Some(template) =
+                        Template::of(&text, MIN_VARIABLE).filter(|_| is_new && is_large)
                     else {
                         continue;
                     };
-                    match self.seek(&template, of)? {
-                        Ok(found) if laws.len() < MOST_FAMILIES => {
+                    match self.find_laws(&template, of)? {
+                        Ok(found) if laws.len() < MAX_FAMILIES => {
                             laws.push(found[0].conjecture.clone());
                             open.push(part);
                         }
@@ -364,10 +372,10 @@ impl Solver {
         Ok(())
     }
 
-    /// The laws that tell `of` in the template's family. They are sought again only with much
+    /// The laws that give `of` in the template's family. A failed search is repeated only with much
     /// more time than before.
-    fn seek(&mut self, template: &Template, of: Quantity) -> Result<Trust> {
-        let time = self.budget.time_left().map_or(PatternSearch::PATIENCE, |left| left / 2);
+    fn find_laws(&mut self, template: &Template, of: Quantity) -> Result<TrustedLaws> {
+        let time = self.budget.time_left().map_or(PatternSearch::DEFAULT_TIME, |left| left / 2);
         if let Some((found, allowed)) = &self.record(template, of).search
             && (found.is_ok() || time / 4 <= *allowed)
         {
@@ -376,7 +384,7 @@ impl Solver {
         let request = FamilyQuery { position: template.family.clone(), ..FamilyQuery::default() };
         let search = PatternSearch::with_implied(request, template.variables.clone(), self)?;
         let job = search.table.family.unset();
-        let mut growth = Growth::new(&search, &job, Purpose::Predict(of));
+        let mut growth = TableGrowth::new(&search, &job, Purpose::Predict(of));
         let grown = growth.run(time, self);
         self.budget.poll()?;
         let found = match grown {
@@ -388,23 +396,24 @@ impl Solver {
     }
 
     /// Solves a position whose family has no law to trust, or fails with the reason for that.
-    fn go_on_exactly(&mut self, question: &Question, reason: &str) -> Result<()> {
-        let budget = match question.is_hopeless() {
-            true => self.budget.at_most(self.fair_try()),
+    fn fall_back_to_exact(&mut self, query: &LawQuery, reason: &str) -> Result<()> {
+        let budget = match query.is_intractable() {
+            true => self.budget.at_most(self.exact_time_limit()),
             false => self.budget.clone(),
         };
-        let distrust = question.distrust();
-        match self.within(budget, |solver| solver.solve_exactly(question.position, question.of)) {
+        let no_law_message = query.no_law_message();
+        match self.within(budget, |solver| solver.solve_exactly(query.position, query.of)) {
             Ok(()) => {
-                self.note_once(&format!("{distrust}, so they are computed in full"));
+                self.note_once(&format!("{no_law_message}, so they are computed in full"));
                 Ok(())
             }
             Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Interrupted) => {
                 Err(error)
             }
             Err(stop) => {
-                let error = Error::too_large(format!("{distrust}, and the position is not solved"));
-                let error = error.note(reason).note(match question.is_hopeless() {
+                let error =
+                    Error::too_large(format!("{no_law_message}, and the position is not solved"));
+                let error = error.note(reason).note(match query.is_intractable() {
                     true => {
                         message![
                             "the exact method had only a short try; it goes on without ",
@@ -413,7 +422,7 @@ impl Solver {
                     }
                     false => message!["the exact method stopped: ", stop.message()],
                 });
-                Err(match (question.of, question.template.point.len()) {
+                Err(match (query.of, query.template.point.len()) {
                     (Quantity::Value, _) => error.help(message![
                         "outside a sum, ",
                         setting_to("only", "outcome"),
@@ -435,20 +444,20 @@ impl Solver {
         }
     }
 
-    fn record(&mut self, template: &Template, of: Quantity) -> &mut Record {
+    fn record(&mut self, template: &Template, of: Quantity) -> &mut FamilyRecord {
         let families = &mut self.extrapolator.get_or_insert_default().families;
         families.entry((template.family.clone(), of)).or_default()
     }
 }
 
-/// The laws that came through a growth with no doubt.
-fn trusted(growth: &Growth, template: &Template) -> Trust {
+/// The laws that `growth` found and has no doubt about.
+fn trusted(growth: &TableGrowth, template: &Template) -> TrustedLaws {
     let found = growth.found.as_ref().filter(|found| found.extent.names == template.variables);
     let (Some(found), Some(rules)) = (found, &growth.rules) else {
         return Err("no table could be made".into());
     };
     let extent = &found.extent;
-    let trust = |Statement { pattern, claim, .. }: &Statement| Trusted {
+    let trust = |Statement { pattern, claim, .. }: &Statement| TrustedLaw {
         conjecture: rules.conjecture(pattern, found),
         claim: claim.clone(),
         note: format!("relying on `{claim}`, observed {extent} and not proved"),
@@ -466,5 +475,5 @@ fn trusted(growth: &Growth, template: &Template) -> Trust {
 
 /// The family that the row `at` belongs to once its small variables are fixed, if any is large.
 fn row_template(table: &Table, at: &[Term]) -> Option<Template> {
-    Template::of_row(table.text(), table.family.variables(), at, FAR)
+    Template::of_row(table.text(), table.family.variables(), at, MIN_VARIABLE)
 }

@@ -1,9 +1,9 @@
-//! Grows the table of a family with no ranges, until a law has stood every test.
+//! Grows the table of a family with no ranges, until a law has passed every test.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::doubt::{Doubt, MARGIN, Rules};
+use super::doubt::{Doubt, FamilyRules, MARGIN};
 use super::sampler::{Sampled, sample};
 use super::{Extent, PatternSearch, Patterns, Statement};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -12,7 +12,7 @@ use crate::laws::pattern::{Law, Quantity};
 use crate::planner::Solver;
 use crate::position::Term;
 
-const MOST_POSITIONS: u64 = 1 << 22;
+const MAX_POSITIONS: u64 = 1 << 22;
 
 /// What the laws are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub(super) enum Purpose {
 
 impl Purpose {
     /// No law is sought before the table has this many positions, or has taken this long.
-    fn first_look(self) -> (u64, Duration) {
+    fn first_analysis(self) -> (u64, Duration) {
         match self {
             Self::Print => (1 << 12, Duration::from_millis(300)),
             Self::Predict(_) => (1 << 16, Duration::from_millis(500)),
@@ -39,7 +39,7 @@ impl Purpose {
 }
 
 /// The tables computed so far, and what they have shown.
-pub(super) struct Growth<'a> {
+pub(super) struct TableGrowth<'a> {
     search: &'a PatternSearch,
     job: &'a [Term],
     purpose: Purpose,
@@ -47,14 +47,14 @@ pub(super) struct Growth<'a> {
     tables: Vec<(Sampled, Option<HashSet<String>>)>,
     /// What the audit of each claim found.
     audits: HashMap<String, Option<Doubt>>,
-    pub rules: Option<Rules>,
-    /// The laws of the last table reviewed that the rules do not contradict.
+    pub rules: Option<FamilyRules>,
+    /// The laws of the last table analysed that the rules do not contradict.
     pub found: Option<Patterns>,
-    /// The simplest law of that table, if they do.
+    /// The simplest law of that table, if the rules contradict it.
     pub refuted: Option<Statement>,
 }
 
-impl<'a> Growth<'a> {
+impl<'a> TableGrowth<'a> {
     pub fn new(search: &'a PatternSearch, job: &'a [Term], purpose: Purpose) -> Self {
         let (tables, audits, rules, found, refuted) = Default::default();
         Self { search, job, purpose, tables, audits, rules, found, refuted }
@@ -64,7 +64,7 @@ impl<'a> Growth<'a> {
     pub fn run(&mut self, time: Duration, solver: &mut Solver) -> Result<()> {
         let PatternSearch { request, implied, .. } = self.search;
         let (started, budget) = (Instant::now(), solver.budget.at_most(time));
-        let (enough_positions, slow) = self.purpose.first_look();
+        let (enough_positions, slow) = self.purpose.first_analysis();
         let is_one = implied.len() == 1;
         let (mut first, mut side) = (0, if is_one { 16 } else { 2u64 });
         loop {
@@ -78,19 +78,19 @@ impl<'a> Growth<'a> {
                     first = 1;
                     continue;
                 }
-                Err(error) => return self.settle(sampled, error, solver),
+                Err(error) => return self.finish_after_error(sampled, error, solver),
             }
             let positions = side.saturating_pow(implied.len() as u32);
             let positions = positions.max(sampled.sample.len() as u64);
             self.tables.push((sampled, None));
             if positions >= enough_positions || started.elapsed() >= slow {
-                match self.review(solver) {
+                match self.analyse(solver) {
                     Err(error) if error.kind() == ErrorKind::Time && self.found.is_some() => {
                         return Ok(());
                     }
-                    reviewed => reviewed?,
+                    analysed => analysed?,
                 }
-                if positions >= MOST_POSITIONS || self.is_done() {
+                if positions >= MAX_POSITIONS || self.is_done() {
                     return Ok(());
                 }
             }
@@ -102,8 +102,13 @@ impl<'a> Growth<'a> {
         }
     }
 
-    /// Makes the best of a growth that `error` ended, in the middle of the table `partial`.
-    fn settle(&mut self, partial: Sampled, error: Error, solver: &mut Solver) -> Result<()> {
+    /// Analyses what was computed before `error` stopped the table `partial`.
+    fn finish_after_error(
+        &mut self,
+        partial: Sampled,
+        error: Error,
+        solver: &mut Solver,
+    ) -> Result<()> {
         let is_sequence = self.search.table.family.names(false).len() == 1;
         let whole = self.tables.last().map(|(table, _)| table.sample.len());
         let known = whole.unwrap_or(usize::from(!error.is_stop()) * 12);
@@ -112,9 +117,9 @@ impl<'a> Growth<'a> {
         }
         match self.tables.last() {
             Some((table, claims)) if !table.sample.names.is_empty() => {
-                let reviewed = if claims.is_none() { self.review(solver) } else { Ok(()) };
+                let analysed = if claims.is_none() { self.analyse(solver) } else { Ok(()) };
                 if self.found.is_none() || error.kind() == ErrorKind::Interrupted {
-                    return reviewed.and(Err(error));
+                    return analysed.and(Err(error));
                 }
             }
             _ => return Err(error),
@@ -126,26 +131,26 @@ impl<'a> Growth<'a> {
         Ok(())
     }
 
-    /// Finds the laws of the last table, and what speaks against each.
-    fn review(&mut self, solver: &mut Solver) -> Result<()> {
+    /// Finds the laws of the last table, and any doubt about each.
+    fn analyse(&mut self, solver: &mut Solver) -> Result<()> {
         let Some(mut found) = self.detect(self.tables.len() - 1, solver)? else { return Ok(()) };
         found.statements.retain(|statement| self.purpose.wants(statement, found.has_draw));
         let mut refuted = None;
-        let judged = self.judge(&mut found, solver);
-        if judged.is_err() && self.found.is_some() {
-            return judged;
+        let assigned = self.assign_doubts(&mut found, solver);
+        if assigned.is_err() && self.found.is_some() {
+            return assigned;
         }
-        let is_refuted = |it: &Statement| it.doubt.as_ref().is_some_and(Doubt::is_proof);
+        let is_refuted = |it: &Statement| it.doubt.as_ref().is_some_and(Doubt::is_refutation);
         if found.statements.first().is_some_and(is_refuted) {
             refuted = Some(found.statements.remove(0));
         }
         found.statements.retain(|statement| !is_refuted(statement));
         (self.found, self.refuted) = (Some(found), refuted);
-        judged
+        assigned
     }
 
-    /// Gives each law its doubt. Those that it does not get to are left untested.
-    fn judge(&mut self, found: &mut Patterns, solver: &mut Solver) -> Result<()> {
+    /// Sets the doubt of each law. Those that it does not reach stay untested.
+    fn assign_doubts(&mut self, found: &mut Patterns, solver: &mut Solver) -> Result<()> {
         found.statements.iter_mut().for_each(|it| it.doubt = Some(Doubt::Untested));
         let (search, (table, _)) = (self.search, self.tables.last().expect("it was reviewed"));
         if self.rules.is_none() && !table.sample.names.is_empty() {
@@ -165,9 +170,9 @@ impl<'a> Growth<'a> {
             }
             let rules = self.rules.as_ref();
             if let Some(rules) = rules.filter(|_| may_audit && !self.audits.contains_key(claim)) {
-                let doubt = rules.audit(pattern, found, self.audit_effort(solver), solver)?;
+                let doubt = rules.audit(pattern, found, self.audit_time(solver), solver)?;
                 // A law is printed as a conjecture, but an answer relies only on a whole audit.
-                let doubt = doubt.filter(|it| it.is_proof() || self.purpose != Purpose::Print);
+                let doubt = doubt.filter(|it| it.is_refutation() || self.purpose != Purpose::Print);
                 self.audits.insert(claim.clone(), doubt);
             }
             found.statements[index].doubt = (self.audits.get(claim).cloned().flatten())
@@ -177,13 +182,13 @@ impl<'a> Growth<'a> {
         Ok(())
     }
 
-    fn audit_effort(&self, solver: &Solver) -> Duration {
-        let steps_left = match self.purpose {
+    fn audit_time(&self, solver: &Solver) -> Duration {
+        let time_limit = match self.purpose {
             Purpose::Print if self.search.table.family.is_sweep() => Duration::from_millis(10),
             Purpose::Print => Duration::from_millis(500),
-            Purpose::Predict(_) => PatternSearch::PATIENCE,
+            Purpose::Predict(_) => PatternSearch::DEFAULT_TIME,
         };
-        solver.budget.time_left().map_or(steps_left, |left| steps_left.min(left / 2))
+        solver.budget.time_left().map_or(time_limit, |left| time_limit.min(left / 2))
     }
 
     /// The claims that were suggested by tables many times smaller than `extent`.
@@ -209,11 +214,11 @@ impl<'a> Growth<'a> {
     fn is_done(&self) -> bool {
         let Some(found) = &self.found else { return false };
         let is_out_of_reach =
-            |side: u64| side.saturating_pow(found.extent.names.len() as u32) > MOST_POSITIONS;
+            |side: u64| side.saturating_pow(found.extent.names.len() as u32) > MAX_POSITIONS;
         let has_far_constant =
             self.rules.as_ref().is_some_and(|it| is_out_of_reach(it.least_side()));
         let fails_far_out = self.refuted.as_ref().is_some_and(|refuted| {
-            matches!(&refuted.doubt, Some(Doubt::Contradicted(it)) if it.size > (MOST_POSITIONS / MARGIN).into())
+            matches!(&refuted.doubt, Some(Doubt::Contradicted(it)) if it.size > (MAX_POSITIONS / MARGIN).into())
         });
         fails_far_out
             || match self.purpose {

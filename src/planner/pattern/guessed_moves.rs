@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::extrapolate::Scrutiny;
+use super::extrapolate::AuditLevel;
 use crate::base::error::Result;
 use crate::base::game::{self, Halt, Walk};
 use crate::base::platform::Instant;
@@ -13,7 +13,7 @@ use crate::planner::{BestMove, Findings, Solver};
 use crate::position::{Part, Position};
 
 /// How long options are tried for winning moves, since there may be no end of them.
-const MOVE_EFFORT: Duration = Duration::from_secs(2);
+const MOVE_TIME: Duration = Duration::from_secs(2);
 
 impl Solver {
     /// Fills in the moves of a position whose verdict was guessed.
@@ -31,7 +31,7 @@ impl Solver {
         }
         let (mut first, mut is_whole) = (None, true);
         self.take_retraction();
-        let steps_left = MOVE_EFFORT / position.parts().len().min(100) as u32;
+        let time_limit = MOVE_TIME / position.parts().len().min(100) as u32;
         for index in 0..position.parts().len() {
             let (started, mut is_full) = (Instant::now(), false);
             let mut offer = |pieces: &[Part]| {
@@ -39,7 +39,7 @@ impl Solver {
                 first.get_or_insert_with(|| found.clone());
                 list.offer(&found).inspect_err(|_| is_full = true)
             };
-            let has_time = || started.elapsed() < steps_left;
+            let has_time = || started.elapsed() < time_limit;
             is_whole &=
                 game::completed(self.guess_moves_in(&position, index, &has_time, &mut offer))?;
             if is_full {
@@ -69,10 +69,10 @@ impl Solver {
         let (part, budget) = (&position.parts()[index], self.budget.clone());
         if self.play == Play::Normal
             && position.parts().len() > 1
-            && self.guess_part(part, Scrutiny::None)?.is_none()
+            && self.guess_part(part, AuditLevel::None)?.is_none()
         {
             let others = position.after(index, &[]);
-            let others = self.guess_position(&others, Quantity::Value, Scrutiny::None)?;
+            let others = self.guess_position(&others, Quantity::Value, AuditLevel::None)?;
             if let Some(target) = others.and_then(|others| others.value) {
                 let mut visit = |_, pieces: &[Part], _| visit(pieces);
                 return self.planner.moves_in(index, part, target, self.play, &budget, &mut visit);
@@ -80,10 +80,12 @@ impl Solver {
         }
         part.options(&budget, &mut |pieces| {
             let after = position.after(index, pieces);
-            let outcome = self.briefly(MOVE_EFFORT, |solver| {
-                let mut guess = solver.guess_position(&after, Quantity::Outcome, Scrutiny::None)?;
+            let outcome = self.briefly(MOVE_TIME, |solver| {
+                let mut guess =
+                    solver.guess_position(&after, Quantity::Outcome, AuditLevel::None)?;
                 if guess.is_some_and(|guess| guess.outcome == Outcome::P) {
-                    guess = solver.guess_position(&after, Quantity::Outcome, Scrutiny::Options)?;
+                    guess =
+                        solver.guess_position(&after, Quantity::Outcome, AuditLevel::Options)?;
                 }
                 guess.map_or_else(|| solver.outcome(&after), |guess| Ok(guess.outcome))
             })?;

@@ -11,9 +11,9 @@ use crate::planner::heaps::{HeapFamily, Periodicity};
 use crate::position::Term;
 
 /// Other laws are fitted on at most this many heaps, and confirmed on all the rest that are known.
-const MOST_FITTED: u64 = 1 << 14;
+const MAX_FITTED: u64 = 1 << 14;
 /// The fewest that they are fitted on where a proved period gives as many as are wanted.
-const FEWEST_FITTED: u64 = 1 << 8;
+const MIN_FITTED: u64 = 1 << 8;
 
 impl PatternSearch {
     pub(super) fn of_heaps(
@@ -28,7 +28,7 @@ impl PatternSearch {
         let (period, theorem, last) = match periodicity {
             Periodicity::Proved(Proved { period, theorem }) => {
                 let repeated =
-                    first.saturating_add((4 * (period.end() - first)).max(FEWEST_FITTED) - 1);
+                    first.saturating_add((4 * (period.end() - first)).max(MIN_FITTED) - 1);
                 (Some(period), Some(theorem), end.min(repeated))
             }
             Periodicity::Observed { period: Observed(period), last } => (Some(period), None, last),
@@ -43,7 +43,7 @@ impl PatternSearch {
         let (found, searched) = found;
         let state = |pattern: Pattern| {
             let theorem = theorem.filter(|_| follows_from(period, &pattern, last - first + 1));
-            Statement { theorem, ..self.state(pattern, &names, &[], job, solver.play) }
+            Statement { theorem, ..self.statement(pattern, &names, &[], job, solver.play) }
         };
         let mut statements: Vec<_> = found.into_iter().map(state).collect();
         statements.sort_by_key(|statement| (statement.pattern.of, statement.theorem.is_none()));
@@ -54,9 +54,9 @@ impl PatternSearch {
             let rules = solver.within(untimed, |solver| self.rules(&extent, &[], job, solver));
             let constant = rules.ok().flatten().and_then(|rules| rules.doubt(&extent));
             for Statement { pattern, doubt, .. } in &mut statements {
-                let is_young = matches!(&pattern.law, Law::Period(it)
+                let is_untested = matches!(&pattern.law, Law::Period(it)
                     if !self.implied.is_empty() && it.period.end() * MARGIN > extent.positions);
-                *doubt = constant.clone().or(is_young.then_some(Doubt::Untested));
+                *doubt = constant.clone().or(is_untested.then_some(Doubt::Untested));
             }
         }
         (
@@ -84,7 +84,7 @@ impl PatternSearch {
             sample.coordinates.push(heap as i64);
             sample.values.push(value as i64);
             sample.losing.push((value == 0).into());
-            if heap - first + 1 < MOST_FITTED { Ok(()) } else { Err(Halt::ENOUGH) }
+            if heap - first + 1 < MAX_FITTED { Ok(()) } else { Err(Halt::ENOUGH) }
         }));
         let periodic = period.map(|period| {
             let terms = sample.values.get(..period.end() as usize).unwrap_or_default().into();
@@ -95,12 +95,12 @@ impl PatternSearch {
         });
         // A sweep wants one line for each game, and fast. A law needs more than one period to show.
         let is_worth_it =
-            !self.table.family.is_sweep() && period.is_none_or(|it| it.end() < MOST_FITTED / 2);
+            !self.table.family.is_sweep() && period.is_none_or(|it| it.end() < MAX_FITTED / 2);
         let mut searched = sampled.map(drop);
         if is_worth_it && searched.is_ok() {
             searched = pattern::find(&sample, &mut found, &solver.budget);
             found.retain(|it| !matches!((it.of, &it.law), (Quantity::Value, Law::Period(_))));
-            if last - first >= MOST_FITTED {
+            if last - first >= MAX_FITTED {
                 searched = searched.and(confirm(&mut found, heaps, solver));
             }
         }

@@ -3,10 +3,10 @@
 mod audit;
 mod doubt;
 mod extrapolate;
+mod family_index;
 mod growth;
 mod guessed_moves;
 mod heaps;
-mod members;
 mod notation;
 mod sampler;
 
@@ -22,7 +22,7 @@ use crate::laws::pattern::{self, Law, Pattern, Quantity};
 use crate::position::Term;
 use doubt::Doubt;
 pub(super) use extrapolate::Extrapolator;
-use growth::{Growth, Purpose};
+use growth::{Purpose, TableGrowth};
 use notation::{free_names, substituted};
 pub(crate) use sampler::Extent;
 use sampler::{Sampled, sample};
@@ -64,7 +64,7 @@ pub(crate) struct Statement {
     pub claim: String,
     /// What proves it, to follow the word "by". With none, it is only observed.
     pub theorem: Option<&'static str>,
-    /// What speaks against its holding beyond the table.
+    /// The reason, if any, to doubt that it holds beyond the table.
     pub doubt: Option<Doubt>,
 }
 
@@ -105,9 +105,9 @@ impl FamilyQuery {
 
 impl PatternSearch {
     /// How long ranges that were not given may grow, if no time limit is set.
-    const PATIENCE: Duration = Duration::from_secs(10);
+    const DEFAULT_TIME: Duration = Duration::from_secs(10);
     /// How long laws are still sought in a table that has used up the time.
-    const OVERTIME: Duration = Duration::from_millis(300);
+    const GRACE_PERIOD: Duration = Duration::from_millis(300);
 
     pub fn parse(mut request: FamilyQuery, solver: &Solver) -> Result<Self> {
         request.position = expand_code(&request.position).trim().to_owned();
@@ -152,7 +152,7 @@ impl PatternSearch {
                     Some(found) => self.doubt_beyond(found, &sampled, job, solver),
                     None => Ok(()),
                 };
-                // The answer for the ranges given is whole, although the time ran out beyond them.
+                // The answer for the given ranges is complete, even if time ran out beyond them.
                 let failure = doubted.err().filter(|error| error.kind() == ErrorKind::Interrupted);
                 (found, failure.map_or(ended, Err))
             }
@@ -162,8 +162,8 @@ impl PatternSearch {
     /// The laws of a family whose ranges were not all given.
     fn grow(&self, job: &[Term], solver: &mut Solver) -> Searched {
         // Some of the time is kept for testing the laws of the last table.
-        let time = solver.budget.time_left().map_or(Self::PATIENCE, |left| left.mul_f64(0.85));
-        let mut growth = Growth::new(self, job, Purpose::Print);
+        let time = solver.budget.time_left().map_or(Self::DEFAULT_TIME, |left| left.mul_f64(0.85));
+        let mut growth = TableGrowth::new(self, job, Purpose::Print);
         let ended = growth.run(time, solver);
         if let (Some(Statement { claim, doubt: Some(doubt), .. }), Some(found)) =
             (&growth.refuted, &growth.found)
@@ -180,7 +180,7 @@ impl PatternSearch {
             return (self.table.family.is_sweep().then(Patterns::default), Ok(()));
         }
         let budget = match solver.budget.time_left() {
-            Some(left) => solver.budget.untimed().with_time(left + Self::OVERTIME),
+            Some(left) => solver.budget.untimed().with_time(left + Self::GRACE_PERIOD),
             None => solver.budget.clone(),
         };
         let mut found = Vec::new();
@@ -191,7 +191,7 @@ impl PatternSearch {
             found.iter().any(|it| it.of == Quantity::Outcome && matches!(it.law, Law::Formula(_)));
         // Such a formula has already said that the outcomes end up constant.
         found.retain(|it| !(has_formula && it.of == Quantity::Outcome && it.law.is_constant()));
-        let state = |pattern| self.state(pattern, &sample.names, fixed, job, solver.play);
+        let state = |pattern| self.statement(pattern, &sample.names, fixed, job, solver.play);
         let statements = found.into_iter().map(state).collect();
         (
             Some(Patterns {
@@ -205,7 +205,7 @@ impl PatternSearch {
     }
 
     /// Writes the claim, with the value of each variable that is fixed or swept in its place.
-    fn state(
+    fn statement(
         &self,
         pattern: Pattern,
         names: &[String],
@@ -213,11 +213,11 @@ impl PatternSearch {
         job: &[Term],
         play: Play,
     ) -> Statement {
-        let settled = self.settled(fixed, job);
+        let fixed_variables = self.fixed_variables(fixed, job);
         let function = if pattern.of == Quantity::Value { "value" } else { "losing" };
         let convention = if play == Play::Misere { ", misere=True" } else { "" };
         let subject = |texts: &[String]| {
-            let constants = settled.iter().map(|(name, value)| (name, value));
+            let constants = fixed_variables.iter().map(|(name, value)| (name, value));
             let pairs = names.iter().zip(texts).chain(constants);
             let pairs: Vec<_> = pairs.map(|(name, text)| (&**name, &**text)).collect();
             format!("{function}({}{convention})", substituted(self.position(), &pairs))
@@ -226,7 +226,7 @@ impl PatternSearch {
     }
 
     /// The variables that are fixed or swept, with their values.
-    fn settled(&self, fixed: &[(String, String)], job: &[Term]) -> Vec<(String, String)> {
+    fn fixed_variables(&self, fixed: &[(String, String)], job: &[Term]) -> Vec<(String, String)> {
         let swept = self.table.family.setting(job, true).into_iter();
         let swept = swept.map(|(name, value)| (name.to_owned(), value.to_string()));
         fixed.iter().cloned().chain(swept).collect()

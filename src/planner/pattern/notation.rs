@@ -147,7 +147,8 @@ impl Template {
     /// A table of more variables than this is too thin to trust.
     const NAMES: [&str; 4] = ["n", "m", "k", "j"];
 
-    /// Frees the numbers from `least` up in a printed position. Rules and sets stay as they are.
+    /// Makes variables of the numbers from `least` up in a printed position, except in rules and
+    /// sets.
     pub fn of(position: &str, least: i64) -> Option<Self> {
         let tokens = tokens(position);
         let (mut template, mut depth, mut sets, mut is_rule) = (Self::default(), 0, 0, false);

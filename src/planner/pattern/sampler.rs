@@ -140,15 +140,15 @@ fn whole_numbers(term: &Term) -> Option<&[Term]> {
 
 impl Sampler<'_> {
     /// Each coordinate multiplies the formulas to try.
-    const MOST_COORDINATES: usize = 24;
+    const MAX_COORDINATES: usize = 24;
 
     fn add(&mut self, row: &Row<'_>, budget: &Budget) -> Result<()> {
         let (family, sample) = (&self.table.family, &mut self.sampled.sample);
         if self.variables.is_empty() {
             let setting = family.setting(row.at, false).into_iter();
             self.variables = setting.map(|(name, first)| Variable::new(name, first)).collect();
-            if self.variables.iter().map(|it| it.width).sum::<usize>() > Self::MOST_COORDINATES {
-                let most = Self::MOST_COORDINATES;
+            if self.variables.iter().map(|it| it.width).sum::<usize>() > Self::MAX_COORDINATES {
+                let most = Self::MAX_COORDINATES;
                 return Err(Error::too_large(format!("a pattern has at most {most} coordinates")));
             }
         }

@@ -1,4 +1,4 @@
-//! Solves the games of a file: by search, with a shortcut wherever something quicker knows a value.
+//! Solves the games of a file by memoised search, which defers to compiled code where it can.
 
 use std::sync::Arc;
 

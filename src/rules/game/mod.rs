@@ -1,10 +1,10 @@
 //! A rule file as one [`Game`], whose states say which of the file's games they belong to.
 //!
-//! So games that call each other share one search, and a cycle through several is found too.
+//! Games that call each other therefore share one search, which also finds cycles through several.
 
 mod call;
-mod callee;
 mod engine;
+mod function;
 mod label;
 mod registry;
 mod state;
@@ -25,7 +25,7 @@ use crate::base::value::Play;
 use crate::engines::search::Portfolio;
 use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
-pub(super) use callee::GameFunction;
+pub(super) use function::GameFunction;
 pub(crate) use label::{label_of, options_with_labels};
 pub(super) use registry::Registry;
 pub(super) use state::State;
@@ -33,7 +33,7 @@ use state::{Decoder, Encoder};
 pub(super) use walk::{HOW_TO_END, returned_no_options};
 
 impl State {
-    /// The state of a variant with these arguments. `key` is only room to work in.
+    /// The state of a variant with these arguments. `key` is a scratch buffer.
     #[inline]
     pub(super) fn new(
         variant: usize,
@@ -45,7 +45,7 @@ impl State {
     }
 }
 
-/// Sets `key`, and gives the memory that reading it will take.
+/// Writes `key`, and returns the bytes that decoding it will allocate.
 #[inline]
 fn encode(
     variant: usize,
@@ -60,11 +60,11 @@ fn encode(
     Ok(encoder.decoded_bytes())
 }
 
-/// Fails unless there is room to read a key. It is asked beforehand, since reading cannot fail.
+/// Checks that a key can be decoded within the budget. Decoding itself cannot fail.
 #[inline]
 fn reserve(bytes: usize, budget: &Budget) -> Result<()> {
-    const TAKES_A_WHILE: usize = 1 << 14;
-    if bytes < TAKES_A_WHILE {
+    const WORTH_CHECKING: usize = 1 << 14;
+    if bytes < WORTH_CHECKING {
         Ok(())
     } else {
         budget.claim::<u8>(bytes).and_then(|()| budget.poll())
@@ -122,7 +122,7 @@ impl Game for Module {
         f.write_str(")")
     }
 
-    /// For callers with no budget and no way to fail. Whatever shows moves asks [`label_of`] first.
+    /// For callers that have no budget and cannot fail. Commands use [`label_of`] first.
     fn label(&self, from: &State, to: &[State]) -> Option<String> {
         let budget = Budget::new().with_time(std::time::Duration::from_secs(10));
         label::find(self, from, to, &budget).ok()?

@@ -1,4 +1,4 @@
-//! Numbers what stays fixed during play, so that a state need not spell it out.
+//! Interns what stays fixed during play, so that a key holds only a number for it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -26,7 +26,7 @@ pub struct Registry {
     graphs: Mutex<IndexMap<String, Arc<Graph>>>,
 }
 
-/// Entries are only ever added whole, so a panic elsewhere spoils nothing.
+/// Entries are added atomically, so a poisoned lock still guards valid data.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -12,7 +12,7 @@
 //! NONE | FALSE | TRUE
 //! ```
 //!
-//! Each `n` has seven bits to a byte, low ones first.
+//! Each `n` is LEB128. For example, `f(3, (0, 1))` in variant 0 is the bytes `0, 19, 218, 16, 17`.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -21,7 +21,7 @@ use super::Registry;
 use crate::base::error::{Error, Result};
 use crate::position::Part;
 use crate::rules::object::traversal::deeper;
-use crate::rules::object::{Items, Object, Set};
+use crate::rules::object::{Items, Object, SortedSet};
 
 const LEAST_SMALL: i64 = -16;
 const SHORT_TUPLE: u8 = 216;
@@ -36,7 +36,7 @@ const FALSE: u8 = 239;
 const TRUE: u8 = 240;
 
 const MAX_BYTES: usize = 16 << 20;
-/// Each takes far more room once it is read than in the key.
+/// A decoded tuple or set takes over 100 bytes, and as little as one in the key.
 const MAX_COLLECTIONS: usize = 1 << 20;
 const INLINE: usize = 22;
 
@@ -247,7 +247,7 @@ impl Decoder<'_> {
         items.marked(true)
     }
 
-    /// Writes the next value as its term would, with no memory for what is nested in it.
+    /// Prints the next value as a term, without decoding what is nested in it.
     pub fn write(&mut self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_set = self.rest.first() == Some(&SET);
         let Some(len) = self.open() else {
@@ -279,7 +279,7 @@ impl Decoder<'_> {
         match tag {
             ..TUPLE => Object::tuple(self.items(usize::from(tag - SHORT_TUPLE))),
             TUPLE => Object::tuple(self.items(number as usize)),
-            SET => Set::of_sorted(self.items(number as usize), true),
+            SET => SortedSet::of_sorted(self.items(number as usize), true),
             INT => ((number >> 1) as i128 ^ -((number & 1) as i128)).into(),
             FLOAT => f64::from_bits(number as u64).into(),
             STR => {

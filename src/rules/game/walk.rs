@@ -11,7 +11,7 @@ use crate::base::game::{self, Halt, Walk};
 use crate::position::Ruleset;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::instance::Instance;
-use crate::rules::machine::{Frame, Iter, Keywords, Machine, Sink, Slots};
+use crate::rules::interpreter::{Frame, Interpreter, Iter, Keywords, Sink, Slots};
 use crate::rules::module::Module;
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{BinaryOp, Expr, Function, Kind};
@@ -46,15 +46,15 @@ pub(super) fn walk_labelling(
     let (parts, scratch, game, halt) = Default::default();
     let mut walker =
         Walker { module, instance: &instance, labels, visit, parts, key: scratch, game, halt };
-    let circumstance = |error: Error| {
+    let add_context = |error: Error| {
         let position = game::brief(module, &State::of_key(key));
         error.note(format!("while finding the moves from {position}"))
     };
-    let mut machine = Machine::new(&*module.host, budget);
+    let mut vm = Interpreter::new(&*module.host, budget);
     instance.expansions.update(|count| count + 1);
-    machine.expansion = instance.expansions.get();
-    walker.run(key, &mut machine).and_then(|()| machine.poll_if_due()).map_err(circumstance)?;
-    instance.steps.update(|steps| steps + machine.steps());
+    vm.expansion = instance.expansions.get();
+    walker.run(key, &mut vm).and_then(|()| vm.poll_if_due()).map_err(add_context)?;
+    instance.steps.update(|steps| steps + vm.steps());
     walker.halt.map_or(Ok(()), Err)
 }
 
@@ -67,12 +67,12 @@ struct Walker<'a, 'b, V> {
     parts: SmallVec<[State; 2]>,
     key: Vec<u8>,
     game: Option<&'a Function>,
-    /// Why the visitor stopped the walk. It is no fault of the rules, so it gets no caret.
+    /// Why the visitor stopped. It is kept apart from errors in the rules, which get a source span.
     halt: Option<Halt>,
 }
 
 impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
-    fn run(&mut self, key: &[u8], machine: &mut Machine) -> Result<()> {
+    fn run(&mut self, key: &[u8], vm: &mut Interpreter) -> Result<()> {
         let mut slots = Slots::new();
         let (variant, state) = self.module.registry.decode(key);
         slots.extend(state);
@@ -85,36 +85,34 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
         self.game = Some(function);
         let mut frame = Frame::new(&mut slots, function, self.instance);
         if function.is_generator {
-            return machine.run_generator(&mut frame, self);
+            return vm.run_generator(&mut frame, self);
         }
-        let poured = match machine.run_function(&mut frame)? {
+        let fed = match vm.run_function(&mut frame)? {
             Object::None => Ok(()),
             options => match Iter::of(options.copy()) {
-                Ok(mut all) => all.relay(machine, self).map(drop),
+                Ok(mut all) => all.delegate_to(vm, self).map(drop),
                 Err(_) => Err(refuse_returned(&options)),
             },
         };
-        poured.map_err(|error| frame.blame(error, frame.returned_at))
+        fed.map_err(|error| frame.blame(error, frame.returned_at))
     }
 
-    /// Adds the parts of `expr` with no object in between, if it is a sum of calls of this file's
-    /// games, as nearly every move is.
+    /// The fast path for a sum of calls of this file's games, as nearly every move is. It encodes
+    /// the states directly and builds no `Position`.
     #[inline]
-    fn add_calls(&mut self, machine: &mut Machine, frame: &mut Frame, expr: &Expr) -> Result<()> {
+    fn add_calls(&mut self, vm: &mut Interpreter, frame: &mut Frame, expr: &Expr) -> Result<()> {
         match &expr.kind {
-            Kind::Binary(_, both) => {
-                both.iter().try_for_each(|it| self.add_calls(machine, frame, it))
-            }
+            Kind::Binary(_, both) => both.iter().try_for_each(|it| self.add_calls(vm, frame, it)),
             Kind::Call(call) => {
-                let Object::Game(game) = machine.value(frame, &call.callee)? else {
+                let Object::Game(game) = vm.value(frame, &call.callee)? else {
                     unreachable!("the name of a game is assigned once")
                 };
                 let (mut slots, mut keywords) = (Slots::new(), Keywords::new());
-                machine.arguments(frame, call, &mut slots, &mut keywords)?;
+                vm.arguments(frame, call, &mut slots, &mut keywords)?;
                 let registry = &self.module.registry;
                 let bound = game.closure.bind(&mut slots, &keywords);
-                let state = bound
-                    .and_then(|()| game.state(&slots, registry, &mut self.key, machine.budget));
+                let state =
+                    bound.and_then(|()| game.state(&slots, registry, &mut self.key, vm.budget));
                 self.parts.push(state.map_err(|error| frame.blame(error, expr.span))?);
                 Ok(())
             }
@@ -181,20 +179,20 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
     #[inline]
     fn take_option(
         &mut self,
-        machine: &mut Machine,
+        vm: &mut Interpreter,
         frame: &mut Frame,
         expr: &Expr,
     ) -> Result<bool> {
         if self.is_sum_of_calls(expr) {
-            self.add_calls(machine, frame, expr)?;
+            self.add_calls(vm, frame, expr)?;
             return Ok(self.deliver(None));
         }
         if let Kind::If(parts) = &expr.kind {
             let [test, yes, no] = &**parts;
-            let chosen = if machine.test(frame, test)? { yes } else { no };
-            return self.take(machine, frame, chosen);
+            let chosen = if vm.test(frame, test)? { yes } else { no };
+            return self.take(vm, frame, chosen);
         }
-        let item = machine.value(frame, expr)?;
+        let item = vm.value(frame, expr)?;
         // `yield n - 1` must not pass for the empty sum when it happens to be 0.
         let is_suspect = !matches!(item, Object::Int(0)) || expr.is_arithmetic();
         let written = is_suspect.then(|| frame.function.source.slice(expr.span));
@@ -244,18 +242,18 @@ fn refuse_returned(value: &Object) -> Error {
 }
 
 impl<V: FnMut(&[State]) -> Walk> Sink for Walker<'_, '_, V> {
-    fn accept(&mut self, _: &mut Machine, item: Object) -> Result<bool> {
+    fn accept(&mut self, _: &mut Interpreter, item: Object) -> Result<bool> {
         self.accept_written(item, None)
     }
 
-    fn take(&mut self, machine: &mut Machine, frame: &mut Frame, expr: &Expr) -> Result<bool> {
+    fn take(&mut self, vm: &mut Interpreter, frame: &mut Frame, expr: &Expr) -> Result<bool> {
         let (label, option) = expr.label_and_option();
-        let goes_on = self.take_option(machine, frame, option)?;
+        let goes_on = self.take_option(vm, frame, option)?;
         if let (Some(label), Some(labels)) = (label, &mut self.labels)
             && (labels.of_all || !goes_on)
             && let Some(last) = labels.found.last_mut()
         {
-            let text = machine.value(frame, label)?;
+            let text = vm.value(frame, label)?;
             *last = Some(text.text().map_err(|error| frame.blame(error, label.span))?.into());
         }
         Ok(goes_on)

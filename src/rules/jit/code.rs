@@ -9,39 +9,39 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::search::Search;
-use super::table::{Cell, Layout, Table};
-use super::{Failure, bridge};
+use super::search::CompiledSearch;
+use super::table::{Cell, Layout, ValueTable};
+use super::{JitError, trampoline};
 
-/// Walks the position in the exchange, and marks the values of its options.
-pub type Walk = unsafe extern "C" fn(&mut Search) -> u64;
+/// Walks the position in the shared memory, and marks the values of its options.
+pub type WalkFn = unsafe extern "C" fn(&mut CompiledSearch) -> u64;
 
 /// The arrays that code reads.
 pub type Constants = Vec<Box<[i64]>>;
 
-/// The kind and the box of a table, which code has as constants and is safe to run only with.
-pub struct Plan {
+/// The kind and the box of a table. Code has them as constants, and is unsafe with any others.
+pub struct TableFormat {
     pub layout: Layout,
     pub is_dense: bool,
 }
 
-impl Plan {
-    pub fn of(table: &Table) -> Self {
+impl TableFormat {
+    pub fn of(table: &ValueTable) -> Self {
         Self { layout: table.layout.clone(), is_dense: table.is_dense() }
     }
 }
 
-/// Where one function is compiled and then lives.
-pub struct Memory(Mutex<Option<JITModule>>);
+/// The executable memory of one function.
+pub struct CodeMemory(Mutex<Option<JITModule>>);
 
-fn declined(error: impl std::fmt::Display) -> Failure {
-    Failure::Declined(format!("the compiler failed: {error}"))
+fn declined(error: impl std::fmt::Display) -> JitError {
+    JitError::Declined(format!("the compiler failed: {error}"))
 }
 
-impl Memory {
-    pub fn new() -> Result<(Self, TargetFrontendConfig), Failure> {
+impl CodeMemory {
+    pub fn new() -> Result<(Self, TargetFrontendConfig), JitError> {
         if !cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")) {
-            return Err(Failure::Declined("there is no compiler for this processor".into()));
+            return Err(JitError::Declined("there is no compiler for this processor".into()));
         }
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         let flags = [("opt_level", "speed"), ("enable_verifier", verifies)];
@@ -57,7 +57,7 @@ impl Memory {
     }
 
     /// Compiles the function of `context`, and gives its address.
-    pub fn define(&mut self, context: &mut Context) -> Result<*const u8, Failure> {
+    pub fn define(&mut self, context: &mut Context) -> Result<*const u8, JitError> {
         let module = self.module().as_mut().expect("it is there until it is dropped");
         let id = module.declare_anonymous_function(&context.func.signature).map_err(declined)?;
         module.define_function(id, context).map_err(|error| declined(format!("{error:?}")))?;
@@ -66,7 +66,7 @@ impl Memory {
     }
 }
 
-impl Drop for Memory {
+impl Drop for CodeMemory {
     fn drop(&mut self) {
         if let Some(module) = self.module().take() {
             // SAFETY: the function is reached only through the `Code` that owns this memory, and a
@@ -78,35 +78,35 @@ impl Drop for Memory {
 
 /// A compiled walk, with all that it refers to.
 pub struct Code {
-    walk: Walk,
-    plan: Plan,
-    pub bridge: usize,
+    walk: WalkFn,
+    format: TableFormat,
+    pub trampoline: usize,
     /// The value of a position with no move.
     pub end_value: Cell,
     _constants: Constants,
-    _memory: Memory,
+    _memory: CodeMemory,
 }
 
 impl Code {
     pub fn new(
-        mut memory: Memory,
+        mut memory: CodeMemory,
         context: &mut Context,
         constants: Constants,
-        plan: Plan,
+        format: TableFormat,
         end_value: Cell,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, JitError> {
         // SAFETY: the function takes a pointer and returns a word, in the platform's C convention.
-        let walk = unsafe { std::mem::transmute::<*const u8, Walk>(memory.define(context)?) };
-        let bridge = bridge::address()?;
-        Ok(Self { walk, plan, bridge, end_value, _constants: constants, _memory: memory })
+        let walk = unsafe { std::mem::transmute::<*const u8, WalkFn>(memory.define(context)?) };
+        let trampoline = trampoline::address()?;
+        Ok(Self { walk, format, trampoline, end_value, _constants: constants, _memory: memory })
     }
 
-    pub fn is_for(&self, table: &Table) -> bool {
-        self.plan.is_dense == table.is_dense() && self.plan.layout == table.layout
+    pub fn is_for(&self, table: &ValueTable) -> bool {
+        self.format.is_dense == table.is_dense() && self.format.layout == table.layout
     }
 
     #[inline]
-    pub fn walk(&self) -> Walk {
+    pub fn walk(&self) -> WalkFn {
         self.walk
     }
 }

@@ -1,15 +1,30 @@
 //! Compiles rules over integers to machine code, with the table look-up inside the generated loop.
 //!
-//! A game is compiled for one setting of its rules and one box of positions, which are constants in
-//! the code. Whatever compiled code cannot do (an error, a number past 64 bits, a cycle) it leaves
-//! to the interpreter, so there is one meaning and one set of messages.
+//! A game is compiled for one variant and one box of positions, which are constants in the code.
+//! Errors, numbers past 64 bits and cycles are left to the interpreter, which defines the meaning.
+//!
+//! 1. [`Compiler`] counts the interpreter's steps, and creates a [`Unit`] once compiling pays.
+//! 2. `specialisation` flattens the arguments to a point, and `table` gives it an index in a box.
+//! 3. `translate` generates a function that visits each option, looks it up and marks its value.
+//! 4. `search` calls that function, takes the mex, and is called back for each unsolved option.
+//! 5. An option outside the box makes the unit enlarge the table and compile again.
+//!
+//! For example, take `f(n, *, most)` with `for k in range(1, min(n, most) + 1): yield f(n - k,
+//! most=most)`. `f(10**6, most=3)` gets the box `0..=1000000` and, in effect, this code:
+//!
+//! ```text
+//! for k in 1..=min(n, 3):
+//!     cell = table[n - k]
+//!     if cell is unsolved: cell = descend(n - k)
+//!     row[cell.value] = stamp
+//! ```
 
-mod bridge;
 mod code;
-mod marks;
-mod member;
+mod mex;
 mod search;
+mod specialisation;
 mod table;
+mod trampoline;
 mod translate;
 mod unit;
 
@@ -19,63 +34,64 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::instance::Instance;
-use super::machine::Slots;
+use super::interpreter::Slots;
 use super::module::Module;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Nimber, Play};
-use marks::Marks;
-use member::{Member, Point};
+use mex::MexRows;
+use specialisation::{Point, Specialisation};
 use unit::Unit;
 
 /// Why compiled code gives no value.
-enum Failure {
+enum JitError {
     /// The interpreter must do it, for this reason.
     Declined(String),
     Error(Error),
 }
 
-impl From<Error> for Failure {
+impl From<Error> for JitError {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
 /// Compiling takes about as long as this many steps of the interpreter.
-const WORTH_COMPILING: u64 = 1 << 15;
+const COMPILE_THRESHOLD: u64 = 1 << 15;
 
 /// What a position costs the interpreter apart from its loops, in steps.
 const STEPS_PER_POSITION: u64 = 8;
 
-/// Where the code for a member is.
+/// Where a specialisation is compiled: its unit, and its number there.
 #[derive(Clone, Copy)]
-struct Seat {
+struct CodeIndex {
     unit: usize,
     number: usize,
 }
 
-/// What has become of one variant of a game.
+/// The counters and the compilation state of one variant of a game.
 #[derive(Default)]
-struct Record {
+struct Profile {
     /// The steps that the interpreter has spent on it since it was last compiled.
     steps: u64,
-    /// Its compiled member that was asked about last.
-    recent: Option<(Member, Seat)>,
+    /// Its compiled specialisation that was used last.
+    recent: Option<(Specialisation, CodeIndex)>,
     is_declined: bool,
 }
 
 /// Decides which of a file's games to compile, and keeps their code and tables.
 ///
 /// A game is interpreted until that has cost as much as compiling would, so a sweep over many small
-/// games pays for no code. The search is then begun again, for its largest positions are still open.
+/// games compiles nothing. The search then restarts, so that compiled code solves the open
+/// positions.
 pub(super) struct Compiler {
     module: Arc<Module>,
     play: Play,
-    records: HashMap<usize, Record>,
+    profiles: HashMap<usize, Profile>,
     /// A unit that has been declined is dropped.
     units: Vec<Option<Unit>>,
-    seats: HashMap<Member, Seat>,
-    marks: Marks,
+    locations: HashMap<Specialisation, CodeIndex>,
+    marks: MexRows,
     reasons: BTreeSet<String>,
     threshold: u64,
     /// The interpreter's count of steps when it was last read.
@@ -85,14 +101,14 @@ pub(super) struct Compiler {
 
 impl Compiler {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
-        let (records, units, seats, marks, reasons) = Default::default();
-        let (threshold, steps, wants_restart) = (WORTH_COMPILING, None, false);
+        let (profiles, units, locations, marks, reasons) = Default::default();
+        let (threshold, steps, wants_restart) = (COMPILE_THRESHOLD, None, false);
         Self {
             module,
             play,
-            records,
+            profiles,
             units,
-            seats,
+            locations,
             marks,
             reasons,
             threshold,
@@ -121,80 +137,85 @@ impl Compiler {
     /// The value of the state `key`, unless that is a job for the interpreter.
     pub fn value(&mut self, key: &[u8], budget: &Budget) -> Result<Option<Nimber>> {
         let mut point = Point::new();
-        let Some((variant, seat)) = self.locate(key, &mut point, budget)? else { return Ok(None) };
-        let Some(unit) = &mut self.units[seat.unit] else { return Ok(None) };
-        let known = unit.members().len();
-        match unit.value(seat.number, &point, &mut self.marks, budget) {
+        let Some((variant, location)) = self.locate(key, &mut point, budget)? else {
+            return Ok(None);
+        };
+        let Some(unit) = &mut self.units[location.unit] else { return Ok(None) };
+        let known = unit.specs().len();
+        match unit.value(location.number, &point, &mut self.marks, budget) {
             Ok(value) => {
-                for (number, member) in unit.members().iter().enumerate().skip(known) {
-                    self.seats.entry(member.clone()).or_insert(Seat { number, ..seat });
+                for (number, spec) in unit.specs().iter().enumerate().skip(known) {
+                    self.locations.entry(spec.clone()).or_insert(CodeIndex { number, ..location });
                 }
                 Ok(Some(value))
             }
-            Err(Failure::Error(error)) => Err(error),
-            Err(Failure::Declined(reason)) => {
+            Err(JitError::Error(error)) => Err(error),
+            Err(JitError::Declined(reason)) => {
                 self.reasons.insert(format!("`{}` is not compiled: {reason}", unit.name()));
-                self.records.entry(variant).or_default().is_declined = true;
-                self.units[seat.unit] = None;
+                self.profiles.entry(variant).or_default().is_declined = true;
+                self.units[location.unit] = None;
                 Ok(None)
             }
         }
     }
 
-    /// The variant and the seat of `key`, if it is for compiled code. `point` gets its coordinates.
+    /// The variant of `key` and where its code is, if it is compiled. Sets `point` to its
+    /// coordinates.
     fn locate(
         &mut self,
         key: &[u8],
         point: &mut Point,
         budget: &Budget,
-    ) -> Result<Option<(usize, Seat)>> {
+    ) -> Result<Option<(usize, CodeIndex)>> {
         let registry = &self.module.registry;
         let (variant, arguments) = registry.decode(key);
-        let record = self.records.entry(variant).or_default();
-        if record.is_declined {
+        let profile = self.profiles.entry(variant).or_default();
+        if profile.is_declined {
             return Ok(None);
         }
         let arguments: Slots = arguments.collect();
-        if let Some((member, seat)) = &record.recent
-            && member.locate(&arguments, point, registry)
+        if let Some((spec, location)) = &profile.recent
+            && spec.locate(&arguments, point, registry)
         {
-            return Ok(Some((variant, *seat)));
+            return Ok(Some((variant, *location)));
         }
-        let member = Member::of(variant, &arguments, registry)?;
-        member.locate(&arguments, point, registry);
-        let seat = match self.seats.get(&member).copied() {
-            Some(seat) => seat,
-            None if self.is_due(variant, point, budget)? => self.add_unit(member.clone(), point),
+        let spec = Specialisation::of(variant, &arguments, registry)?;
+        spec.locate(&arguments, point, registry);
+        let location = match self.locations.get(&spec).copied() {
+            Some(location) => location,
+            None if self.should_compile(variant, point, budget)? => {
+                self.add_unit(spec.clone(), point)
+            }
             None => return Ok(None),
         };
-        self.records.entry(variant).or_default().recent = Some((member, seat));
-        Ok(Some((variant, seat)))
+        self.profiles.entry(variant).or_default().recent = Some((spec, location));
+        Ok(Some((variant, location)))
     }
 
     /// Whether to compile `variant` now, for the position at `point`.
-    fn is_due(&mut self, variant: usize, point: &[i64], budget: &Budget) -> Result<bool> {
-        let record = self.records.entry(variant).or_default();
+    fn should_compile(&mut self, variant: usize, point: &[i64], budget: &Budget) -> Result<bool> {
+        let profile = self.profiles.entry(variant).or_default();
         let volume =
             point.iter().fold(1_u64, |volume, x| volume.saturating_mul(x.unsigned_abs() + 1));
-        if record.steps.max(volume) > self.threshold {
-            record.steps = 0;
+        if profile.steps.max(volume) > self.threshold {
+            profile.steps = 0;
             return Ok(true);
         }
         let now = Instance::of(&self.module, budget)?.steps.get();
         let before = self.steps.replace(now).unwrap_or(now);
-        record.steps += STEPS_PER_POSITION + now.saturating_sub(before);
-        self.wants_restart = record.steps > self.threshold;
+        profile.steps += STEPS_PER_POSITION + now.saturating_sub(before);
+        self.wants_restart = profile.steps > self.threshold;
         if self.wants_restart { Err(Error::too_large("it is time to compile")) } else { Ok(false) }
     }
 
-    fn add_unit(&mut self, member: Member, start: &[i64]) -> Seat {
-        let seat = Seat { unit: self.units.len(), number: 0 };
-        self.units.push(Some(Unit::new(self.module.clone(), self.play, member.clone(), start)));
-        self.seats.insert(member, seat);
-        seat
+    fn add_unit(&mut self, spec: Specialisation, start: &[i64]) -> CodeIndex {
+        let location = CodeIndex { unit: self.units.len(), number: 0 };
+        self.units.push(Some(Unit::new(self.module.clone(), self.play, spec.clone(), start)));
+        self.locations.insert(spec, location);
+        location
     }
 
-    /// What was compiled, and what kept the rest from it.
+    /// What was compiled, and why the rest was not.
     pub fn methods(&self) -> Vec<String> {
         const SHOWN: usize = 8;
         let units = || self.units.iter().flatten();
@@ -202,7 +223,7 @@ impl Compiler {
         let more = units().skip(SHOWN).count();
         methods.extend((more > 0).then(|| format!("so are {more} more settings of the rules")));
         methods.extend(self.reasons.iter().cloned());
-        if methods.is_empty() && !self.records.is_empty() {
+        if methods.is_empty() && !self.profiles.is_empty() {
             methods.push("too small to be worth compiling".into());
         }
         methods

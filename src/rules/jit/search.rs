@@ -1,43 +1,43 @@
-//! The depth-first search that compiled code runs under. It is `label::descent` for a [`Table`].
+//! The depth-first search that drives compiled code, like `label::depth_first` on a [`ValueTable`].
 //!
-//! Compiled code marks the value of each option, and calls back only for a position that is not
-//! solved. That is solved at once, by a walk within the caller's.
+//! One call of compiled code, a walk, visits the options of one position and marks their values. It
+//! calls back for an unsolved option, which is solved at once by a nested walk.
 
 #![expect(unsafe_code, reason = "generated code is called, and calls back, through raw pointers")]
 
 use super::code::Code;
-use super::marks::Marks;
-use super::member::MAX_COORDINATES;
-use super::table::{self, Cell, Cells, OPEN, SOLVED, Table, UNKNOWN};
+use super::mex::MexRows;
+use super::specialisation::MAX_COORDINATES;
+use super::table::{self, Cell, Cells, OPEN, SOLVED, UNKNOWN, ValueTable};
 use crate::base::budget::{Budget, Poller};
 use crate::base::error::Error;
 use crate::base::stack;
 
-/// How many rounds of loops pass between two looks at the budget.
+/// How many loop iterations pass between two polls of the budget.
 const FUEL: i64 = 1 << 20;
 
-/// What a walk gives if it stopped, if it met no option, and if it met some.
+/// What a walk returns: it stopped early, it met no option, or it met some.
 pub const STOPPED: u64 = 0;
 pub const NO_MOVE: u64 = 1;
 pub const MOVED: u64 = 2;
 
-/// What compiled code and the search tell each other.
+/// The memory that compiled code shares with the search.
 #[repr(C)]
-pub struct Exchange {
-    /// The member and the coordinates of the position to walk, or of the one that is not solved.
+pub struct Shared {
+    /// The specialisation and coordinates of the position to walk, or of an unsolved option.
     pub point: [i64; 1 + MAX_COORDINATES],
     /// Loops count it down.
     pub fuel: i64,
-    /// Where the walk that is about to begin marks values, and with what.
+    /// The address of the next walk's row in [`MexRows`], and the stamp to write there.
     pub row: usize,
     pub stamp: u64,
     /// The address of the table, and for a hashed one the shift that its size gives.
     pub table: usize,
     pub shift: u64,
-    /// The addresses of the bridge and of what is called over it, and what the last call gave.
-    pub bridge: usize,
-    pub descend: extern "C" fn(&mut Search) -> u64,
-    pub refuel: extern "C" fn(&mut Search) -> u64,
+    /// The trampoline, the callbacks that go through it, and the result of the last call.
+    pub trampoline: usize,
+    pub descend: extern "C" fn(&mut CompiledSearch) -> u64,
+    pub refuel: extern "C" fn(&mut CompiledSearch) -> u64,
     pub reply: u64,
     /// Always 0, which the optimiser cannot know.
     pub zero: u64,
@@ -58,15 +58,15 @@ pub enum Stop {
     Error(Error),
 }
 
-/// Compiled code sees only the exchange, which therefore comes first.
+/// Compiled code takes a pointer to this for one to [`Shared`], which must therefore come first.
 #[repr(C)]
-pub struct Search<'a> {
-    exchange: Exchange,
+pub struct CompiledSearch<'a> {
+    shared: Shared,
     code: &'a Code,
-    table: &'a mut Table,
+    table: &'a mut ValueTable,
     /// The indices of the positions from the start to the one at hand.
     line: &'a mut Vec<u64>,
-    marks: &'a mut Marks,
+    marks: &'a mut MexRows,
     budget: &'a Budget,
     poller: Poller<'a>,
     depth: usize,
@@ -77,9 +77,9 @@ pub struct Search<'a> {
 /// values were all found with these marks.
 pub fn solve_line(
     code: &Code,
-    table: &mut Table,
+    table: &mut ValueTable,
     line: &mut Vec<u64>,
-    marks: &mut Marks,
+    marks: &mut MexRows,
     budget: &Budget,
 ) -> Result<(), Stop> {
     assert!(code.is_for(table), "the code has the box of its table");
@@ -89,14 +89,14 @@ pub fn solve_line(
         }
         Cells::Dense(cells) => (cells.as_ptr().expose_provenance(), 0),
     };
-    let exchange = Exchange {
+    let shared = Shared {
         point: [0; _],
         fuel: FUEL,
         row: 0,
         stamp: 0,
         table: address,
         shift,
-        bridge: code.bridge,
+        trampoline: code.trampoline,
         descend,
         refuel,
         reply: 0,
@@ -104,9 +104,9 @@ pub fn solve_line(
     };
     let poller = budget.counting("positions", None);
     let mut search =
-        Search { exchange, code, table, line, marks, budget, poller, depth: 0, stop: None };
+        CompiledSearch { shared, code, table, line, marks, budget, poller, depth: 0, stop: None };
     while let Some(&index) = search.line.last() {
-        search.table.layout.write_point(index, &mut search.exchange.point);
+        search.table.layout.write_point(index, &mut search.shared.point);
         search.finish(index);
         match search.stop.take() {
             None | Some(Stop::Deep) => {}
@@ -116,12 +116,12 @@ pub fn solve_line(
     Ok(())
 }
 
-impl Search<'_> {
-    /// Solves the last position of the line, which is in the exchange.
+impl CompiledSearch<'_> {
+    /// Solves the last position of the line, whose point is in [`Shared`].
     #[inline]
     fn finish(&mut self, index: u64) -> Cell {
         let (walk, (row, stamp)) = (self.code.walk(), self.marks.begin(self.depth));
-        (self.exchange.row, self.exchange.stamp) = (row.expose_provenance(), stamp.into());
+        (self.shared.row, self.shared.stamp) = (row.expose_provenance(), stamp.into());
         // SAFETY: `solve_line` checked that the code is for this table. Neither that nor the row
         // moves during a search. The code checks each index against the box, and marks only sums of
         // values in the table, each of which `mex` has found to lie within a row.
@@ -144,7 +144,7 @@ impl Search<'_> {
     }
 
     fn open(&mut self) -> Result<u64, Stop> {
-        let point = &self.exchange.point[..self.table.layout.axes.len()];
+        let point = &self.shared.point[..self.table.layout.axes.len()];
         let index = self.table.layout.index(point).ok_or_else(|| Stop::Outside(point.into()))?;
         if self.table.get(index) == OPEN {
             return Err(Stop::Cycle);
@@ -159,9 +159,8 @@ impl Search<'_> {
     }
 }
 
-/// Compiled code calls this for the position in the exchange, which is not solved. It gives the
-/// cell, or [`UNKNOWN`] if the walk must stop.
-extern "C" fn descend(search: &mut Search) -> u64 {
+/// The callback for the unsolved option in [`Shared`]. Returns its cell, or [`UNKNOWN`] to stop.
+extern "C" fn descend(search: &mut CompiledSearch) -> u64 {
     const WALKS_PER_STACK_CHECK: usize = 16;
     let index = match search.open() {
         Ok(index) => index,
@@ -180,9 +179,9 @@ extern "C" fn descend(search: &mut Search) -> u64 {
     cell.into()
 }
 
-/// Compiled code calls this when its fuel is gone. It gives 0 if the walk must stop.
-extern "C" fn refuel(search: &mut Search) -> u64 {
-    search.exchange.fuel = FUEL;
+/// The callback for when the fuel runs out. Returns 0 to stop.
+extern "C" fn refuel(search: &mut CompiledSearch) -> u64 {
+    search.shared.fuel = FUEL;
     search.stop = search.budget.poll().err().map(Stop::Error);
     search.stop.is_none().into()
 }

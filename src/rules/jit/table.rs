@@ -1,6 +1,6 @@
 //! The values of the positions in a box. A position's key is its exact index in the box.
 
-use super::member::Point;
+use super::specialisation::Point;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
@@ -25,7 +25,7 @@ impl Axis {
         (self.low..=self.high).contains(&x)
     }
 
-    /// Takes in `x` with room to spare, so that a box is outgrown only a few times.
+    /// Extends it past `x` with room to spare, so that a box is outgrown only a few times.
     pub fn stretched_to(self, x: i64) -> Self {
         const SPARE: i64 = 8;
         match x {
@@ -105,14 +105,14 @@ pub enum Cells {
     Hashed(Vec<Entry>),
 }
 
-pub struct Table {
+pub struct ValueTable {
     pub layout: Layout,
     pub cells: Cells,
     /// How many positions have been met.
     pub len: usize,
 }
 
-impl Table {
+impl ValueTable {
     /// An empty table for `expected` positions, dense if that wastes little.
     pub fn new(layout: Layout, expected: usize, budget: &Budget) -> Result<Self> {
         const ALWAYS_DENSE: u64 = 1 << 22;

@@ -1,14 +1,14 @@
-//! Some games that lead into one another, with one table and one piece of code for them all.
+//! A compilation unit: games that lead into one another, with one table and one function.
 
 use std::sync::Arc;
 
-use super::Failure;
-use super::code::{Code, Memory, Plan};
-use super::marks::Marks;
-use super::member::{MAX_COORDINATES, Member, Point, Shape};
+use super::JitError;
+use super::code::{Code, CodeMemory, TableFormat};
+use super::mex::MexRows;
 use super::search::{self, Stop};
-use super::table::{Axis, Cells, Layout, OPEN, SOLVED, Table, UNKNOWN};
-use super::translate::{Insights, Request, translate};
+use super::specialisation::{MAX_COORDINATES, Point, Shape, Specialisation};
+use super::table::{Axis, Cells, Layout, OPEN, SOLVED, UNKNOWN, ValueTable};
+use super::translate::{CompileInput, PassFacts, translate};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::game::{self, Walk};
@@ -17,26 +17,26 @@ use crate::engines::label::with_line_of_play;
 use crate::rules::game::State;
 use crate::rules::module::Module;
 
-/// The first axis says which member a position belongs to.
+/// The first axis of its table is the number of the specialisation.
 pub struct Unit {
     module: Arc<Module>,
     play: Play,
-    insights: Insights,
+    facts: PassFacts,
     /// The box that the table has, or is about to get.
     axes: Vec<Axis>,
-    table: Table,
+    table: ValueTable,
     code: Option<Code>,
     line: Vec<u64>,
 }
 
-fn declined<T>(reason: &str) -> Result<T, Failure> {
-    Err(Failure::Declined(reason.into()))
+fn declined<T>(reason: &str) -> Result<T, JitError> {
+    Err(JitError::Declined(reason.into()))
 }
 
 impl Unit {
-    pub fn new(module: Arc<Module>, play: Play, member: Member, start: &[i64]) -> Self {
+    pub fn new(module: Arc<Module>, play: Play, spec: Specialisation, start: &[i64]) -> Self {
         let mut is_nested = Vec::new();
-        Shape::list_coordinates(&member.shapes, false, &mut is_nested);
+        Shape::list_coordinates(&spec.shapes, false, &mut is_nested);
         // A tuple is often passed on unchanged, and then its items are better off as constants.
         let axis = |(&x, is_nested)| match is_nested {
             true => Axis { low: x, high: x },
@@ -44,13 +44,14 @@ impl Unit {
         };
         let axes =
             [Axis { low: 0, high: 0 }].into_iter().chain(start.iter().zip(is_nested).map(axis));
-        let table = Table { layout: Layout::default(), cells: Cells::Dense(Vec::new()), len: 0 };
-        let (insights, axes) = (Insights::new(member), axes.collect());
-        Self { module, play, insights, axes, table, code: None, line: Vec::new() }
+        let table =
+            ValueTable { layout: Layout::default(), cells: Cells::Dense(Vec::new()), len: 0 };
+        let (facts, axes) = (PassFacts::new(spec), axes.collect());
+        Self { module, play, facts, axes, table, code: None, line: Vec::new() }
     }
 
     pub fn name(&self) -> &str {
-        let variant = self.module.registry.variant(self.insights.members[0].variant);
+        let variant = self.module.registry.variant(self.facts.specs[0].variant);
         &self.module.games[variant.game].function.name
     }
 
@@ -60,26 +61,26 @@ impl Unit {
         format!("`{name}` is compiled to machine code, with a {kind} table of {len} positions")
     }
 
-    pub fn members(&self) -> &[Member] {
-        &self.insights.members
+    pub fn specs(&self) -> &[Specialisation] {
+        &self.facts.specs
     }
 
-    /// The value of member number `member` at `coordinates`.
+    /// The value of specialisation number `spec` at `coordinates`.
     pub fn value(
         &mut self,
-        member: usize,
+        spec: usize,
         coordinates: &[i64],
-        marks: &mut Marks,
+        marks: &mut MexRows,
         budget: &Budget,
-    ) -> Result<Nimber, Failure> {
+    ) -> Result<Nimber, JitError> {
         let mut point = Point::new();
-        point.push(member as i64);
+        point.push(spec as i64);
         coordinates.iter().for_each(|&x| point.push(x));
         loop {
             point.resize(self.axes.len().max(point.len()), 0);
             let is_ready = self.code.is_some() && !self.table.is_full();
             match self.table.layout.index(&point).filter(|_| is_ready) {
-                None => self.make_room(&point, budget)?,
+                None => self.grow_table(&point, budget)?,
                 Some(index) => match self.table.get(index) {
                     UNKNOWN => self.solve(index, marks, budget)?,
                     cell => return Ok(Nimber((cell & !SOLVED).into())),
@@ -88,21 +89,21 @@ impl Unit {
         }
     }
 
-    fn solve(&mut self, index: u64, marks: &mut Marks, budget: &Budget) -> Result<(), Failure> {
+    fn solve(&mut self, index: u64, marks: &mut MexRows, budget: &Budget) -> Result<(), JitError> {
         self.table.add(index, OPEN);
         self.line.push(index);
-        let solved = self.solve_line(marks, budget).map_err(|failure| self.explained(failure));
+        let solved = self.solve_line(marks, budget).map_err(|failure| self.with_line(failure));
         self.line.drain(..).for_each(|unfinished| self.table.set(unfinished, UNKNOWN));
         solved
     }
 
-    fn solve_line(&mut self, marks: &mut Marks, budget: &Budget) -> Result<(), Failure> {
+    fn solve_line(&mut self, marks: &mut MexRows, budget: &Budget) -> Result<(), JitError> {
         loop {
             let code = self.code.as_ref().expect("making room compiles the code");
             match search::solve_line(code, &mut self.table, &mut self.line, marks, budget) {
                 Ok(()) => return Ok(()),
-                Err(Stop::Outside(point)) => self.make_room(&point, budget)?,
-                Err(Stop::TableFull | Stop::Deep) => self.make_room(&[], budget)?,
+                Err(Stop::Outside(point)) => self.grow_table(&point, budget)?,
+                Err(Stop::TableFull | Stop::Deep) => self.grow_table(&[], budget)?,
                 Err(Stop::Error(error)) => return Err(error.into()),
                 Err(Stop::Cycle) => return declined("play can go round in a cycle"),
                 Err(Stop::LargeValue) if marks.widen() => {}
@@ -120,7 +121,7 @@ impl Unit {
 
     fn state(&self, index: u64) -> Result<State> {
         let point = self.table.layout.point(index);
-        self.insights.members[point[0] as usize].state(&point[1..], &self.module.registry)
+        self.facts.specs[point[0] as usize].state(&point[1..], &self.module.registry)
     }
 
     #[cfg(test)]
@@ -129,8 +130,8 @@ impl Unit {
         solved.map(|(index, _)| self.state(index).unwrap()).collect()
     }
 
-    fn explained(&self, failure: Failure) -> Failure {
-        let Failure::Error(error) = failure else { return failure };
+    fn with_line(&self, failure: JitError) -> JitError {
+        let JitError::Error(error) = failure else { return failure };
         let show = |at: usize| match self.state(self.line[at]) {
             Ok(state) => game::brief(&*self.module, &state),
             Err(_) => "...".into(),
@@ -138,10 +139,11 @@ impl Unit {
         with_line_of_play(error, self.line.len(), show).into()
     }
 
-    /// Gives the table a box that has `point` and room for another position, and code to match.
-    fn make_room(&mut self, point: &[i64], budget: &Budget) -> Result<(), Failure> {
+    /// Enlarges the table to hold `point` and one more position, and recompiles if the code is
+    /// stale.
+    fn grow_table(&mut self, point: &[i64], budget: &Budget) -> Result<(), JitError> {
         self.axes.iter_mut().zip(point).for_each(|(axis, &x)| *axis = axis.stretched_to(x));
-        // Each pass but the last learns something, and there is only so much to learn.
+        // Each repeat adds a specialisation or frees an axis. Both are bounded, so this ends.
         loop {
             self.move_table(budget)?;
 
@@ -149,20 +151,25 @@ impl Unit {
                 return Ok(());
             }
             self.code = None;
-            let (memory, target) = Memory::new()?;
-            let plan = Plan::of(&self.table);
-            let request =
-                Request { module: &self.module, play: self.play, plan: &plan, target, budget };
-            let (mut context, constants) = translate(&request, &mut self.insights)?;
+            let (memory, target) = CodeMemory::new()?;
+            let format = TableFormat::of(&self.table);
+            let input = CompileInput {
+                module: &self.module,
+                play: self.play,
+                format: &format,
+                target,
+                budget,
+            };
+            let (mut context, constants) = translate(&input, &mut self.facts)?;
             if !self.widen_axes() {
                 let end_value = self.play.end_value().0 as u32;
-                self.code = Some(Code::new(memory, &mut context, constants, plan, end_value)?);
+                self.code = Some(Code::new(memory, &mut context, constants, format, end_value)?);
                 return Ok(());
             }
         }
     }
 
-    fn move_table(&mut self, budget: &Budget) -> Result<(), Failure> {
+    fn move_table(&mut self, budget: &Budget) -> Result<(), JitError> {
         let layout =
             Layout::new(self.axes.clone()).filter(|_| self.axes.len() <= 1 + MAX_COORDINATES);
         let Some(layout) = layout else { return declined("its positions do not fit in 64 bits") };
@@ -176,11 +183,11 @@ impl Unit {
         Ok(())
     }
 
-    /// Takes in the members and the changing coordinates that translation found, if any are new.
+    /// Extends the axes by what translation found. Returns whether any changed.
     fn widen_axes(&mut self) -> bool {
         let before = self.axes.clone();
-        self.axes[0].high = self.insights.members.len() as i64 - 1;
-        for &changing in &self.insights.changing {
+        self.axes[0].high = self.facts.specs.len() as i64 - 1;
+        for &changing in &self.facts.changing {
             self.axes.resize(self.axes.len().max(changing + 1), Axis { low: 0, high: 0 });
             let Axis { low, high } = self.axes[changing];
             if changing > 0 && low == high {

@@ -5,36 +5,38 @@ use std::rc::Rc;
 use super::{ANY_KEYWORD, MANY, Native, collections, math, native};
 use crate::base::error::{Error, Result};
 use crate::rules::SILENT_IN_PYTHON;
-use crate::rules::machine::{Arguments, Fold, Iter, Machine, set_item};
-use crate::rules::object::{Dict, Object, Progression, Set, format_field, number, order};
-use crate::rules::syntax::tree::{BinaryOp, Gather};
+use crate::rules::interpreter::{Arguments, Fold, Interpreter, Iter, set_item};
+use crate::rules::object::{Dict, IntRange, Object, SortedSet, format_field, number, order};
+use crate::rules::syntax::tree::{BinaryOp, Reducer};
 
 pub static FUNCTIONS: &[Native] = &[
     native("len", 1..=1, len),
     native("range", 1..=3, range),
     native("abs", 1..=1, abs),
-    native("min", 1..=MANY, min).with(&["key", "default"]).gathering(Gather::Min),
-    native("max", 1..=MANY, max).with(&["key", "default"]).gathering(Gather::Max),
-    native("sum", 1..=2, sum).with(&["start"]).gathering(Gather::Sum),
-    native("any", 1..=1, |m, a| Fold::new(Gather::Any).over(m, &a[0])).gathering(Gather::Any),
-    native("all", 1..=1, |m, a| Fold::new(Gather::All).over(m, &a[0])).gathering(Gather::All),
+    native("min", 1..=MANY, min).with(&["key", "default"]).reducing(Reducer::Min),
+    native("max", 1..=MANY, max).with(&["key", "default"]).reducing(Reducer::Max),
+    native("sum", 1..=2, sum).with(&["start"]).reducing(Reducer::Sum),
+    native("any", 1..=1, |vm, a| Fold::new(Reducer::Any).over(vm, &a[0])).reducing(Reducer::Any),
+    native("all", 1..=1, |vm, a| Fold::new(Reducer::All).over(vm, &a[0])).reducing(Reducer::All),
     native("sorted", 1..=1, sorted).with(&["key", "reverse"]),
-    native("tuple", 0..=1, tuple).gathering(Gather::Tuple),
-    native("list", 0..=1, |m, a| gathered(Gather::List, m, a)).gathering(Gather::List),
-    native("set", 0..=1, |m, a| set(false, m, a)).gathering(Gather::Set),
-    native("frozenset", 0..=1, |m, a| set(true, m, a)).gathering(Gather::FrozenSet),
-    native("dict", 0..=1, dict).with(ANY_KEYWORD).gathering(Gather::Dict),
-    native("bool", 0..=1, |m, a| m.truth_of(a.first().unwrap_or(&Object::None)).map(Object::from)),
+    native("tuple", 0..=1, tuple).reducing(Reducer::Tuple),
+    native("list", 0..=1, |vm, a| reduced(Reducer::List, vm, a)).reducing(Reducer::List),
+    native("set", 0..=1, |vm, a| set(false, vm, a)).reducing(Reducer::Set),
+    native("frozenset", 0..=1, |vm, a| set(true, vm, a)).reducing(Reducer::FrozenSet),
+    native("dict", 0..=1, dict).with(ANY_KEYWORD).reducing(Reducer::Dict),
+    native("bool", 0..=1, |vm, a| {
+        vm.truth_of(a.first().unwrap_or(&Object::None)).map(Object::from)
+    }),
     native("int", 0..=2, int).with(&["base"]),
     native("float", 0..=1, float),
-    native("str", 0..=1, |m, a| {
-        a.first().map_or(Ok("".into()), |it| it.str(m.budget).map(Object::from))
+    native("str", 0..=1, |vm, a| {
+        a.first().map_or(Ok("".into()), |it| it.str(vm.budget).map(Object::from))
     }),
-    native("repr", 1..=1, |m, a| a[0].repr(m.budget).map(Object::from)),
-    native("format", 1..=2, |m, a| formatted(m, &a[0], a.get(1).map_or(Ok(""), Object::text)?)),
-    native("bin", 1..=1, |m, a| formatted(m, &a[0], "#b")),
-    native("oct", 1..=1, |m, a| formatted(m, &a[0], "#o")),
-    native("hex", 1..=1, |m, a| formatted(m, &a[0], "#x")),
+    native("repr", 1..=1, |vm, a| a[0].repr(vm.budget).map(Object::from)),
+    native("format", 1..=2, |vm, a| formatted(vm, &a[0], a.get(1).map_or(Ok(""), Object::text)?)),
+    native("bin", 1..=1, |vm, a| formatted(vm, &a[0], "#b")),
+    native("oct", 1..=1, |vm, a| formatted(vm, &a[0], "#o")),
+    native("hex", 1..=1, |vm, a| formatted(vm, &a[0], "#x")),
     native("chr", 1..=1, chr),
     native("ord", 1..=1, ord),
     native("divmod", 2..=2, divmod),
@@ -46,13 +48,13 @@ pub static FUNCTIONS: &[Native] = &[
 pub const TYPES: [&str; 10] =
     ["int", "bool", "float", "str", "tuple", "list", "set", "frozenset", "dict", "range"];
 
-/// `isinstance` in a function that provides for a list that arrives as a tuple.
+/// `isinstance` in a function that handles a list that arrives as a tuple.
 pub static TOLERANT_ISINSTANCE: Native = native("isinstance", 2..=2, |_, a| is_instance(a, false));
 
 /// What `NewType` makes.
 pub static IDENTITY: Native = native("NewType", 1..=1, |_, a| Ok(a[0].copy()));
 
-fn len(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn len(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     a[0].len().map(|len| i128::from(len).into()).ok_or_else(|| {
         let error = Error::input(format!("{} has no length", a[0].a_type()));
         if matches!(a[0], Object::Iterator(_)) {
@@ -63,35 +65,33 @@ fn len(_: &mut Machine, a: Arguments) -> Result<Object> {
     })
 }
 
-fn range(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn range(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (start, stop) = if a.len() == 1 { (0, &a[0]) } else { (a[0].small_integer()?, &a[1]) };
     match a.get(2).map_or(Ok(1), Object::small_integer)? {
         0 => Err(Error::input("the step of a range cannot be 0")),
-        step => {
-            Ok(Object::Range(Rc::new(Progression { start, stop: stop.small_integer()?, step })))
-        }
+        step => Ok(Object::Range(Rc::new(IntRange { start, stop: stop.small_integer()?, step }))),
     }
 }
 
-pub fn abs(_: &mut Machine, a: Arguments) -> Result<Object> {
+pub fn abs(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a[0].as_integer() {
         Some(number) => number.checked_abs().map(Object::from).ok_or_else(number::overflow),
         None => Ok(a[0].float()?.abs().into()),
     }
 }
 
-fn min(m: &mut Machine, a: Arguments) -> Result<Object> {
-    best(m, a, order::less)
+fn min(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    best(vm, a, order::less)
 }
 
-fn max(m: &mut Machine, a: Arguments) -> Result<Object> {
-    best(m, a, |this, other| order::less(other, this))
+fn max(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    best(vm, a, |this, other| order::less(other, this))
 }
 
 /// The first item that no later one `beats`.
 #[inline]
 fn best(
-    m: &mut Machine,
+    vm: &mut Interpreter,
     a: Arguments,
     beats: impl Fn(&Object, &Object) -> Result<bool>,
 ) -> Result<Object> {
@@ -101,58 +101,58 @@ fn best(
     let key = a.optional(MANY, "key");
     let mut items = Iter::of(if a.len() == 1 { a[0].copy() } else { Object::tuple(a.positional) })?;
     let mut best: Option<(Object, Object)> = None;
-    while let Some(item) = items.next(m)? {
-        let merit = key.map_or_else(|| Ok(item.copy()), |key| m.call(key, &[item.copy()]))?;
-        if best.as_ref().map_or(Ok(true), |(to_beat, _)| beats(&merit, to_beat))? {
-            best = Some((merit, item));
+    while let Some(item) = items.next(vm)? {
+        let sort_key = key.map_or_else(|| Ok(item.copy()), |key| vm.call(key, &[item.copy()]))?;
+        if best.as_ref().map_or(Ok(true), |(to_beat, _)| beats(&sort_key, to_beat))? {
+            best = Some((sort_key, item));
         }
     }
     let best = best.map(|(_, item)| item).or_else(|| a.keyword("default").cloned());
     best.ok_or_else(Fold::nothing_to_choose)
 }
 
-fn sum(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn sum(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let start = a.optional(1, "start").cloned().unwrap_or(Object::Int(0));
-    Fold::starting_at(start, Gather::Sum).over(m, &a[0])
+    Fold::starting_at(start, Reducer::Sum).over(vm, &a[0])
 }
 
-fn sorted(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let mut items = m.collect(&a[0])?;
-    collections::sort(m, &mut items, a)?;
+fn sorted(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let mut items = vm.collect(&a[0])?;
+    collections::sort(vm, &mut items, a)?;
     Ok(Object::list(items))
 }
 
-fn gathered(gather: Gather, m: &mut Machine, a: Arguments) -> Result<Object> {
+fn reduced(reducer: Reducer, vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.first() {
-        Some(iterable) => Fold::new(gather).over(m, iterable),
-        None => Fold::new(gather).finish(m),
+        Some(iterable) => Fold::new(reducer).over(vm, iterable),
+        None => Fold::new(reducer).finish(vm),
     }
 }
 
-fn tuple(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn tuple(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.first() {
         Some(tuple @ Object::Tuple(items)) if !items.is_argument => Ok(tuple.copy()),
-        _ => gathered(Gather::Tuple, m, a),
+        _ => reduced(Reducer::Tuple, vm, a),
     }
 }
 
-fn set(is_frozen: bool, m: &mut Machine, a: Arguments) -> Result<Object> {
+fn set(is_frozen: bool, vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.first() {
-        Some(set @ Object::Set(_)) => Ok(Set::of_sorted(m.collect(set)?, is_frozen)),
+        Some(set @ Object::Set(_)) => Ok(SortedSet::of_sorted(vm.collect(set)?, is_frozen)),
         Some(sized) if sized.len().is_some() => {
-            m.collect(sized).and_then(|items| m.set_of(items, is_frozen))
+            vm.collect(sized).and_then(|items| vm.set_of(items, is_frozen))
         }
-        _ => gathered(if is_frozen { Gather::FrozenSet } else { Gather::Set }, m, a),
+        _ => reduced(if is_frozen { Reducer::FrozenSet } else { Reducer::Set }, vm, a),
     }
 }
 
-pub fn dict(m: &mut Machine, a: Arguments) -> Result<Object> {
+pub fn dict(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let dict = match a.first() {
         Some(Object::Dict(dict)) => {
-            m.reserve(3 * dict.borrow().len())?;
+            vm.reserve(3 * dict.borrow().len())?;
             Dict::copy(&dict.borrow()).into()
         }
-        _ => gathered(Gather::Dict, m, a)?,
+        _ => reduced(Reducer::Dict, vm, a)?,
     };
     for (key, value) in a.keywords {
         set_item(&dict, &(*key).into(), value.copy())?;
@@ -160,7 +160,7 @@ pub fn dict(m: &mut Machine, a: Arguments) -> Result<Object> {
     Ok(dict)
 }
 
-fn int(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn int(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let base = a.optional(1, "base").map(Object::integer).transpose()?;
     match (a.first(), base) {
         (None, _) => Ok(Object::Int(0)),
@@ -187,7 +187,7 @@ fn parse_integer(text: &str, base: i128) -> Option<i128> {
     i128::from_str_radix(&format!("{sign}{}", digits.replace('_', "")), base).ok()
 }
 
-fn float(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn float(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let number: f64 = match a.first() {
         None => 0.0,
         Some(Object::Str(text)) => {
@@ -198,16 +198,16 @@ fn float(_: &mut Machine, a: Arguments) -> Result<Object> {
     Ok(number.into())
 }
 
-fn formatted(m: &Machine, value: &Object, spec: &str) -> Result<Object> {
-    format_field(value, None, spec, m.budget).map(Object::from)
+fn formatted(vm: &Interpreter, value: &Object, spec: &str) -> Result<Object> {
+    format_field(value, None, spec, vm.budget).map(Object::from)
 }
 
-fn chr(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn chr(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let letter = u32::try_from(a[0].integer()?).ok().and_then(char::from_u32);
     letter.map(Object::from).ok_or_else(|| a[0].is_not("the code of a character"))
 }
 
-fn ord(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn ord(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let mut letters = a[0].text()?.chars();
     match (letters.next(), letters.next()) {
         (Some(letter), None) => Ok(Object::Int(u32::from(letter).into())),
@@ -215,21 +215,21 @@ fn ord(_: &mut Machine, a: Arguments) -> Result<Object> {
     }
 }
 
-fn divmod(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let whole = m.binary(BinaryOp::FloorDiv, a[0].copy(), a[1].copy())?;
-    Ok(Object::pair(whole, m.binary(BinaryOp::Mod, a[0].copy(), a[1].copy())?))
+fn divmod(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let whole = vm.binary(BinaryOp::FloorDiv, a[0].copy(), a[1].copy())?;
+    Ok(Object::pair(whole, vm.binary(BinaryOp::Mod, a[0].copy(), a[1].copy())?))
 }
 
-fn pow(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn pow(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.optional(2, "mod") {
-        None => m.binary(BinaryOp::Pow, a[0].copy(), a[1].copy()),
+        None => vm.binary(BinaryOp::Pow, a[0].copy(), a[1].copy()),
         Some(modulus) => math::modular_power(a[0].integer()?, a[1].integer()?, modulus.integer()?)
             .map(Object::from),
     }
 }
 
 /// Halves go to the even neighbour.
-fn round(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn round(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let digits = a.optional(1, "ndigits").map(Object::small_integer).transpose()?;
     match (a[0].as_integer(), digits) {
         (Some(number), None | Some(0..)) => Ok(number.into()),
@@ -253,7 +253,7 @@ fn round(_: &mut Machine, a: Arguments) -> Result<Object> {
     }
 }
 
-/// With `is_strict`, it refuses to say that an argument is no list, which it may well have been.
+/// With `is_strict`, asking whether a frozen argument is a list is an error: it may have been one.
 fn is_instance(a: Arguments, is_strict: bool) -> Result<Object> {
     let wanted = match &a[1] {
         Object::Tuple(types) => types,

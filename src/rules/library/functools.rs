@@ -2,7 +2,7 @@
 
 use super::{MANY, Native, native};
 use crate::base::error::{Error, Result};
-use crate::rules::machine::{Arguments, Callable, Iter, Machine};
+use crate::rules::interpreter::{Arguments, Callable, Interpreter, Iter};
 use crate::rules::object::Object;
 
 pub static FUNCTIONS: &[Native] = &[
@@ -12,27 +12,27 @@ pub static FUNCTIONS: &[Native] = &[
     native("partial", 1..=MANY, |_, a| Ok(Callable::partial(a[0].copy(), &a[1..]))),
 ];
 
-fn reduce(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn reduce(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let mut items = Iter::of(a[1].copy())?;
-    let first = if a.len() == 3 { Some(a[2].copy()) } else { items.next(m)? };
+    let first = if a.len() == 3 { Some(a[2].copy()) } else { items.next(vm)? };
     let mut total = first.ok_or_else(|| {
         Error::input("there are no items to reduce").help("give a third argument to start from")
     })?;
-    while let Some(item) = items.next(m)? {
-        total = m.call(&a[0], &[total, item])?;
+    while let Some(item) = items.next(vm)? {
+        total = vm.call(&a[0], &[total, item])?;
     }
     Ok(total)
 }
 
-fn cache(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn cache(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     Ok(Callable::Cached(a[0].copy(), Default::default()).into())
 }
 
-/// Forgets nothing, whatever the size.
-fn lru_cache(m: &mut Machine, a: Arguments) -> Result<Object> {
+/// Never evicts, whatever `maxsize` is.
+fn lru_cache(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     static CACHE: Native = native("cache", 1..=1, cache);
     match a.first() {
         None | Some(Object::None | Object::Int(_)) => Ok(Object::Native(&CACHE)),
-        Some(_) => cache(m, a),
+        Some(_) => cache(vm, a),
     }
 }

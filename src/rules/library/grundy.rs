@@ -9,8 +9,8 @@ use crate::base::error::{Error, Result};
 use crate::base::value::{self, Outcome, Play, nim_product};
 use crate::position::Position;
 use crate::rules::Oracle;
-use crate::rules::machine::{Arguments, Machine};
-use crate::rules::object::{Items, Object, Set};
+use crate::rules::interpreter::{Arguments, Interpreter};
+use crate::rules::object::{Items, Object, SortedSet};
 
 pub static HELPERS: &[Native] = &[
     native("divisors", 1..=1, divisors),
@@ -21,64 +21,65 @@ pub static HELPERS: &[Native] = &[
 
 pub static QUESTIONS: &[Native] = &[
     native("value", 1..=1, value).with(&["misere"]),
-    native("outcome", 1..=1, |m, a| Ok(outcome(m, a)?.letter().into())).with(&["misere"]),
-    native("losing", 1..=1, |m, a| Ok((outcome(m, a)? == Outcome::P).into())).with(&["misere"]),
+    native("outcome", 1..=1, |vm, a| Ok(outcome(vm, a)?.letter().into())).with(&["misere"]),
+    native("losing", 1..=1, |vm, a| Ok((outcome(vm, a)? == Outcome::P).into())).with(&["misere"]),
 ];
 
-fn divisors(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn divisors(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let divisors = value::divisors(a[0].count()? as u64);
-    m.budget.poll()?;
+    vm.budget.poll()?;
     Ok(Object::list(divisors.into_iter().map(|d| Object::Int(d as i64)).collect::<Items>()))
 }
 
 /// The connected groups, in the order of their least items. `adjacent` is taken to be symmetric.
 ///
-/// Items join in ascending order, and each asks a group's latest members first. Neighbours tend to
-/// be near in that order, so a connected board takes a few questions a cell and not one a pair.
-fn components(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let mut items = m.collect(&a[0])?;
+/// Items are added in ascending order, and tested against a group's latest members first.
+/// Neighbours tend to be close in that order, so a connected board needs a few tests per cell, not
+/// per pair.
+fn components(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let mut items = vm.collect(&a[0])?;
     if !matches!(a[0], Object::Set(_)) {
-        m.normalise(&mut items)?;
+        vm.normalise(&mut items)?;
     }
     let mut groups = SmallVec::<[Group; 4]>::new();
     for new in 0..items.len() {
-        let (mut home, mut at) = (None, 0);
+        let (mut target, mut at) = (None, 0);
         while at < groups.len() {
-            let is_touched = touches(m, &a[1], &mut items, &groups[at], new)?;
-            match home {
-                Some(home) if is_touched => {
+            let is_touched = touches(vm, &a[1], &mut items, &groups[at], new)?;
+            match target {
+                Some(target) if is_touched => {
                     let joined = groups.remove(at);
-                    let home: &mut Group = &mut groups[home];
-                    home.extend_from_slice(&joined);
+                    let target: &mut Group = &mut groups[target];
+                    target.extend_from_slice(&joined);
                     continue;
                 }
-                None if is_touched => home = Some(at),
+                None if is_touched => target = Some(at),
                 _ => {}
             }
             at += 1;
         }
-        match home {
-            Some(home) => groups[home].push(new),
+        match target {
+            Some(target) => groups[target].push(new),
             None => groups.push(smallvec![new]),
         }
     }
     if groups.len() == 1 {
-        return Ok(Object::list(Items::from_iter([Set::of_sorted(items, true)])));
+        return Ok(Object::list(Items::from_iter([SortedSet::of_sorted(items, true)])));
     }
     let set = |mut group: Group| {
         group.sort_unstable();
-        Set::of_sorted(group.iter().map(|&at| std::mem::take(&mut items[at])).collect(), true)
+        SortedSet::of_sorted(group.iter().map(|&at| std::mem::take(&mut items[at])).collect(), true)
     };
     Ok(Object::list(groups.into_iter().map(set).collect::<Items>()))
 }
 
-/// The places of some items.
+/// The indices of the items in one component.
 type Group = SmallVec<[usize; 24]>;
 
 /// Whether the item at `new` is adjacent to any of `group`.
 #[inline]
 fn touches(
-    m: &mut Machine,
+    vm: &mut Interpreter,
     adjacent: &Object,
     items: &mut [Object],
     group: &[usize],
@@ -86,9 +87,9 @@ fn touches(
 ) -> Result<bool> {
     let mut pair = [Object::None, items[new].copy()];
     for &member in group.iter().rev() {
-        // Lending the item spares its count of owners.
+        // Swapping the item in avoids changing its reference count.
         std::mem::swap(&mut pair[0], &mut items[member]);
-        let is_adjacent = m.holds(adjacent, &pair)?;
+        let is_adjacent = vm.holds(adjacent, &pair)?;
         std::mem::swap(&mut pair[0], &mut items[member]);
         if is_adjacent {
             return Ok(true);
@@ -97,7 +98,7 @@ fn touches(
     Ok(false)
 }
 
-fn v2(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn v2(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a[0].integer()? {
         0 => Err(Error::input("`v2(0)` has no value: 2 divides 0 without end")),
         number => exact(number.trailing_zeros().into()),
@@ -105,20 +106,20 @@ fn v2(_: &mut Machine, a: Arguments) -> Result<Object> {
 }
 
 fn ask<T>(
-    m: &mut Machine,
+    vm: &mut Interpreter,
     a: Arguments,
     question: impl FnOnce(&mut dyn Oracle, &Position, Play, &Budget) -> Result<T>,
 ) -> Result<T> {
     let position = a[0].copy().into_position().map_err(|other| other.is_not("a position"))?;
     let (oracle, usual) =
-        m.oracle.as_mut().ok_or_else(|| Error::input("rules cannot ask who wins a position"))?;
+        vm.oracle.as_mut().ok_or_else(|| Error::input("rules cannot ask who wins a position"))?;
     let chosen = a.keyword("misere").map(|it| if it.truth() { Play::Misere } else { Play::Normal });
-    question(&mut **oracle, &position, chosen.unwrap_or(*usual), m.budget)
+    question(&mut **oracle, &position, chosen.unwrap_or(*usual), vm.budget)
 }
 
 /// An infinite value is its text, so that it equals only itself and takes part in no arithmetic.
-fn value(m: &mut Machine, a: Arguments) -> Result<Object> {
-    Ok(match ask(m, a, |oracle, position, play, budget| oracle.value(position, play, budget))? {
+fn value(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    Ok(match ask(vm, a, |oracle, position, play, budget| oracle.value(position, play, budget))? {
         Some(value) => match value.finite() {
             Some(heap) => i128::from(heap.get()).into(),
             None => value.to_string().into(),
@@ -127,6 +128,6 @@ fn value(m: &mut Machine, a: Arguments) -> Result<Object> {
     })
 }
 
-fn outcome(m: &mut Machine, a: Arguments) -> Result<Outcome> {
-    ask(m, a, |oracle, position, play, budget| oracle.outcome(position, play, budget))
+fn outcome(vm: &mut Interpreter, a: Arguments) -> Result<Outcome> {
+    ask(vm, a, |oracle, position, play, budget| oracle.outcome(position, play, budget))
 }

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use super::lazy::{Tuples, filter, iters, passes};
+use super::lazy::{TupleCache, filter, iters, passes};
 use super::{MANY, Native, native};
 use crate::base::error::{Error, Result};
-use crate::rules::machine::{Arguments, Iter, Machine, Stream};
+use crate::rules::interpreter::{Arguments, Interpreter, Iter, Stream};
 use crate::rules::object::{Items, Object, order};
 use crate::rules::syntax::tree::BinaryOp;
 
 pub static FUNCTIONS: &[Native] = &[
-    native("combinations", 1..=2, |m, a| combinations(m, a, 1)).with(&["r"]),
-    native("combinations_with_replacement", 1..=2, |m, a| combinations(m, a, 0)).with(&["r"]),
+    native("combinations", 1..=2, |vm, a| combinations(vm, a, 1)).with(&["r"]),
+    native("combinations_with_replacement", 1..=2, |vm, a| combinations(vm, a, 0)).with(&["r"]),
     native("permutations", 1..=2, permutations).with(&["r"]),
     native("product", 0..=MANY, product).with(&["repeat"]),
     native("chain", 0..=MANY, |_, a| chain(Object::tuple(a.positional))),
@@ -40,7 +40,7 @@ fn by_indices(
     mut advance: impl FnMut(&mut [usize]) -> bool + 'static,
     pick: impl Fn(usize, usize) -> Object + 'static,
 ) -> Object {
-    let (mut indices, mut is_first, mut tuples) = (first, true, Tuples::default());
+    let (mut indices, mut is_first, mut tuples) = (first, true, TupleCache::default());
     Stream::from_fn(move |_| {
         let Some(indices) = &mut indices else { return Ok(None) };
         let is_more = std::mem::take(&mut is_first) || advance(indices);
@@ -49,12 +49,12 @@ fn by_indices(
 }
 
 /// Ascending indices, each at least `gap` more than the one before.
-fn combinations(m: &mut Machine, a: Arguments, gap: usize) -> Result<Object> {
+fn combinations(vm: &mut Interpreter, a: Arguments, gap: usize) -> Result<Object> {
     let missing = || Error::input("say how many items to choose");
-    let (pool, width) = (m.collect(&a[0])?, a.optional(1, "r").ok_or_else(missing)?.count()?);
+    let (pool, width) = (vm.collect(&a[0])?, a.optional(1, "r").ok_or_else(missing)?.count()?);
     let len = pool.len();
     let is_possible = width == 0 || (width - 1) * gap < len;
-    m.reserve(if is_possible { width } else { 0 })?;
+    vm.reserve(if is_possible { width } else { 0 })?;
     let first = is_possible.then(|| (0..width).map(|place| place * gap).collect());
     let advance = move |indices: &mut [usize]| {
         let has_room = |&place: &usize| indices[place] + (width - 1 - place) * gap + 1 < len;
@@ -66,8 +66,8 @@ fn combinations(m: &mut Machine, a: Arguments, gap: usize) -> Result<Object> {
     Ok(by_indices(first, width, advance, move |_, index| pool[index].copy()))
 }
 
-fn permutations(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let pool = m.collect(&a[0])?;
+fn permutations(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let pool = vm.collect(&a[0])?;
     let width = a.optional(1, "r").map_or(Ok(pool.len()), Object::count)?;
     let first = (width <= pool.len()).then(|| (0..pool.len()).collect());
     // With the unused indices descending, the next whole permutation changes the used ones.
@@ -84,15 +84,15 @@ fn permutations(m: &mut Machine, a: Arguments) -> Result<Object> {
     Ok(by_indices(first, width, advance, move |_, index| pool[index].copy()))
 }
 
-fn product(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn product(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     // A range may be too long to write out.
     let pool = |pool: &Object| match pool {
         Object::Range(_) => Ok(pool.clone()),
-        _ => m.collect(pool).map(Object::tuple),
+        _ => vm.collect(pool).map(Object::tuple),
     };
     let pools: Vec<_> = a.iter().map(pool).collect::<Result<_>>()?;
     let width = pools.len().saturating_mul(a.keyword("repeat").map_or(Ok(1), Object::count)?);
-    m.reserve(width)?;
+    vm.reserve(width)?;
     let lens: Vec<_> = pools.iter().filter_map(Object::len).map(|len| len as usize).collect();
     let first = (width == 0 || !lens.contains(&0)).then(|| vec![0; width]);
     let advance = move |indices: &mut [usize]| {
@@ -110,35 +110,35 @@ fn product(m: &mut Machine, a: Arguments) -> Result<Object> {
 
 fn chain(iterables: Object) -> Result<Object> {
     let (mut iterables, mut items) = (Iter::of(iterables)?, Iter::Tuple(Rc::default(), 0..0));
-    Ok(Stream::from_fn(move |m| {
+    Ok(Stream::from_fn(move |vm| {
         loop {
-            if let Some(item) = items.next(m)? {
+            if let Some(item) = items.next(vm)? {
                 return Ok(Some(item));
             }
-            let Some(next) = iterables.next(m)? else { return Ok(None) };
+            let Some(next) = iterables.next(vm)? else { return Ok(None) };
             items = Iter::of(next)?;
         }
     }))
 }
 
-fn accumulate(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn accumulate(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, join) = (Iter::of(a[0].copy())?, a.optional(1, "func").cloned());
     let (mut initial, mut total) = (a.optional(MANY, "initial").cloned(), None);
-    Ok(Stream::from_fn(move |m| {
-        let item = if initial.is_some() { initial.take() } else { items.next(m)? };
+    Ok(Stream::from_fn(move |vm| {
+        let item = if initial.is_some() { initial.take() } else { items.next(vm)? };
         total = match (total.take(), item, &join) {
-            (Some(total), Some(item), Some(join)) => Some(m.call(join, &[total, item])?),
-            (Some(total), Some(item), None) => Some(m.binary(BinaryOp::Add, total, item)?),
+            (Some(total), Some(item), Some(join)) => Some(vm.call(join, &[total, item])?),
+            (Some(total), Some(item), None) => Some(vm.binary(BinaryOp::Add, total, item)?),
             (_, item, _) => item,
         };
         Ok(total.clone())
     }))
 }
 
-fn pairwise(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn pairwise(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, mut last) = (Iter::of(a[0].copy())?, None);
-    Ok(Stream::from_fn(move |m| {
-        while let Some(item) = items.next(m)? {
+    Ok(Stream::from_fn(move |vm| {
+        while let Some(item) = items.next(vm)? {
             if let Some(before) = last.replace(item.copy()) {
                 return Ok(Some(Object::pair(before, item)));
             }
@@ -147,15 +147,15 @@ fn pairwise(_: &mut Machine, a: Arguments) -> Result<Object> {
     }))
 }
 
-fn batched(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn batched(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, size) = (Iter::of(a[0].copy())?, a[1].count()?);
     if size == 0 {
         return Err(a[1].is_not("1 or more"));
     }
-    Ok(Stream::from_fn(move |m| {
+    Ok(Stream::from_fn(move |vm| {
         let mut batch = Items::default();
         while batch.len() < size
-            && let Some(item) = items.next(m)?
+            && let Some(item) = items.next(vm)?
         {
             batch.push(item);
         }
@@ -164,20 +164,20 @@ fn batched(_: &mut Machine, a: Arguments) -> Result<Object> {
 }
 
 /// Reads each group whole before giving it. As in Python, a group is spent once the next is taken.
-fn group_by(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn group_by(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, key) = (Iter::of(a[0].copy())?, a.optional(1, "key").cloned());
-    let mut keyed = move |m: &mut Machine| -> Result<_> {
-        let Some(item) = items.next(m)? else { return Ok(None) };
-        let key = key.as_ref().map_or(Ok(item.copy()), |key| m.call(key, &[item.copy()]))?;
+    let mut keyed = move |vm: &mut Interpreter| -> Result<_> {
+        let Some(item) = items.next(vm)? else { return Ok(None) };
+        let key = key.as_ref().map_or(Ok(item.copy()), |key| vm.call(key, &[item.copy()]))?;
         Ok(Some((key, item)))
     };
     let (mut ahead, mut group) = (None, Rc::new(std::cell::RefCell::new(Items::default())));
-    Ok(Stream::from_fn(move |m| {
+    Ok(Stream::from_fn(move |vm| {
         std::mem::take(&mut group).take();
-        let first = if ahead.is_some() { ahead.take() } else { keyed(m)? };
+        let first = if ahead.is_some() { ahead.take() } else { keyed(vm)? };
         let Some((key, item)) = first else { return Ok(None) };
         group.borrow_mut().push(item);
-        while let Some((next_key, item)) = keyed(m)? {
+        while let Some((next_key, item)) = keyed(vm)? {
             if !order::equal(&key, &next_key)? {
                 ahead = Some((next_key, item));
                 break;
@@ -185,23 +185,23 @@ fn group_by(_: &mut Machine, a: Arguments) -> Result<Object> {
             group.borrow_mut().push(item);
         }
         let mut members = Iter::of(Object::List(group.clone()))?;
-        Ok(Some(Object::pair(key, Stream::from_fn(move |m| members.next(m)))))
+        Ok(Some(Object::pair(key, Stream::from_fn(move |vm| members.next(vm)))))
     }))
 }
 
-fn count(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn count(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let mut next = a.optional(0, "start").cloned().unwrap_or(Object::Int(0));
     let step = a.optional(1, "step").cloned().unwrap_or(Object::Int(1));
     next.float().and(step.float())?;
-    Ok(Stream::from_fn(move |m| {
-        let after = m.binary(BinaryOp::Add, next.copy(), step.copy())?;
+    Ok(Stream::from_fn(move |vm| {
+        let after = vm.binary(BinaryOp::Add, next.copy(), step.copy())?;
         Ok(Some(std::mem::replace(&mut next, after)))
     }))
 }
 
-fn cycle(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn cycle(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, mut seen, mut again) = (Iter::of(a[0].copy())?, Items::default(), 0_usize..);
-    Ok(Stream::from_fn(move |m| match items.next(m)? {
+    Ok(Stream::from_fn(move |vm| match items.next(vm)? {
         Some(item) => {
             seen.push(item.copy());
             Ok(Some(item))
@@ -210,13 +210,13 @@ fn cycle(_: &mut Machine, a: Arguments) -> Result<Object> {
     }))
 }
 
-fn repeat(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn repeat(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let mut rounds = 0..a.optional(1, "times").map_or(Ok(i64::MAX), Object::small_integer)?;
     let item = a[0].copy();
     Ok(Stream::from_fn(move |_| Ok(rounds.next().map(|_| item.copy()))))
 }
 
-fn islice(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn islice(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let bound = |index, default| a.optional(index, "").map_or(Ok(default), Object::count);
     let (mut wanted, stop, step) = match a.len() {
         2 => (0, bound(1, usize::MAX)?, 1),
@@ -226,9 +226,9 @@ fn islice(_: &mut Machine, a: Arguments) -> Result<Object> {
         return Err(a[3].is_not("1 or more"));
     }
     let (mut items, mut taken) = (Iter::of(a[0].copy())?, 0);
-    Ok(Stream::from_fn(move |m| {
+    Ok(Stream::from_fn(move |vm| {
         while taken < stop.max(wanted) {
-            let Some(item) = items.next(m)? else { break };
+            let Some(item) = items.next(vm)? else { break };
             taken += 1;
             if taken > wanted {
                 wanted = wanted.saturating_add(step).min(stop);
@@ -239,19 +239,19 @@ fn islice(_: &mut Machine, a: Arguments) -> Result<Object> {
     }))
 }
 
-fn take_while(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn take_while(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (test, mut items) = (a[0].copy(), Iter::of(a[1].copy())?);
-    Ok(Stream::from_fn(move |m| match items.next(m)? {
-        Some(item) if passes(m, &test, &item)? => Ok(Some(item)),
+    Ok(Stream::from_fn(move |vm| match items.next(vm)? {
+        Some(item) if passes(vm, &test, &item)? => Ok(Some(item)),
         _ => Ok(None),
     }))
 }
 
-fn drop_while(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn drop_while(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (test, mut items, mut is_dropping) = (a[0].copy(), Iter::of(a[1].copy())?, true);
-    Ok(Stream::from_fn(move |m| {
-        while let Some(item) = items.next(m)? {
-            is_dropping = is_dropping && passes(m, &test, &item)?;
+    Ok(Stream::from_fn(move |vm| {
+        while let Some(item) = items.next(vm)? {
+            is_dropping = is_dropping && passes(vm, &test, &item)?;
             if !is_dropping {
                 return Ok(Some(item));
             }
@@ -260,11 +260,11 @@ fn drop_while(_: &mut Machine, a: Arguments) -> Result<Object> {
     }))
 }
 
-fn compress(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn compress(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut items, mut choices) = (Iter::of(a[0].copy())?, Iter::of(a[1].copy())?);
-    Ok(Stream::from_fn(move |m| {
-        while let Some(item) = items.next(m)?
-            && let Some(choice) = choices.next(m)?
+    Ok(Stream::from_fn(move |vm| {
+        while let Some(item) = items.next(vm)?
+            && let Some(choice) = choices.next(vm)?
         {
             if choice.truth() {
                 return Ok(Some(item));
@@ -274,19 +274,19 @@ fn compress(_: &mut Machine, a: Arguments) -> Result<Object> {
     }))
 }
 
-fn starmap(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn starmap(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (function, mut rows) = (a[0].copy(), Iter::of(a[1].copy())?);
-    Ok(Stream::from_fn(move |m| {
-        let Some(row) = rows.next(m)? else { return Ok(None) };
-        let row = m.collect(&row)?;
-        m.call(&function, &row).map(Some)
+    Ok(Stream::from_fn(move |vm| {
+        let Some(row) = rows.next(vm)? else { return Ok(None) };
+        let row = vm.collect(&row)?;
+        vm.call(&function, &row).map(Some)
     }))
 }
 
-fn zip_longest(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn zip_longest(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (mut sources, fill) = (iters(&a)?, a.keyword("fillvalue").cloned().unwrap_or(Object::None));
-    Ok(Stream::from_fn(move |m| {
-        let row = sources.iter_mut().map(|source| source.next(m)).collect::<Result<Vec<_>>>()?;
+    Ok(Stream::from_fn(move |vm| {
+        let row = sources.iter_mut().map(|source| source.next(vm)).collect::<Result<Vec<_>>>()?;
         let is_more = row.iter().any(Option::is_some);
         let row: Items = row.into_iter().map(|item| item.unwrap_or_else(|| fill.copy())).collect();
         Ok(is_more.then(|| Object::tuple(row)))

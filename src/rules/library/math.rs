@@ -4,7 +4,7 @@ use std::f64::consts;
 
 use super::{MANY, Native, method, native};
 use crate::base::error::{Error, Result};
-use crate::rules::machine::{Arguments, Iter, Machine};
+use crate::rules::interpreter::{Arguments, Interpreter, Iter};
 use crate::rules::object::Object;
 use crate::rules::object::number::{self, overflow};
 use crate::rules::syntax::tree::BinaryOp;
@@ -89,7 +89,7 @@ fn falling(n: u128, k: u128) -> Result<Object> {
     exact(product.ok_or_else(overflow)?)
 }
 
-fn comb(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn comb(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (n, k) = (natural(&a[0])?, natural(&a[1])?);
     let Some(others) = n.checked_sub(k) else { return Ok(Object::Int(0)) };
     // Dividing first means that only a result that is too large can overflow.
@@ -100,11 +100,11 @@ fn comb(_: &mut Machine, a: Arguments) -> Result<Object> {
     exact((1..=k.min(others)).try_fold(1, next).ok_or_else(overflow)?)
 }
 
-fn prod(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn prod(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let mut factors = Iter::of(a[0].copy())?;
     let mut product = a.keyword("start").cloned().unwrap_or(Object::Int(1));
-    while let Some(factor) = factors.next(m)? {
-        product = m.binary(BinaryOp::Mul, product, factor)?;
+    while let Some(factor) = factors.next(vm)? {
+        product = vm.binary(BinaryOp::Mul, product, factor)?;
     }
     Ok(product)
 }
@@ -124,15 +124,15 @@ fn real(argument: &Object, function: fn(f64) -> f64) -> Result<Object> {
     }
 }
 
-fn log(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn log(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let natural = real(&a[0], f64::ln)?;
     match a.get(1) {
-        Some(base) => m.binary(BinaryOp::Div, natural, real(base, f64::ln)?),
+        Some(base) => vm.binary(BinaryOp::Div, natural, real(base, f64::ln)?),
         None => Ok(natural),
     }
 }
 
-fn is_close(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn is_close(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (x, y) = (a[0].float()?, a[1].float()?);
     let relative = a.keyword("rel_tol").map_or(Ok(1e-9), Object::float)?;
     let absolute = a.keyword("abs_tol").map_or(Ok(0.0), Object::float)?;

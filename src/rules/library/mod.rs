@@ -8,27 +8,27 @@ mod itertools;
 mod lazy;
 mod math;
 mod operator;
+mod str_format;
 mod strings;
-mod template;
 
 use std::ops::RangeInclusive;
 
-use super::machine::{Arguments, Machine};
+use super::interpreter::{Arguments, Interpreter};
 use super::object::Object;
-use super::syntax::tree::{Gather, Known};
+use super::syntax::tree::{Known, Reducer};
 use crate::base::error::{Error, Result};
 pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
 /// The modules that a rule file may import, besides `grundy.games`.
 pub(super) const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
 
-type Body = fn(&mut Machine, Arguments) -> Result<Object>;
+type Body = fn(&mut Interpreter, Arguments) -> Result<Object>;
 
 /// A function written in Rust. A method takes its owner first.
 pub(super) struct Native {
     pub name: &'static str,
-    /// What it makes of a generator expression that is its only argument.
-    pub gather: Option<Gather>,
+    /// How it reduces a generator expression that is its only argument.
+    pub reducer: Option<Reducer>,
     positional: RangeInclusive<usize>,
     keywords: &'static [&'static str],
     is_method: bool,
@@ -41,7 +41,7 @@ const MANY: usize = usize::MAX;
 const ANY_KEYWORD: &[&str] = &["**"];
 
 const fn native(name: &'static str, positional: RangeInclusive<usize>, body: Body) -> Native {
-    Native { name, gather: None, positional, keywords: &[], is_method: false, body }
+    Native { name, reducer: None, positional, keywords: &[], is_method: false, body }
 }
 
 /// A method whose owner counts as one of its positional arguments.
@@ -54,8 +54,8 @@ impl Native {
         Self { keywords, ..self }
     }
 
-    const fn gathering(self, gather: Gather) -> Self {
-        Self { gather: Some(gather), ..self }
+    const fn reducing(self, reducer: Reducer) -> Self {
+        Self { reducer: Some(reducer), ..self }
     }
 
     pub fn is_method(&self) -> bool {
@@ -63,7 +63,7 @@ impl Native {
     }
 
     #[inline]
-    pub fn call(&self, machine: &mut Machine, arguments: Arguments) -> Result<Object> {
+    pub fn call(&self, vm: &mut Interpreter, arguments: Arguments) -> Result<Object> {
         if !self.positional.contains(&arguments.len()) {
             return Err(self.wrong_count(arguments.len()));
         }
@@ -73,7 +73,7 @@ impl Native {
                 return Err(error.suggest(keyword, self.keywords));
             }
         }
-        (self.body)(machine, arguments)
+        (self.body)(vm, arguments)
     }
 
     #[cold]
@@ -173,7 +173,7 @@ static METHODS: [(&str, &[Native]); 12] = [
     ("list", collections::OF_LISTS),
     ("list", collections::OF_SEQUENCES),
     ("tuple", collections::OF_SEQUENCES),
-    ("set", collections::OF_CHANGING_SETS),
+    ("set", collections::OF_MUTABLE_SETS),
     ("set", collections::OF_ALL_SETS),
     ("frozenset", collections::OF_ALL_SETS),
     ("dict", collections::OF_DICTS),

@@ -1,14 +1,14 @@
 //! The methods of strings.
 
-use super::{ANY_KEYWORD, MANY, Native, method, template};
+use super::{ANY_KEYWORD, MANY, Native, method, str_format};
 use crate::base::error::{Error, Result};
-use crate::rules::machine::{Arguments, Machine, clamp_index};
+use crate::rules::interpreter::{Arguments, Interpreter, clamp_index};
 use crate::rules::object::{Items, Object, format_field};
 
 pub static METHODS: &[Native] = &[
     method("join", 2..=2, join),
     method("split", 1..=3, split).with(&["sep", "maxsplit"]),
-    method("splitlines", 1..=1, |m, a| list_of(m, a[0].text()?.lines())),
+    method("splitlines", 1..=1, |vm, a| list_of(vm, a[0].text()?.lines())),
     method("partition", 2..=2, partition),
     method("replace", 3..=4, replace),
     method("count", 2..=4, count),
@@ -32,21 +32,24 @@ pub static METHODS: &[Native] = &[
     method("isspace", 1..=1, |_, a| is_all(a, char::is_whitespace)),
     method("isupper", 1..=1, |_, a| is_in_case(a, char::is_uppercase, char::is_lowercase)),
     method("islower", 1..=1, |_, a| is_in_case(a, char::is_lowercase, char::is_uppercase)),
-    method("ljust", 2..=3, |m, a| justify(m, a, '<')),
-    method("rjust", 2..=3, |m, a| justify(m, a, '>')),
+    method("ljust", 2..=3, |vm, a| justify(vm, a, '<')),
+    method("rjust", 2..=3, |vm, a| justify(vm, a, '>')),
     method("zfill", 2..=2, zfill),
-    method("format", 1..=MANY, template::format).with(ANY_KEYWORD),
-    method("format_map", 2..=2, template::format_map),
+    method("format", 1..=MANY, str_format::format).with(ANY_KEYWORD),
+    method("format_map", 2..=2, str_format::format_map),
 ];
 
-fn list_of<'a>(m: &mut Machine, pieces: impl Iterator<Item = &'a str>) -> Result<Object> {
-    pieces.map(|piece| m.step().map(|()| piece.into())).collect::<Result<Items>>().map(Object::list)
+fn list_of<'a>(vm: &mut Interpreter, pieces: impl Iterator<Item = &'a str>) -> Result<Object> {
+    pieces
+        .map(|piece| vm.step().map(|()| piece.into()))
+        .collect::<Result<Items>>()
+        .map(Object::list)
 }
 
-fn join(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let (glue, items) = (a[0].text()?, m.collect(&a[1])?);
+fn join(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let (glue, items) = (a[0].text()?, vm.collect(&a[1])?);
     let pieces = items.iter().map(Object::text).collect::<Result<Vec<_>>>()?;
-    m.reserve_text(pieces.iter().map(|piece| piece.len() + glue.len()).sum())?;
+    vm.reserve_text(pieces.iter().map(|piece| piece.len() + glue.len()).sum())?;
     Ok(pieces.join(glue).into())
 }
 
@@ -59,37 +62,37 @@ fn separator(given: &Object) -> Result<&str> {
     Some(given.text()?).filter(|text| !text.is_empty()).ok_or_else(|| given.is_not("a separator"))
 }
 
-fn split(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn split(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (text, cuts) = (a[0].text()?, at_most(a.optional(2, "maxsplit"))?);
-    m.reserve(text.len())?;
+    vm.reserve(text.len())?;
     if let Some(given) = a.optional(1, "sep") {
-        return list_of(m, text.splitn(cuts.saturating_add(1), separator(given)?));
+        return list_of(vm, text.splitn(cuts.saturating_add(1), separator(given)?));
     }
     let (mut words, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
         let cut = rest.split_once(char::is_whitespace).filter(|_| words.len() < cuts);
         let (word, after) = cut.unwrap_or((rest, ""));
-        m.step()?;
+        vm.step()?;
         words.push(word);
         rest = after.trim_start();
     }
-    list_of(m, words.into_iter())
+    list_of(vm, words.into_iter())
 }
 
-fn partition(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn partition(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (text, mark) = (a[0].text()?, separator(&a[1])?);
     let parts =
         text.split_once(mark).map_or([text, "", ""], |(before, after)| [before, mark, after]);
     Ok(Object::tuple(parts.into_iter().map(Object::from).collect::<Items>()))
 }
 
-fn replace(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn replace(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let (text, old, new, most) = (a[0].text()?, a[1].text()?, a[2].text()?, at_most(a.get(3))?);
-    m.reserve_text(text.matches(old).take(most).count().saturating_mul(new.len()))?;
+    vm.reserve_text(text.matches(old).take(most).count().saturating_mul(new.len()))?;
     Ok(text.replacen(old, new, most).into())
 }
 
-/// The stretch between the third and fourth arguments, and the index at which it starts.
+/// The substring between the third and fourth arguments, and the index at which it starts.
 fn window<'a>(a: Arguments<'a>) -> Result<Option<(usize, &'a str)>> {
     let Object::Str(text) = &a.positional[0] else { return Err(a[0].is_not("a string")) };
     let bound = |index, default| a.optional(index, "").map_or(Ok(default), Object::small_integer);
@@ -98,7 +101,7 @@ fn window<'a>(a: Arguments<'a>) -> Result<Option<(usize, &'a str)>> {
     Ok((start <= stop && given <= text.len() as i64).then(|| (start, text.between(start, stop))))
 }
 
-fn count(_: &mut Machine, a: Arguments) -> Result<Object> {
+fn count(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let wanted = a[1].text()?;
     Ok(Object::size(window(a)?.map_or(0, |(_, text)| text.matches(wanted).count())))
 }
@@ -137,12 +140,12 @@ fn strip(a: Arguments, at_start: bool, at_end: bool) -> Result<Object> {
     Ok(if at_end { text.trim_end_matches(goes) } else { text }.into())
 }
 
-fn swap_case(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn swap_case(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let swapped = |letter: char| match letter.is_uppercase() {
         true => letter.to_lowercase().to_string(),
         false => letter.to_uppercase().to_string(),
     };
-    let letters = a[0].text()?.chars().map(|letter| m.step().map(|()| swapped(letter)));
+    let letters = a[0].text()?.chars().map(|letter| vm.step().map(|()| swapped(letter)));
     letters.collect::<Result<String>>().map(Object::from)
 }
 
@@ -156,15 +159,15 @@ fn is_in_case(a: Arguments, wanted: fn(char) -> bool, other: fn(char) -> bool) -
     Ok((text.contains(wanted) && !text.contains(other)).into())
 }
 
-fn justify(m: &Machine, a: Arguments, align: char) -> Result<Object> {
+fn justify(vm: &Interpreter, a: Arguments, align: char) -> Result<Object> {
     let (width, fill) = (a[1].small_integer()?.max(0), a.get(2).map_or(Ok(" "), Object::text)?);
-    format_field(&a[0], Some('s'), &format!("{fill}{align}{width}"), m.budget).map(Object::from)
+    format_field(&a[0], Some('s'), &format!("{fill}{align}{width}"), vm.budget).map(Object::from)
 }
 
-fn zfill(m: &mut Machine, a: Arguments) -> Result<Object> {
+fn zfill(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let text = a[0].text()?;
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
     let width = a[1].small_integer()?.saturating_sub(sign.len() as i64).max(0);
-    Ok(format!("{sign}{}", format_field(&digits.into(), None, &format!("0>{width}"), m.budget)?)
+    Ok(format!("{sign}{}", format_field(&digits.into(), None, &format!("0>{width}"), vm.budget)?)
         .into())
 }

@@ -1,7 +1,7 @@
 //! Between objects and the terms that the rest of the crate uses.
 
 use super::traversal::Traversal;
-use super::{Items, Object, Set};
+use super::{Items, Object, SortedSet};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::position::{Position, Term};
@@ -23,7 +23,7 @@ impl Object {
             Term::Float(number) => (*number).into(),
             Term::Str(text) => (**text).into(),
             Term::Tuple(items) => Self::tuple(all(items)),
-            Term::Set(items) => Set::of(all(items), true).expect("terms are immutable"),
+            Term::Set(items) => SortedSet::of(all(items), true).expect("terms are immutable"),
             Term::Graph(graph) => Self::Graph(graph.clone()),
             Term::Position(position) => position.clone().into(),
         }
@@ -39,19 +39,24 @@ impl Object {
         self.term_at(0, &mut Traversal::default(), None).expect("what a key holds is data")
     }
 
-    fn term_at(&self, depth: usize, pass: &mut Traversal, budget: Option<&Budget>) -> Result<Term> {
+    fn term_at(
+        &self,
+        depth: usize,
+        traversal: &mut Traversal,
+        budget: Option<&Budget>,
+    ) -> Result<Term> {
         let mut all = |items: &[Self]| {
             let mut inner = depth + 1;
             if let Some(budget) = budget {
                 // Shared items can make a term far larger than the object. Its items are collected
                 // and then moved.
-                inner = pass.enter(items.len(), depth)?;
+                inner = traversal.enter(items.len(), depth)?;
                 budget.claim::<Term>(2 * items.len())?;
                 if depth > 0 && (depth > 1 || items.len() > 64) {
                     budget.poll()?;
                 }
             }
-            items.iter().map(|item| item.term_at(inner, pass, budget)).collect::<Result<_>>()
+            items.iter().map(|item| item.term_at(inner, traversal, budget)).collect::<Result<_>>()
         };
         Ok(match self {
             Self::None => Term::None,

@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::order::check_hashable;
-use super::{Items, Key, Object, Set};
+use super::{Items, Key, Object, SortedSet};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 
@@ -44,13 +44,13 @@ impl Dict {
         self.0.iter().map(|(key, value)| (&key.0, value))
     }
 
-    /// One facet of entry number `index`.
-    pub fn at(&self, index: usize, facet: Facet) -> Option<Object> {
+    /// The key, the value or the pair of entry number `index`.
+    pub fn at(&self, index: usize, kind: ViewKind) -> Option<Object> {
         let (Key(key), value) = self.0.get_index(index)?;
-        Some(match facet {
-            Facet::Keys => key.copy(),
-            Facet::Values => value.copy(),
-            Facet::Items => Object::pair(key.copy(), value.copy()),
+        Some(match kind {
+            ViewKind::Keys => key.copy(),
+            ViewKind::Values => value.copy(),
+            ViewKind::Items => Object::pair(key.copy(), value.copy()),
         })
     }
 
@@ -84,27 +84,27 @@ impl From<Dict> for Object {
 /// `d.keys()`, `d.values()` or `d.items()`.
 pub struct View {
     pub dict: Rc<RefCell<Dict>>,
-    pub facet: Facet,
+    pub kind: ViewKind,
 }
 
 impl View {
     pub fn items(&self) -> Items {
         let dict = self.dict.borrow();
-        (0..dict.len()).filter_map(|index| dict.at(index, self.facet)).collect()
+        (0..dict.len()).filter_map(|index| dict.at(index, self.kind)).collect()
     }
 
     /// Keys and items take part in the operations of sets. Values may repeat, and do not.
     pub fn is_set_like(&self) -> bool {
-        !matches!(self.facet, Facet::Values)
+        !matches!(self.kind, ViewKind::Values)
     }
 
     pub fn to_set(&self) -> Result<Object> {
-        Set::of(self.items(), false)
+        SortedSet::of(self.items(), false)
     }
 }
 
 #[derive(Clone, Copy)]
-pub enum Facet {
+pub enum ViewKind {
     Keys,
     Values,
     Items,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::traversal::deeper;
-use super::{Facet, Object, Progression};
+use super::{IntRange, Object, ViewKind};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 
@@ -69,7 +69,7 @@ impl Repr<'_> {
         }
         if let Some(budget) = self.budget.filter(|_| self.text.len() - self.polled > 1 << 14) {
             self.polled = self.text.len();
-            // Whoever asked for the text is about to copy it.
+            // The caller is about to copy the text.
             budget.poll().and_then(|()| budget.claim::<u8>(self.polled))?;
         }
         match object {
@@ -93,10 +93,10 @@ impl Repr<'_> {
                 Ok(())
             }
             Object::View(view) => {
-                let open = match view.facet {
-                    Facet::Keys => "dict_keys([",
-                    Facet::Values => "dict_values([",
-                    Facet::Items => "dict_items([",
+                let open = match view.kind {
+                    ViewKind::Keys => "dict_keys([",
+                    ViewKind::Values => "dict_values([",
+                    ViewKind::Items => "dict_items([",
                 };
                 self.items(open, &view.items(), "])", depth)
             }
@@ -129,8 +129,8 @@ fn scalar(object: &Object) -> String {
         Object::Float(real) => float_repr(real.get()),
         Object::Str(text) => quoted(text.as_str()),
         Object::Range(range) => match **range {
-            Progression { start, stop, step: 1 } => format!("range({start}, {stop})"),
-            Progression { start, stop, step } => format!("range({start}, {stop}, {step})"),
+            IntRange { start, stop, step: 1 } => format!("range({start}, {stop})"),
+            IntRange { start, stop, step } => format!("range({start}, {stop}, {step})"),
         },
         Object::Position(position) => position.to_string(),
         Object::Graph(graph) => graph.notation().into(),

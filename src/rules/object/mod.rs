@@ -19,16 +19,16 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::game::GameFunction;
+use super::interpreter::{Callable, Closure, Stream};
 use super::library::Native;
-use super::machine::{Callable, Closure, Stream};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 use crate::graph::Graph;
 use crate::position::Position;
-pub(super) use dict::{Dict, Facet, View};
+pub(super) use dict::{Dict, View, ViewKind};
 pub(super) use order::Key;
 pub(super) use percent::percent_format;
-pub(super) use set::Set;
+pub(super) use set::SortedSet;
 pub(super) use spec::format_field;
 pub(super) use text::Text;
 
@@ -42,17 +42,17 @@ pub(super) enum Object {
     False,
     True,
     Int(i64),
-    Float(Real),
+    Float(FloatBits),
     Native(&'static Native),
     /// An integer that does not fit in 64 bits.
     Wide(Rc<i128>),
     Str(Rc<Text>),
     Tuple(Rc<Items>),
     List(Rc<RefCell<Items>>),
-    Set(Rc<Set>),
+    Set(Rc<SortedSet>),
     Dict(Rc<RefCell<Dict>>),
     View(Rc<View>),
-    Range(Rc<Progression>),
+    Range(Rc<IntRange>),
     Iterator(Rc<Stream>),
     Function(Rc<Closure>),
     Callable(Rc<Callable>),
@@ -65,9 +65,9 @@ pub(super) enum Object {
 
 /// The bits of a float.
 #[derive(Clone, Copy)]
-pub(super) struct Real(u64);
+pub(super) struct FloatBits(u64);
 
-impl Real {
+impl FloatBits {
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
     }
@@ -257,7 +257,7 @@ impl Object {
         }
     }
 
-    /// Lends the items of a tuple, list or set. `read` must not run the program's code.
+    /// Calls `read` with the items of a tuple, list or set. It must not run the program's code.
     #[inline]
     pub fn with_items<T>(&self, read: impl FnOnce(&[Self]) -> T) -> Option<T> {
         match self {
@@ -285,7 +285,7 @@ impl From<i128> for Object {
 
 impl From<f64> for Object {
     fn from(number: f64) -> Self {
-        Self::Float(Real(number.to_bits()))
+        Self::Float(FloatBits(number.to_bits()))
     }
 }
 
@@ -299,8 +299,8 @@ impl From<Position> for Object {
 #[derive(Default)]
 pub(super) struct Items {
     all: SmallVec<[Object; 6]>,
-    /// Whether they arrived as an argument of a game or as a variable of a range, or were cut from
-    /// one. The program may then take the tuple for the list that it was, or the frozenset for a set.
+    /// Whether they were passed to a game or bound by a range, or are a slice of such. Lists and
+    /// sets are frozen on the way, so the program may be mistaken about their type.
     pub is_argument: bool,
 }
 
@@ -375,13 +375,13 @@ impl From<&[Object]> for Items {
 
 /// A `range`.
 #[derive(Clone, Copy)]
-pub(super) struct Progression {
+pub(super) struct IntRange {
     pub start: i64,
     pub stop: i64,
     pub step: i64,
 }
 
-impl Progression {
+impl IntRange {
     #[inline]
     pub fn len(&self) -> u64 {
         let Self { start, stop, step } = *self;

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::traversal::Traversal;
-use super::{Object, Set};
+use super::{Object, SortedSet};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
@@ -79,7 +79,8 @@ impl Traversal {
         })
     }
 
-    /// With the same items, the answer depends on what `given` was before it became a tuple.
+    /// Fails if the items are equal, since the answer then depends on the type `given` was passed
+    /// as.
     fn refuse_if_alike(&mut self, given: &[Object], other: &Object, depth: usize) -> Result<()> {
         let is_alike = match other {
             _ if other.len() != Some(given.len() as u64) => false,
@@ -174,7 +175,7 @@ fn unordered(op: Comparison, a: &Object, b: &Object) -> Error {
         {
             error.note(ARRIVES_AS_TUPLE).help("turn the list into a tuple with `tuple(...)`")
         }
-        _ if let Some(help) = a.how_to_ask().or_else(|| b.how_to_ask()) => error.help(help),
+        _ if let Some(help) = a.usage_hint().or_else(|| b.usage_hint()) => error.help(help),
         _ => error,
     }
 }
@@ -202,25 +203,28 @@ pub fn check_hashable(object: &Object) -> Result<()> {
     if object.is_plain() { Ok(()) } else { hashable_at(object, &mut Traversal::default(), 0) }
 }
 
-/// The same for a set that is only looked for, and so may be one that can change.
-pub fn check_items(set: &Set) -> Result<()> {
+/// Like [`check_hashable`], for a set that is only searched for, and so may be mutable.
+pub fn check_items(set: &SortedSet) -> Result<()> {
     all_hashable(&set.items(), &mut Traversal::default(), 0)
 }
 
 #[inline]
-fn all_hashable(items: &[Object], pass: &mut Traversal, depth: usize) -> Result<()> {
-    let depth = pass.enter(items.len(), depth)?;
-    items.iter().filter(|item| !item.is_plain()).try_for_each(|item| hashable_at(item, pass, depth))
+fn all_hashable(items: &[Object], traversal: &mut Traversal, depth: usize) -> Result<()> {
+    let depth = traversal.enter(items.len(), depth)?;
+    items
+        .iter()
+        .filter(|item| !item.is_plain())
+        .try_for_each(|item| hashable_at(item, traversal, depth))
 }
 
-fn hashable_at(object: &Object, pass: &mut Traversal, depth: usize) -> Result<()> {
+fn hashable_at(object: &Object, traversal: &mut Traversal, depth: usize) -> Result<()> {
     let instead = match object {
-        Object::Tuple(items) => return all_hashable(items, pass, depth),
-        Object::Str(text) => return pass.count_text(text.as_str()),
-        Object::Position(position) => return pass.count(position.parts().len()),
+        Object::Tuple(items) => return all_hashable(items, traversal, depth),
+        Object::Str(text) => return traversal.count_text(text.as_str()),
+        Object::Position(position) => return traversal.count(position.parts().len()),
         // Sets may nest to any depth, since whatever reads one makes room on the stack.
         Object::Set(set) if set.is_frozen => {
-            return stack::with_room(|| all_hashable(&set.items(), pass, depth.min(1)));
+            return stack::with_room(|| all_hashable(&set.items(), traversal, depth.min(1)));
         }
         Object::Set(_) => "frozenset(...)",
         Object::List(_) | Object::View(_) | Object::Iterator(_) => "tuple(...)",

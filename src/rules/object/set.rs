@@ -10,19 +10,19 @@ use super::{Items, Key, Object};
 use crate::base::error::Result;
 use crate::rules::syntax::tree::BinaryOp;
 
-pub struct Set {
+pub struct SortedSet {
     pub is_frozen: bool,
-    body: RefCell<Body>,
+    storage: RefCell<Storage>,
 }
 
 #[derive(Default)]
-struct Body {
+struct Storage {
     sorted: Items,
     /// Items added to a long set, which are merged in when it is next read in order.
     added: BTreeSet<Key>,
 }
 
-impl Set {
+impl SortedSet {
     /// Up to this length, inserting in place is the quicker way.
     const SHORT: usize = 256;
 
@@ -42,44 +42,44 @@ impl Set {
 
     /// From hashable items in strictly ascending order.
     pub fn of_sorted(sorted: Items, is_frozen: bool) -> Object {
-        let body = RefCell::new(Body { sorted, added: BTreeSet::new() });
-        Object::Set(Rc::new(Self { is_frozen, body }))
+        let storage = RefCell::new(Storage { sorted, added: BTreeSet::new() });
+        Object::Set(Rc::new(Self { is_frozen, storage }))
     }
 
     pub fn len(&self) -> usize {
-        let body = self.body.borrow();
-        body.sorted.len() + body.added.len()
+        let storage = self.storage.borrow();
+        storage.sorted.len() + storage.added.len()
     }
 
     pub fn is_argument(&self) -> bool {
-        self.is_frozen && self.body.borrow().sorted.is_argument
+        self.is_frozen && self.storage.borrow().sorted.is_argument
     }
 
     #[inline]
     pub fn items(&self) -> Ref<'_, [Object]> {
-        if !self.body.borrow().added.is_empty() {
-            self.settle();
+        if !self.storage.borrow().added.is_empty() {
+            self.merge_added();
         }
-        Ref::map(self.body.borrow(), |body| &body.sorted[..])
+        Ref::map(self.storage.borrow(), |storage| &storage.sorted[..])
     }
 
     #[cold]
-    fn settle(&self) {
-        let Body { sorted, added } = &mut *self.body.borrow_mut();
+    fn merge_added(&self) {
+        let Storage { sorted, added } = &mut *self.storage.borrow_mut();
         sorted.extend(std::mem::take(added).into_iter().map(|key| key.0));
         sorted.sort_by(total);
     }
 
     pub fn contains(&self, item: &Object) -> Result<bool> {
-        check_probe(item)?;
-        let body = self.body.borrow();
-        Ok(find(&body.sorted, item).is_ok()
-            || !body.added.is_empty() && body.added.contains(&Key(item.clone())))
+        check_searchable(item)?;
+        let storage = self.storage.borrow();
+        Ok(find(&storage.sorted, item).is_ok()
+            || !storage.added.is_empty() && storage.added.contains(&Key(item.clone())))
     }
 
     pub fn insert(&self, item: Object) -> Result<()> {
         check_hashable(&item)?;
-        let Body { sorted, added } = &mut *self.body.borrow_mut();
+        let Storage { sorted, added } = &mut *self.storage.borrow_mut();
         match find(sorted, &item) {
             Ok(_) => {}
             Err(at) if added.is_empty() && sorted.len() - at < Self::SHORT => {
@@ -92,20 +92,20 @@ impl Set {
 
     /// Removes `item`, and says whether it was there.
     pub fn remove(&self, item: &Object) -> Result<bool> {
-        check_probe(item)?;
+        check_searchable(item)?;
         // The item may be this very set, so the search must not hold it for writing.
         let found = find(&self.items(), item);
-        Ok(found.map(|at| self.body.borrow_mut().sorted.remove(at)).is_ok())
+        Ok(found.map(|at| self.storage.borrow_mut().sorted.remove(at)).is_ok())
     }
 
     /// Removes the least item.
     pub fn pop(&self) -> Option<Object> {
         let is_empty = self.items().is_empty();
-        (!is_empty).then(|| self.body.borrow_mut().sorted.remove(0))
+        (!is_empty).then(|| self.storage.borrow_mut().sorted.remove(0))
     }
 
     pub fn clear(&self) {
-        self.body.take();
+        self.storage.take();
     }
 
     pub fn is_subset(&self, other: &Self) -> bool {
@@ -125,12 +125,12 @@ impl Set {
             return Ok(true);
         }
         let merged = merge(&self.items(), op, &other.items());
-        Ok(merged.map(|merged| self.body.borrow_mut().sorted = merged).is_some())
+        Ok(merged.map(|merged| self.storage.borrow_mut().sorted = merged).is_some())
     }
 }
 
 /// Python lets a set be looked for in a set, as the frozenset that it equals.
-fn check_probe(item: &Object) -> Result<()> {
+fn check_searchable(item: &Object) -> Result<()> {
     if let Object::Set(set) = item { check_items(set) } else { check_hashable(item) }
 }
 

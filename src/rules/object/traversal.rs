@@ -14,7 +14,7 @@ pub fn deeper(depth: usize) -> Result<usize> {
     Err(Error::input(format!("this data is nested more than {MAX_DEPTH} levels deep")))
 }
 
-/// One pass over nested data. Items that are shared can make it far longer than the data is large.
+/// One pass over nested data. Shared items are visited repeatedly, so it may take exponential time.
 #[derive(Default)]
 pub struct Traversal {
     /// The items met so far, other than those of the outermost collection.

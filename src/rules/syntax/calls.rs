@@ -23,9 +23,9 @@ impl Lowerer<'_> {
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         if let (Kind::Known(Known::Native(native)), [Py::Generator(inner)], []) =
             (&callee.kind, &**args, &keywords[..])
-            && let Some(gather) = native.gather
+            && let Some(reducer) = native.reducer
         {
-            return self.comprehension(gather, None, &inner.elt, &inner.generators);
+            return self.comprehension(reducer, None, &inner.elt, &inner.generators);
         }
         let mut named = HashSet::default();
         let mut names = keywords.iter().filter_map(|keyword| keyword.arg.as_ref());
@@ -42,11 +42,11 @@ impl Lowerer<'_> {
         Ok(Kind::Call(Box::new(Call { callee, positional, keywords })))
     }
 
-    /// A range's variable is never a function, so it hides none: `value(nim(value))` has a meaning.
+    /// A range's variable is never a function, so it shadows none: `value(nim(value))` is valid.
     fn callee(&mut self, callee: &Py) -> Result<Expr> {
         if let Py::Name(name) = callee
             && self.is_range_variable(&name.id)
-            && let Some(known) = self.surroundings.find(&name.id)?
+            && let Some(known) = self.resolver.find(&name.id)?
         {
             return Ok(Expr::new(self.span(callee), Kind::Known(known)));
         }

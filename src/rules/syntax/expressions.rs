@@ -4,7 +4,7 @@ use ruff_python_ast::{self as ast, CmpOp, Expr as Py, Operator};
 use ruff_text_size::Ranged;
 
 use super::lower::Lowerer;
-use super::tree::{BinaryOp, Comparison, Expr, Gather, Kind, Literal, Piece, Slice, UnaryOp};
+use super::tree::{BinaryOp, Comparison, Expr, FormatPart, Kind, Literal, Reducer, Slice, UnaryOp};
 use crate::base::error::Result;
 use crate::rules::Role;
 use crate::rules::source::Span;
@@ -50,10 +50,10 @@ impl Lowerer<'_> {
             Py::List(list) => Kind::List(self.items(&list.elts)?),
             Py::Set(set) => Kind::Set(self.items(&set.elts)?),
             Py::Dict(dict) => self.dict(dict)?,
-            Py::ListComp(c) => self.comprehension(Gather::List, None, &c.elt, &c.generators)?,
-            Py::SetComp(c) => self.comprehension(Gather::Set, None, &c.elt, &c.generators)?,
+            Py::ListComp(c) => self.comprehension(Reducer::List, None, &c.elt, &c.generators)?,
+            Py::SetComp(c) => self.comprehension(Reducer::Set, None, &c.elt, &c.generators)?,
             Py::DictComp(c) if c.key.is_some() => {
-                self.comprehension(Gather::Dict, c.key.as_deref(), &c.value, &c.generators)?
+                self.comprehension(Reducer::Dict, c.key.as_deref(), &c.value, &c.generators)?
             }
             Py::Generator(generator) => self.generator(generator)?,
             Py::Lambda(lambda) => self.lambda(lambda)?,
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// In a position, `10^18` and `2^n` are slips, while `a ^ b` and `n ^ 1` are meant.
+    /// In a position, `10^18` and `2^n` are typos for powers, while `a ^ b` and `n ^ 1` are meant.
     fn refuse_caret_for_power(&self, link: &ast::ExprBinOp) -> Result<()> {
         if link.op != Operator::BitXor || !matches!(self.role, Some(Role::Position)) {
             return Ok(());
@@ -192,13 +192,13 @@ impl Lowerer<'_> {
             };
             let right = self.expr(right)?;
             let is_searched = matches!(op, CmpOp::In | CmpOp::NotIn) && compare.ops.len() == 1;
-            rest.push((comparison, if is_searched { self.only_read(right) } else { right }));
+            rest.push((comparison, if is_searched { self.hoist_literal(right) } else { right }));
         }
         Ok(Kind::Compare(first, rest.into()))
     }
 
     /// A list or set of literals that is only searched or looped over need not be built anew.
-    pub(super) fn only_read(&mut self, expr: Expr) -> Expr {
+    pub(super) fn hoist_literal(&mut self, expr: Expr) -> Expr {
         match &expr.kind {
             Kind::List(items) | Kind::Set(items) if items.iter().all(is_literal) => {
                 self.constant(expr)
@@ -224,31 +224,37 @@ impl Lowerer<'_> {
         let mut pieces = Vec::new();
         for part in &text.value {
             match part {
-                ast::FStringPart::Literal(text) => pieces.push(Piece::Text(text.value.clone())),
+                ast::FStringPart::Literal(text) => {
+                    pieces.push(FormatPart::Text(text.value.clone()))
+                }
                 ast::FStringPart::FString(text) => pieces.extend(self.pieces(&text.elements)?),
             }
         }
         Ok(Kind::Format(pieces.into()))
     }
 
-    fn pieces(&mut self, elements: &[ast::InterpolatedStringElement]) -> Result<Vec<Piece>> {
+    fn pieces(&mut self, elements: &[ast::InterpolatedStringElement]) -> Result<Vec<FormatPart>> {
         let mut pieces = Vec::new();
         for element in elements {
             let field = match element {
                 ast::InterpolatedStringElement::Interpolation(field) => field,
                 ast::InterpolatedStringElement::Literal(text) => {
-                    pieces.push(Piece::Text(text.value.clone()));
+                    pieces.push(FormatPart::Text(text.value.clone()));
                     continue;
                 }
             };
             let mut conversion = field.conversion.to_char();
             if let Some(echo) = &field.debug_text {
-                pieces.push(Piece::Text(echo.as_str().into()));
+                pieces.push(FormatPart::Text(echo.as_str().into()));
                 conversion = conversion.or(field.format_spec.is_none().then_some('r'));
             }
             let spec = field.format_spec.as_ref().map_or(&[][..], |spec| &spec.elements);
             let spec = self.nested(field, |this| this.pieces(spec))?.into();
-            pieces.push(Piece::Field { value: self.expr(&field.expression)?, conversion, spec });
+            pieces.push(FormatPart::Field {
+                value: self.expr(&field.expression)?,
+                conversion,
+                spec,
+            });
         }
         Ok(pieces)
     }

@@ -8,7 +8,7 @@ use super::imports::Import;
 use super::lower::Lowerer;
 use super::names::{Bindings, Locals};
 use super::tree::{
-    Block, Call, Comprehension, Definition, Expr, For, Gather, Kind, Parameters, Slot, Stmt,
+    Block, Call, Comprehension, Definition, Expr, For, Kind, Parameters, Reducer, Slot, Stmt,
 };
 use crate::base::error::Result;
 use crate::rules::module::GameDefinition;
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
     /// A comprehension that runs in the enclosing frame. With a `key`, it yields pairs.
     pub(super) fn comprehension(
         &mut self,
-        gather: Gather,
+        reducer: Reducer,
         key: Option<&Py>,
         item: &Py,
         clauses: &[ast::Comprehension],
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
         let slots = self.shadow(clauses);
         let body = self.loops(first, clauses, key, item)?;
         self.locals().shadowing.truncate(shadowed);
-        Ok(Kind::Comprehension(Box::new(Comprehension { gather, slots, body })))
+        Ok(Kind::Comprehension(Box::new(Comprehension { reducer, slots, body })))
     }
 
     pub(super) fn generator(&mut self, generator: &ast::ExprGenerator) -> Result<Kind> {
@@ -203,6 +203,6 @@ impl Lowerer<'_> {
 
     pub(super) fn iterable(&mut self, iterable: &Py) -> Result<Expr> {
         let iterable = self.expr(iterable)?;
-        Ok(self.only_read(iterable))
+        Ok(self.hoist_literal(iterable))
     }
 }

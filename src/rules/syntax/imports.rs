@@ -1,4 +1,4 @@
-//! Imports, which are all settled before the program runs.
+//! Imports, which are all resolved before the program runs.
 
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
@@ -134,8 +134,8 @@ impl Lowerer<'_> {
             ("grundy", "Position") => return Ok(Some(Import::Annotation)),
             ("grundy", "game") => return Ok(Some(Import::Game)),
             ("grundy", "games") => return Ok(Some(Import::Module("grundy.games"))),
-            ("grundy.games", _) => self.surroundings.builtin(name, true)?,
-            ("grundy", _) => self.surroundings.builtin(name, false)?,
+            ("grundy.games", _) => self.resolver.builtin(name, true)?,
+            ("grundy", _) => self.resolver.builtin(name, false)?,
             _ => None,
         };
         Ok(known.or_else(|| library::member(module, name)).map(Import::Value))
@@ -143,8 +143,8 @@ impl Lowerer<'_> {
 
     fn members(&self, module: &str) -> Vec<&'static str> {
         let mut names = match module {
-            "grundy" => [vec!["game"], self.surroundings.builtin_names(false)].concat(),
-            "grundy.games" => self.surroundings.builtin_names(true),
+            "grundy" => [vec!["game"], self.resolver.builtin_names(false)].concat(),
+            "grundy.games" => self.resolver.builtin_names(true),
             "typing" | "collections.abc" => TYPING.split_whitespace().collect(),
             _ => Vec::new(),
         };

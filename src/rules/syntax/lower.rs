@@ -20,23 +20,23 @@ use crate::rules::module::GameDefinition;
 use crate::rules::source::{Source, Span};
 
 /// The names that a program can use without defining them.
-pub trait Surroundings {
+pub trait NameResolver {
     /// What an expression means by `name`.
     fn find(&self, name: &str) -> Result<Option<Known>>;
     /// What `from grundy.games import name` gives, or else a graph constructor.
     fn builtin(&self, name: &str, is_game: bool) -> Result<Option<Known>>;
-    /// Every name that [`Surroundings::builtin`] knows.
+    /// Every name that [`NameResolver::builtin`] knows.
     fn builtin_names(&self, is_game: bool) -> Vec<&'static str>;
-    /// Every name that [`Surroundings::find`] knows.
+    /// Every name that [`NameResolver::find`] knows.
     fn names(&self) -> Vec<String>;
 }
 
 pub(super) struct Lowerer<'a> {
     pub source: &'a Arc<Source>,
-    pub surroundings: &'a dyn Surroundings,
+    pub resolver: &'a dyn NameResolver,
     /// What an expression is for. A file has no role.
     pub role: Option<Role>,
-    /// The functions that enclose the node at hand, innermost last.
+    /// The functions that enclose the current node, innermost last.
     pub functions: Vec<Locals>,
     /// The globals of a file, each with the number of places that assign it.
     pub globals: IndexMap<Box<str>, usize>,
@@ -50,7 +50,7 @@ pub(super) struct Lowerer<'a> {
     pub tolerant_tests: HashSet<TextRange>,
     /// How often an expression names each of its variables.
     pub used: Vec<u32>,
-    /// The first slot that has been used, of the expression's own variables.
+    /// The lowest slot of the expression's own variables that the current argument uses.
     pub first_used: Slot,
     /// Where the parsed part starts in the source.
     offset: u32,
@@ -78,7 +78,7 @@ pub fn lower_expression(
     part: Span,
     variables: &[String],
     role: Role,
-    surroundings: &dyn Surroundings,
+    resolver: &dyn NameResolver,
 ) -> Result<LoweredExpression> {
     let text = source.slice(part);
     if text.trim().is_empty() {
@@ -87,7 +87,7 @@ pub fn lower_expression(
     let part = Span::new(part.end as usize - text.trim_start().len(), part.end as usize);
     parse::parse(source, part, Mode::ParenthesizedExpression, |parsed| {
         let ast::Mod::Expression(parsed) = parsed else { unreachable!("the mode decides") };
-        let mut lowerer = Lowerer::new(source, surroundings);
+        let mut lowerer = Lowerer::new(source, resolver);
         (lowerer.role, lowerer.offset) = (Some(role), part.start);
         lowerer.used = vec![0; variables.len()];
         for name in variables {
@@ -106,10 +106,10 @@ pub fn lower_expression(
 }
 
 /// Checks a rule file.
-pub fn lower_file(source: &Arc<Source>, surroundings: &dyn Surroundings) -> Result<LoweredFile> {
+pub fn lower_file(source: &Arc<Source>, resolver: &dyn NameResolver) -> Result<LoweredFile> {
     parse::parse(source, source.whole(), Mode::Module, |parsed| {
         let ast::Mod::Module(parsed) = parsed else { unreachable!("the mode decides") };
-        let mut lowerer = Lowerer::new(source, surroundings);
+        let mut lowerer = Lowerer::new(source, resolver);
         let bindings = Bindings::of_body(&parsed.body);
         lowerer.globals = bindings.assigned.iter().map(|(&name, &n)| (name.into(), n)).collect();
         lowerer.declare_imports(&bindings)?;
@@ -129,10 +129,10 @@ pub fn lower_file(source: &Arc<Source>, surroundings: &dyn Surroundings) -> Resu
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(source: &'a Arc<Source>, surroundings: &'a dyn Surroundings) -> Self {
+    fn new(source: &'a Arc<Source>, resolver: &'a dyn NameResolver) -> Self {
         Self {
             source,
-            surroundings,
+            resolver,
             role: None,
             functions: vec![Locals::default()],
             globals: IndexMap::new(),
@@ -244,7 +244,7 @@ impl<'a> Lowerer<'a> {
             return Ok(Kind::Global(slot));
         }
         let known = match self.role {
-            Some(_) => self.surroundings.find(name)?,
+            Some(_) => self.resolver.find(name)?,
             None => library::builtin(name),
         };
         known.map(Kind::Known).ok_or_else(|| self.source.blame(self.unknown(name), span))
@@ -278,13 +278,13 @@ impl<'a> Lowerer<'a> {
         } else if name.len() <= 2 {
             return error.help(format!("a variable needs a range, such as `{name}=0..10`"));
         } else {
-            names.extend(self.surroundings.names());
+            names.extend(self.resolver.names());
         }
         names.extend(["True", "False", "None"].map(String::from));
         error.suggest(name, names)
     }
 
-    /// Has a file build `expr` only once.
+    /// Makes a rule file build `expr` only once.
     pub fn constant(&mut self, expr: Expr) -> Expr {
         if self.role.is_some() {
             return expr;

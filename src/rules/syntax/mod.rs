@@ -2,16 +2,16 @@
 
 mod calls;
 mod expressions;
-pub(super) mod formula;
 mod functions;
+mod hints;
 mod imports;
+pub(super) mod int_expr;
 mod lower;
 mod names;
 mod parse;
-mod slips;
 mod statements;
 pub(super) mod tree;
 mod types;
 mod warnings;
 
-pub(super) use lower::{Surroundings, lower_expression, lower_file};
+pub(super) use lower::{NameResolver, lower_expression, lower_file};

@@ -18,13 +18,13 @@ pub(super) struct Locals {
     /// Names that stand for a module or for something imported.
     pub imports: HashMap<Box<str>, Import>,
     pub defines_functions: bool,
-    /// How many loops enclose the statement at hand.
+    /// How many loops enclose the current statement.
     pub loops: usize,
     /// Whether `return` and `yield` are allowed.
     pub is_function: bool,
     pub is_generator: bool,
     variables: HashMap<Box<str>, Slot>,
-    /// The variables of the comprehensions at hand, innermost last.
+    /// The variables of the enclosing comprehensions, innermost last.
     pub shadowing: Vec<Slot>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Bindings<'a> {
         bindings
     }
 
-    /// They are evaluated outside their function.
+    /// Defaults are evaluated in the enclosing scope.
     fn visit_defaults(&mut self, parameters: &'a ast::Parameters) {
         let defaults = parameters.iter().filter_map(|parameter| parameter.default());
         stack::with_room(|| defaults.for_each(|default| self.visit_expr(default)));

@@ -5,7 +5,7 @@ use ruff_python_ast::{self as ast, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, lexer, parse_unchecked};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::slips;
+use super::hints;
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 use crate::rules::source::{Source, Span};
@@ -24,7 +24,7 @@ pub(super) fn span(node: &impl Ranged) -> Span {
     Span { start: range.start().into(), end: range.end().into() }
 }
 
-/// Parses `part` of `source` and lends the tree to `lower`. Its spans count from the part's start.
+/// Parses `part` of `source` and passes the tree to `lower`. Spans count from the part's start.
 pub(super) fn parse<T>(
     source: &Source,
     part: Span,
@@ -34,7 +34,7 @@ pub(super) fn parse<T>(
     // Ruff's tree for `a + b + ...` is as deep as it is long, and is dropped by recursion.
     const STACK_PER_LEVEL: usize = 512;
     let text = source.slice(part);
-    let levels = most_levels(text, mode).map_err(|error| match &source.file {
+    let levels = depth_bound(text, mode).map_err(|error| match &source.file {
         Some(file) => error.note(format!("in {file}")),
         None => error,
     })?;
@@ -44,22 +44,22 @@ pub(super) fn parse<T>(
         let Some(error) = parsed.errors().first() else { return lower(parsed.syntax()) };
         let at: TextRange = error.location;
         let at = Span { start: part.start + span(&at).start, end: part.start + span(&at).end };
-        Err(slips::syntax_error(source, part, at, &error.error.to_string()))
+        Err(hints::syntax_error(source, part, at, &error.error.to_string()))
     })
 }
 
 /// A bound on the depth of the tree. It refuses nesting that would cost the parser much memory;
 /// lowering holds the rest to [`MAX_NESTING`], and can point at the place.
-fn most_levels(text: &str, mode: Mode) -> Result<usize> {
-    const HARMLESS: usize = 10 * MAX_NESTING;
-    if text.len() <= HARMLESS {
+fn depth_bound(text: &str, mode: Mode) -> Result<usize> {
+    const SAFE_DEPTH: usize = 10 * MAX_NESTING;
+    if text.len() <= SAFE_DEPTH {
         return Ok(text.len());
     }
     if text.len() > MAX_BYTES {
         return Err(Error::input(format!("this is longer than {} MiB", MAX_BYTES >> 20)));
     }
     let mut lexer = lexer::lex(text, mode);
-    let (mut levels, mut open, mut rightward) = (0, 0_usize, 0);
+    let (mut levels, mut open, mut prefix_operators) = (0, 0_usize, 0);
     let mut after_operand = false;
     loop {
         let token = lexer.next_token();
@@ -69,17 +69,17 @@ fn most_levels(text: &str, mode: Mode) -> Result<usize> {
             Token::Rpar | Token::Rsqb | Token::Rbrace | Token::Dedent => {
                 open = open.saturating_sub(1);
             }
-            Token::Comma | Token::Newline | Token::And | Token::Or => rightward = 0,
-            Token::Plus | Token::Minus | Token::Star if after_operand => rightward = 0,
+            Token::Comma | Token::Newline | Token::And | Token::Or => prefix_operators = 0,
+            Token::Plus | Token::Minus | Token::Star if after_operand => prefix_operators = 0,
             Token::Plus | Token::Minus | Token::Star | Token::Tilde | Token::DoubleStar => {
-                rightward += 1;
+                prefix_operators += 1;
             }
             Token::Not | Token::Lambda | Token::Else | Token::Await | Token::Yield => {
-                rightward += 1;
+                prefix_operators += 1;
             }
             _ => {}
         }
-        if open + rightward > HARMLESS {
+        if open + prefix_operators > SAFE_DEPTH {
             return Err(too_deep());
         }
         after_operand = matches!(

@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             PyStmt::Break(_) => block.push(Stmt::Break),
             PyStmt::Continue(_) => block.push(Stmt::Continue),
             PyStmt::Return(exit) => {
-                block.push(Stmt::Return(self.handed_back(exit, exit.value.as_deref())?));
+                block.push(Stmt::Return(self.returned_value(exit, exit.value.as_deref())?));
             }
             PyStmt::Assert(check) => {
                 let message = self.optional(check.msg.as_deref())?;
@@ -78,8 +78,10 @@ impl Lowerer<'_> {
     fn expression_statement(&mut self, expr: &Py) -> Result<Option<Stmt>> {
         let stmt = match expr {
             Py::StringLiteral(_) | Py::EllipsisLiteral(_) => return Ok(None),
-            Py::Yield(item) => Stmt::Yield(self.handed_back(item, item.value.as_deref())?),
-            Py::YieldFrom(items) => Stmt::YieldFrom(self.handed_back(items, Some(&items.value))?),
+            Py::Yield(item) => Stmt::Yield(self.returned_value(item, item.value.as_deref())?),
+            Py::YieldFrom(items) => {
+                Stmt::YieldFrom(self.returned_value(items, Some(&items.value))?)
+            }
             _ => return Ok(Some(Stmt::Expr(self.expr(expr)?))),
         };
         self.locals().is_generator = true;
@@ -87,7 +89,7 @@ impl Lowerer<'_> {
     }
 
     /// The value of a `return` or a `yield`.
-    fn handed_back(&mut self, node: &impl Ranged, value: Option<&Py>) -> Result<Expr> {
+    fn returned_value(&mut self, node: &impl Ranged, value: Option<&Py>) -> Result<Expr> {
         if !self.locals().is_function {
             return Err(self.error(node, "this is not inside a function"));
         }

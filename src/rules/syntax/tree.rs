@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::formula::Typed;
+use super::int_expr::FastPath;
 use crate::position::Term;
 use crate::rules::Builtin;
 use crate::rules::library::{Methods, Native};
@@ -15,16 +15,17 @@ pub type Slot = usize;
 pub struct Expr {
     pub span: Span,
     pub kind: Kind,
-    /// A quicker way to its value, for the interpreter to try first.
-    pub formula: Option<Typed>,
+    /// The same expression on 64-bit integers, which the interpreter tries first.
+    pub fast_path: Option<FastPath>,
 }
 
 impl Expr {
     pub fn new(span: Span, kind: Kind) -> Self {
-        Self { span, formula: Typed::of(&kind), kind }
+        Self { span, fast_path: FastPath::of(&kind), kind }
     }
 
-    /// The two of `label, position`, if the label is plainly a string. Otherwise all is the option.
+    /// Splits `label, position` if the label's syntax shows it is a string. Otherwise it has no
+    /// label.
     #[inline]
     pub fn label_and_option(&self) -> (Option<&Self>, &Self) {
         match &self.kind {
@@ -50,7 +51,7 @@ impl Expr {
         }
     }
 
-    /// Whether its last step is one that no position can come out of.
+    /// Whether its outermost operation cannot give a position.
     pub fn is_arithmetic(&self) -> bool {
         match &self.kind {
             Kind::Binary(BinaryOp::Add, both) => {
@@ -102,7 +103,7 @@ pub enum Kind {
     Method(Box<Expr>, Box<Methods>),
     /// `name := value`
     Named(Box<(Target, Expr)>),
-    Format(Box<[Piece]>),
+    Format(Box<[FormatPart]>),
 }
 
 #[derive(Clone)]
@@ -173,19 +174,19 @@ impl Comparison {
     }
 }
 
-/// Loops that run in the enclosing frame and yield into a [`Gather`].
+/// Loops that run in the enclosing frame and yield into a [`Reducer`].
 ///
 /// `sum(x for ...)` and its like are comprehensions too, since nothing else sees their generator.
 pub struct Comprehension {
-    pub gather: Gather,
+    pub reducer: Reducer,
     /// Its own variables.
     pub slots: std::ops::Range<Slot>,
     pub body: Block,
 }
 
-/// What becomes of a stream of items.
+/// How a stream of items is reduced to one value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Gather {
+pub enum Reducer {
     List,
     Tuple,
     Set,
@@ -210,10 +211,10 @@ pub struct Call {
     pub keywords: Box<[(Box<str>, Expr)]>,
 }
 
-/// A stretch of an f-string.
-pub enum Piece {
+/// A part of an f-string.
+pub enum FormatPart {
     Text(Box<str>),
-    Field { value: Expr, conversion: Option<char>, spec: Box<[Piece]> },
+    Field { value: Expr, conversion: Option<char>, spec: Box<[FormatPart]> },
 }
 
 /// A `def` or a `lambda`.

@@ -77,22 +77,22 @@ impl Lowerer<'_> {
     }
 }
 
-/// The calls of `isinstance` whose function also provides for a list that arrives as a tuple.
+/// The calls of `isinstance` whose function also handles a list that arrives as a tuple.
 ///
 /// It does so if it tests the same value for `tuple`, or converts the value once the test is true.
 pub(super) fn tolerant_tests(body: &[ast::Stmt], text: &str) -> HashSet<TextRange> {
-    let mut tests = Tests { text, ..Tests::default() };
+    let mut tests = IsinstanceScan { text, ..IsinstanceScan::default() };
     tests.visit_body(body);
     tests.end_function();
     tests.tolerant
 }
 
 #[derive(Default)]
-struct Tests<'a> {
+struct IsinstanceScan<'a> {
     text: &'a str,
-    /// The calls in the function at hand, each with the text of what it tests.
+    /// The calls in the current function, each with the text of what it tests.
     calls: Vec<(TextRange, &'a str)>,
-    provided_for: HashSet<&'a str>,
+    handles_tuple: HashSet<&'a str>,
     tolerant: HashSet<TextRange>,
 }
 
@@ -110,7 +110,7 @@ fn is_frozen_type(expr: &Py) -> bool {
     is_named(expr, "tuple") || is_named(expr, "frozenset")
 }
 
-impl<'a> Tests<'a> {
+impl<'a> IsinstanceScan<'a> {
     /// The text of the value that `expr` tests, and the type.
     fn test(&self, expr: &'a Py) -> Option<(&'a str, &'a Py)> {
         let [value, class] = arguments_of(expr, |it| is_named(it, "isinstance")) else {
@@ -120,11 +120,11 @@ impl<'a> Tests<'a> {
     }
 
     fn note_conversion(&mut self, test: &'a Py, result: &Py) {
-        // A tuple would miss the sorting.
+        // If the branch sorts, a tuple that skips it would stay unsorted.
         if let [items] = arguments_of(result, is_frozen_type)
             && arguments_of(items, |it| is_named(it, "sorted")).is_empty()
         {
-            self.provided_for.extend(self.test(test).map(|(value, _)| value));
+            self.handles_tuple.extend(self.test(test).map(|(value, _)| value));
         }
     }
 
@@ -139,12 +139,12 @@ impl<'a> Tests<'a> {
     }
 
     fn end_function(&mut self) {
-        let tolerant = self.calls.iter().filter(|(_, value)| self.provided_for.contains(value));
+        let tolerant = self.calls.iter().filter(|(_, value)| self.handles_tuple.contains(value));
         self.tolerant.extend(tolerant.map(|(call, _)| *call));
     }
 }
 
-impl<'a> Visitor<'a> for Tests<'a> {
+impl<'a> Visitor<'a> for IsinstanceScan<'a> {
     fn visit_stmt(&mut self, stmt: &'a ast::Stmt) {
         if let ast::Stmt::If(branch) = stmt {
             self.note_branch(&branch.test, &branch.body);
@@ -154,11 +154,11 @@ impl<'a> Visitor<'a> for Tests<'a> {
         }
         let outer = stmt
             .is_function_def_stmt()
-            .then(|| (std::mem::take(&mut self.calls), std::mem::take(&mut self.provided_for)));
+            .then(|| (std::mem::take(&mut self.calls), std::mem::take(&mut self.handles_tuple)));
         stack::with_room(|| visitor::walk_stmt(self, stmt));
         if let Some(outer) = outer {
             self.end_function();
-            (self.calls, self.provided_for) = outer;
+            (self.calls, self.handles_tuple) = outer;
         }
     }
 
@@ -170,7 +170,7 @@ impl<'a> Visitor<'a> for Tests<'a> {
             self.calls.push((expr.range(), value));
             let classes = class.as_tuple_expr().map_or(std::slice::from_ref(class), |it| &it.elts);
             if classes.iter().any(is_frozen_type) {
-                self.provided_for.insert(value);
+                self.handles_tuple.insert(value);
             }
         }
         stack::with_room(|| visitor::walk_expr(self, expr));

@@ -11,7 +11,7 @@ use crate::rules::game::{HOW_TO_END, returned_no_options};
 
 /// The calls of a game within itself, and its `return`s of a value.
 #[derive(Default)]
-struct Uses<'a> {
+struct GameUses<'a> {
     name: &'a str,
     calls: Vec<&'a ast::ExprCall>,
     returns: Vec<&'a Py>,
@@ -21,7 +21,7 @@ struct Uses<'a> {
     inner_functions: usize,
 }
 
-impl<'a> Uses<'a> {
+impl<'a> GameUses<'a> {
     fn is_call(&self, expr: &Py) -> bool {
         let callee = expr.as_call_expr().and_then(|call| call.func.as_name_expr());
         callee.is_some_and(|callee| callee.id.as_str() == self.name)
@@ -34,7 +34,7 @@ impl<'a> Uses<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Uses<'a> {
+impl<'a> Visitor<'a> for GameUses<'a> {
     fn visit_stmt(&mut self, stmt: &'a ast::Stmt) {
         if let ast::Stmt::Return(exit) = stmt
             && self.inner_functions == 0
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         is_generator: bool,
     ) -> Result<()> {
         let name = def.name.as_str();
-        let mut uses = Uses { name, ..Uses::default() };
+        let mut uses = GameUses { name, ..GameUses::default() };
         uses.visit_body(&def.body);
         if is_generator {
             self.check_returns(&uses.returns)?;
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn warn_about_dropped_parameters(&mut self, def: &ast::StmtFunctionDef, uses: &Uses) {
+    fn warn_about_dropped_parameters(&mut self, def: &ast::StmtFunctionDef, uses: &GameUses) {
         let name = uses.name;
         let names = |call: &ast::ExprCall, parameter: &str| {
             call.arguments.find_keyword(parameter).is_some()

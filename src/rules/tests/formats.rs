@@ -1,6 +1,6 @@
 //! Formatting and the views of dicts must give what they give in CPython, or fail where it does.
 
-use super::{Nobody, load, oracle};
+use super::{NoOracle, load, oracle};
 use crate::base::budget::Budget;
 use crate::base::value::Play;
 use crate::rules::{Context, Evaluator, Role};
@@ -10,7 +10,7 @@ fn formats_and_views_agree_with_cpython() {
     let cases: Vec<(String, Option<String>)> = oracle::run_script("formats.py", &[]);
     let (scope, budget) = (load(""), Budget::new());
     let mut evaluator = Evaluator::new(&scope);
-    let cx = &mut Context { oracle: &mut Nobody, play: Play::Normal, budget: &budget };
+    let cx = &mut Context { oracle: &mut NoOracle, play: Play::Normal, budget: &budget };
     let mut differences = Vec::new();
     for (text, theirs) in &cases {
         let expression = scope.compile(text, &[], Role::Claim).unwrap();

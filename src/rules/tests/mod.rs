@@ -20,9 +20,9 @@ use crate::base::value::{Outcome, Play, Value};
 use crate::engines::label::MemoSearch;
 use crate::position::Position;
 
-struct Nobody;
+struct NoOracle;
 
-impl Oracle for Nobody {
+impl Oracle for NoOracle {
     fn value(&mut self, _: &Position, _: Play, _: &Budget) -> Result<Option<Value>> {
         unreachable!("no test here asks")
     }
@@ -49,7 +49,7 @@ fn load(source: &str) -> Scope {
 impl Start {
     fn new(scope: &Scope, text: &str) -> Self {
         let expression = scope.compile(text, &[], Role::Position).unwrap();
-        let cx = &mut Context { oracle: &mut Nobody, play: Play::Normal, budget: &Budget::new() };
+        let cx = &mut Context { oracle: &mut NoOracle, play: Play::Normal, budget: &Budget::new() };
         let position = Evaluator::new(scope).position(&expression, &[], cx).unwrap();
         let (module, state) = position.parts()[0].downcast::<Module>().unwrap();
         Self { module: module.clone(), state: state.clone() }

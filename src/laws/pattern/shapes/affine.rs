@@ -44,8 +44,8 @@ fn two(probe: &Probe<'_>, f: &Column<'_>, g: &Column<'_>) -> Option<Formula> {
 
 /// The sum of `terms` with the constant that fits the first point, if it fits the others too.
 fn checked(probe: &Probe<'_>, terms: &[(i128, &Column<'_>)]) -> Option<Formula> {
-    const LARGEST_MULTIPLE: i128 = 1 << 20;
-    if terms.iter().any(|&(multiple, _)| multiple == 0 || multiple.abs() > LARGEST_MULTIPLE) {
+    const MAX_MULTIPLE: i128 = 1 << 20;
+    if terms.iter().any(|&(multiple, _)| multiple == 0 || multiple.abs() > MAX_MULTIPLE) {
         return None;
     }
     let sum_at = |index: usize| {

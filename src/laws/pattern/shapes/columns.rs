@@ -1,6 +1,6 @@
 //! P-positions where each binary column of the coordinates adds up to a multiple of k: Moore's Nim.
 
-use crate::laws::pattern::formula::{Formula, Level, listed};
+use crate::laws::pattern::formula::{Formula, Precedence, listed};
 use crate::laws::pattern::probe::Probe;
 use crate::laws::pattern::vocabulary::largest;
 
@@ -16,7 +16,7 @@ pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
             let is_multiple = |bit: u32| point.iter().map(|heap| heap >> bit & 1).sum::<i64>() % k == 0;
             point.iter().all(|&heap| heap >= 0).then(|| (0..63).all(is_multiple).into())
         };
-        Formula::new(text, Level::Atom, 3, is_balanced).glossed(format!("in binary, each column adds up to a multiple of {k}"))
+        Formula::new(text, Precedence::Atom, 3, is_balanced).glossed(format!("in binary, each column adds up to a multiple of {k}"))
     });
     formulas.find(|formula| probe.fits(formula))
 }

@@ -6,11 +6,11 @@ use crate::laws::pattern::formula::Formula;
 use crate::laws::pattern::probe::{Column, Probe};
 use crate::laws::pattern::vocabulary::{largest, smallest};
 
-/// A condition that holds at every point of one kind, and the points of the other kind that it lets
-/// through, one to a bit.
+/// A condition that holds at every point of one outcome, and a bit for each point of the other
+/// outcome at which it holds too.
 struct Atom {
     condition: Formula,
-    leaks: u128,
+    false_positives: u128,
 }
 
 pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
@@ -38,16 +38,16 @@ fn comparisons(probe: &Probe<'_>, keeps_losing: bool) -> Vec<Atom> {
     let conditions =
         pairs.flat_map(|(a, b)| ["==", "!=", "<=", ">=", ">"].map(|symbol| a.infix(symbol, b)));
     let atom = |condition: Formula| {
-        let mut leaks = 0;
+        let mut false_positives = 0;
         for (point, &target) in probe.points.iter().zip(&probe.targets) {
             let passes = (condition.at(point)? != 0) == keeps_losing;
             if (target != 0) != keeps_losing {
-                leaks = leaks << 1 | u128::from(passes);
+                false_positives = false_positives << 1 | u128::from(passes);
             } else if !passes {
                 return None;
             }
         }
-        Some(Atom { condition, leaks })
+        Some(Atom { condition, false_positives })
     };
     conditions.filter_map(atom).collect()
 }
@@ -65,7 +65,7 @@ fn lines(probe: &Probe<'_>) -> Vec<Formula> {
 /// The tightest conditions on `column` that keep all the P-positions, or else all the others. In the
 /// second case each is written negated.
 fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom> {
-    const LARGEST_MODULUS: i128 = 64;
+    const MAX_MODULUS: i128 = 64;
     let of_kind = |losing: bool| {
         column
             .values
@@ -81,9 +81,9 @@ fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom
     let mut atoms = Vec::new();
     let mut add = |keeps: &dyn Fn(i128) -> bool, write: &dyn Fn() -> Formula| {
         if !of_kind(!keeps_losing).all(keeps) {
-            let leaks =
-                of_kind(!keeps_losing).fold(0, |leaks, x| leaks << 1 | u128::from(keeps(x)));
-            atoms.push(Atom { condition: write(), leaks });
+            let false_positives = of_kind(!keeps_losing)
+                .fold(0, |false_positives, x| false_positives << 1 | u128::from(keeps(x)));
+            atoms.push(Atom { condition: write(), false_positives });
         }
     };
     let (x, equals) = (column.formula, if keeps_losing { "==" } else { "!=" });
@@ -96,7 +96,7 @@ fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom
         if keeps_losing { x.with(">=", least) } else { x.with("<=", least - 1) }
     });
     let is_common = |modulus: &i128| of_kind(keeps_losing).all(|x| (x - least) % modulus == 0);
-    if let Some(modulus) = (2..=LARGEST_MODULUS.min(most - least)).rev().find(is_common) {
+    if let Some(modulus) = (2..=MAX_MODULUS.min(most - least)).rev().find(is_common) {
         add(&|x| (x - least) % modulus == 0, &|| {
             x.with("%", modulus).with(equals, least.rem_euclid(modulus))
         });
@@ -104,24 +104,29 @@ fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom
     atoms
 }
 
-/// The simplest one or two atoms that let nothing through, or else a few picked greedily.
+/// The simplest one or two atoms with no false positive in common, or else a few picked greedily.
 fn cover(atoms: &[Atom]) -> Option<Vec<Formula>> {
-    const MOST_ATOMS: usize = 5;
-    let singles = atoms.iter().filter(|atom| atom.leaks == 0).map(|atom| vec![atom]);
+    const MAX_CONDITIONS: usize = 5;
+    let singles = atoms.iter().filter(|atom| atom.false_positives == 0).map(|atom| vec![atom]);
     let pairs =
         atoms.iter().enumerate().flat_map(|(index, b)| atoms[..index].iter().map(move |a| [a, b]));
     let pairs = pairs
-        .filter(|[a, b]| a.leaks & b.leaks == 0 && a.leaks != 0 && b.leaks != 0)
+        .filter(|[a, b]| {
+            a.false_positives & b.false_positives == 0
+                && a.false_positives != 0
+                && b.false_positives != 0
+        })
         .map(Vec::from);
     let greedy = || {
-        let (mut chosen, mut leaks) = (Vec::new(), u128::MAX);
+        let (mut chosen, mut false_positives) = (Vec::new(), u128::MAX);
         let short = || atoms.iter().filter(|atom| atom.condition.size <= 2);
-        while leaks != 0 && chosen.len() < MOST_ATOMS {
-            let next = short().min_by_key(|atom| (atom.leaks & leaks).count_ones())?;
-            leaks &= next.leaks;
+        while false_positives != 0 && chosen.len() < MAX_CONDITIONS {
+            let next =
+                short().min_by_key(|atom| (atom.false_positives & false_positives).count_ones())?;
+            false_positives &= next.false_positives;
             chosen.push(next);
         }
-        (leaks == 0).then_some(chosen)
+        (false_positives == 0).then_some(chosen)
     };
     let size = |chosen: &Vec<&Atom>| chosen.iter().map(|atom| atom.condition.size + 1).sum::<u32>();
     let chosen = singles.chain(pairs).chain(greedy()).min_by_key(size)?;

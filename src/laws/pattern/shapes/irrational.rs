@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::laws::pattern::formula::{Formula, Level};
+use crate::laws::pattern::formula::{Formula, Precedence};
 use crate::laws::pattern::probe::Probe;
 use crate::laws::pattern::vocabulary::{distance, largest, smallest};
 
@@ -38,16 +38,17 @@ impl Surd {
     }
 
     fn floor_of(self, x: &Formula) -> Formula {
-        let root = format!("isqrt({} * {} ** 2)", self.d, x.within(Level::Atom));
-        let multiple = x.with("*", self.p.abs()).within(Level::Product);
+        let root = format!("isqrt({} * {} ** 2)", self.d, x.as_operand(Precedence::Atom));
+        let multiple = x.with("*", self.p.abs()).as_operand(Precedence::Product);
         let sum = match self.p {
             0 => root,
             1.. => format!("({multiple} + {root})"),
             _ => format!("({root} - {multiple})"),
         };
         let text = if self.q == 1 { sum } else { format!("{sum} // {}", self.q) };
-        let gloss = format!("{text} is {} times {self}, rounded down", x.within(Level::Atom));
-        x.map(text, Level::Product, 3, move |x| self.times(x)).glossed(gloss)
+        let gloss =
+            format!("{text} is {} times {self}, rounded down", x.as_operand(Precedence::Atom));
+        x.map(text, Precedence::Product, 3, move |x| self.times(x)).glossed(gloss)
     }
 }
 

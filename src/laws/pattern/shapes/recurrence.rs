@@ -1,6 +1,6 @@
 //! P-positions that follow a linear recurrence, as the Fibonacci numbers do in Fibonacci Nim.
 
-use crate::laws::pattern::formula::{Formula, Level, listed};
+use crate::laws::pattern::formula::{Formula, Precedence, listed};
 use crate::laws::pattern::probe::Probe;
 
 /// Each term is `last` times the one before, plus `early` times the one `order` before, plus `constant`.
@@ -13,13 +13,13 @@ struct Recurrence {
 }
 
 /// A set with more members than this does not grow exponentially within reach.
-const MOST_TERMS: usize = 200;
+const MAX_TERMS: usize = 200;
 
 pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
     let [n] = &probe.vocabulary.coordinates[..] else { return None };
     let losing = probe.region().filter(|&(_, losing)| losing != 0 && probe.is_truth());
-    let terms: Vec<i128> = losing.map(|(point, _)| point[0].into()).take(MOST_TERMS + 1).collect();
-    if terms.len() > MOST_TERMS {
+    let terms: Vec<i128> = losing.map(|(point, _)| point[0].into()).take(MAX_TERMS + 1).collect();
+    if terms.len() > MAX_TERMS {
         return None;
     }
     let shapes = (1..=6).flat_map(|order| {
@@ -68,7 +68,7 @@ impl Recurrence {
             .filter(|&next| next > terms[terms.len() - 1])
         {
             terms.push(next);
-            if terms.len() > 10 * MOST_TERMS {
+            if terms.len() > 10 * MAX_TERMS {
                 break;
             }
         }
@@ -87,6 +87,6 @@ impl Recurrence {
         let is_member = move |n: i128| {
             (terms.last() >= Some(&n)).then(|| terms.binary_search(&n).is_ok().into())
         };
-        n.map(text, Level::Comparison, self.order as u32 + 2, is_member).glossed(gloss)
+        n.map(text, Precedence::Comparison, self.order as u32 + 2, is_member).glossed(gloss)
     }
 }

@@ -7,7 +7,7 @@ use crate::laws::pattern::formula::Formula;
 use crate::laws::pattern::probe::Probe;
 
 /// The most entries in a table of remainders. A longer one reads better as a period.
-const MOST_ENTRIES: i128 = 16;
+const MAX_ENTRIES: i128 = 16;
 
 /// A base, counted up or down in steps of some length, modulo one more than the largest value.
 pub(super) fn shifted(probe: &Probe<'_>) -> Option<Formula> {
@@ -20,7 +20,7 @@ pub(super) fn shifted(probe: &Probe<'_>) -> Option<Formula> {
     let mut formulas = Vec::new();
     for column in probe.vocabulary.bases.iter().filter_map(|base| probe.column(base)) {
         for (sign, step) in
-            [1, -1].into_iter().flat_map(|sign| (1..=MOST_ENTRIES).map(move |step| (sign, step)))
+            [1, -1].into_iter().flat_map(|sign| (1..=MAX_ENTRIES).map(move |step| (sign, step)))
         {
             let offsets = (0..step).map(|within| {
                 (probe.targets[0] * step + within - sign * column.values[0])
@@ -54,7 +54,7 @@ pub(super) fn tabulated(probe: &Probe<'_>) -> Option<Formula> {
             .vocabulary
             .bases
             .iter()
-            .flat_map(|base| (2..=MOST_ENTRIES).map(move |modulus| vec![(base, modulus)])),
+            .flat_map(|base| (2..=MAX_ENTRIES).map(move |modulus| vec![(base, modulus)])),
     );
     if let [a, b] = &probe.vocabulary.coordinates[..] {
         keys.extend((2..=4).flat_map(|i| (2..=4).map(move |j| vec![(a, i), (b, j)])));

@@ -6,11 +6,11 @@ use crate::laws::pattern::probe::Probe;
 use crate::laws::pattern::vocabulary::Vocabulary;
 
 pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
-    if probe.is_truth() { vanishing(probe) } else { spanned(probe) }
+    if probe.is_truth() { zero_xor(probe) } else { xor_by_elimination(probe) }
 }
 
 /// P-positions where the same function of several coordinates has XOR 0.
-fn vanishing(probe: &Probe<'_>) -> Option<Formula> {
+fn zero_xor(probe: &Probe<'_>) -> Option<Formula> {
     let of_each = &probe.vocabulary.of_each;
     let alike = (0..of_each[0].len()).map(|function| {
         Vec::from_iter(of_each.iter().map(|functions| functions[function].clone()))
@@ -24,8 +24,8 @@ fn vanishing(probe: &Probe<'_>) -> Option<Formula> {
 }
 
 /// Gaussian elimination over GF(2). Simple functions enter the basis first, so the result is short.
-fn spanned(probe: &Probe<'_>) -> Option<Formula> {
-    const MOST_TERMS: usize = 8;
+fn xor_by_elimination(probe: &Probe<'_>) -> Option<Formula> {
+    const MAX_TERMS: usize = 8;
     let constants = [1, 2].map(Formula::constant);
     let mut functions: Vec<_> = probe.vocabulary.of_each.iter().flatten().collect();
     functions.sort_by_key(|function| function.size);
@@ -49,7 +49,7 @@ fn spanned(probe: &Probe<'_>) -> Option<Formula> {
         .filter(|(_, is_used)| **is_used)
         .map(|(term, _)| term.clone())
         .collect();
-    (rest.pivot().is_none() && (2..=MOST_TERMS).contains(&terms.len()))
+    (rest.pivot().is_none() && (2..=MAX_TERMS).contains(&terms.len()))
         .then(|| Formula::chain("^", &terms))
 }
 

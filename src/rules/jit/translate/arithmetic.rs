@@ -26,7 +26,7 @@ extern "C" fn float_power(base: f64, exponent: f64) -> f64 {
 }
 
 /// The least and greatest of `op` at the corners of the bounds, if all fit.
-fn corners(a: Int, b: Int, op: fn(i64, i64) -> Option<i64>) -> Option<(i64, i64)> {
+fn interval_bounds(a: Int, b: Int, op: fn(i64, i64) -> Option<i64>) -> Option<(i64, i64)> {
     let all = [op(a.low, b.low)?, op(a.low, b.high)?, op(a.high, b.low)?, op(a.high, b.high)?];
     all.into_iter().min().zip(all.into_iter().max())
 }
@@ -40,7 +40,7 @@ impl Emitter<'_> {
             return Int::constant(result);
         }
         match op {
-            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => self.ring(op, a, b),
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => self.add_sub_mul(op, a, b),
             BinaryOp::FloorDiv => self.divide(a, b).0,
             BinaryOp::Mod => self.divide(a, b).1,
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => self.bitwise(op, a, b),
@@ -50,7 +50,7 @@ impl Emitter<'_> {
                 let value = self.value(count);
                 let factor =
                     Int::between(self.ins().ishl(one, value), bit(count.low), bit(count.high));
-                self.ring(BinaryOp::Mul, a, factor)
+                self.add_sub_mul(BinaryOp::Mul, a, factor)
             }
             BinaryOp::Shr => {
                 let count = self.require_within(b, 0, i64::MAX);
@@ -59,7 +59,7 @@ impl Emitter<'_> {
                 Int::between(self.ins().sshr(x, count), a.low.min(0), a.high.max(0))
             }
             BinaryOp::Pow => match (a.known(), b.known()) {
-                (_, Some(2)) => self.ring(BinaryOp::Mul, a, a),
+                (_, Some(2)) => self.add_sub_mul(BinaryOp::Mul, a, a),
                 (Some(2), _) => self.integers(BinaryOp::Shl, Int::constant(1), b),
                 _ => self.helper(power, a, b),
             },
@@ -73,12 +73,12 @@ impl Emitter<'_> {
         self.require_within(result, NO_RESULT + 1, i64::MAX)
     }
 
-    fn ring(&mut self, op: BinaryOp, a: Int, b: Int) -> Int {
+    fn add_sub_mul(&mut self, op: BinaryOp, a: Int, b: Int) -> Int {
         let (x, y) = (self.value(a), self.value(b));
         let bounds = match op {
-            BinaryOp::Add => corners(a, b, i64::checked_add),
-            BinaryOp::Sub => corners(a, b, i64::checked_sub),
-            _ => corners(a, b, i64::checked_mul),
+            BinaryOp::Add => interval_bounds(a, b, i64::checked_add),
+            BinaryOp::Sub => interval_bounds(a, b, i64::checked_sub),
+            _ => interval_bounds(a, b, i64::checked_mul),
         };
         if let Some((low, high)) = bounds {
             let result = match op {
@@ -88,7 +88,7 @@ impl Emitter<'_> {
             };
             let result = Int::between(result, low, high);
             let is_invariant = self.is_invariant(a) && self.is_invariant(b);
-            return if is_invariant { self.pinned(result) } else { result };
+            return if is_invariant { self.hoisted(result) } else { result };
         }
         let (result, overflows) = match op {
             BinaryOp::Add => self.ins().sadd_overflow(x, y),

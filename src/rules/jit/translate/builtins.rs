@@ -4,12 +4,12 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 
 use super::arithmetic::NO_RESULT;
-use super::calls::Given;
+use super::calls::CallArguments;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Translated, Translator, refuse};
 use crate::base::value;
 use crate::rules::object::Object;
-use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Gather};
+use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Reducer};
 
 extern "C" fn isqrt(number: i64, _: i64) -> i64 {
     number.checked_isqrt().unwrap_or(NO_RESULT)
@@ -33,9 +33,14 @@ fn pair(first: Val, second: Val) -> Val {
 }
 
 impl Translator<'_, '_> {
-    pub(super) fn builtin(&mut self, name: &str, node: &Expr, given: &Given) -> Translated<Val> {
-        let mut fold = |gather, items: &Val, start: Option<&Val>| {
-            self.fold(gather, start.cloned(), &mut |this, consumer| {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        node: &Expr,
+        given: &CallArguments,
+    ) -> Translated<Val> {
+        let mut fold = |reducer, items: &Val, start: Option<&Val>| {
+            self.fold(reducer, start.cloned(), &mut |this, consumer| {
                 this.each_of(node, items, consumer)
             })
         };
@@ -48,14 +53,14 @@ impl Translator<'_, '_> {
             }
             (_, _, [(keyword, _), ..]) => refuse(format!("`{name}` with `{keyword}=`")),
             ("sum", [items, start @ ..], _) if start.len() <= 1 => {
-                fold(Gather::Sum, items, start.first())
+                fold(Reducer::Sum, items, start.first())
             }
-            ("any", [items], _) => fold(Gather::Any, items, None),
-            ("all", [items], _) => fold(Gather::All, items, None),
-            ("min", [items], _) => fold(Gather::Min, items, None),
-            ("max", [items], _) => fold(Gather::Max, items, None),
-            ("min", [_, _, ..], _) => fold(Gather::Min, &several(), None),
-            ("max", [_, _, ..], _) => fold(Gather::Max, &several(), None),
+            ("any", [items], _) => fold(Reducer::Any, items, None),
+            ("all", [items], _) => fold(Reducer::All, items, None),
+            ("min", [items], _) => fold(Reducer::Min, items, None),
+            ("max", [items], _) => fold(Reducer::Max, items, None),
+            ("min", [_, _, ..], _) => fold(Reducer::Min, &several(), None),
+            ("max", [_, _, ..], _) => fold(Reducer::Max, &several(), None),
             ("range", [_, ..], _) => self.range(&given.positional),
             (_, [Val::Int(_) | Val::Float(_) | Val::Constant(Object::Float(_)), ..], _) => {
                 self.numeric(name, &given.positional)
@@ -137,7 +142,7 @@ impl Translator<'_, '_> {
         let mut ints =
             self.items_of(items)?.iter().map(Val::int).collect::<Translated<Vec<_>>>()?;
         for at in (1..ints.len()).flat_map(|last| (1..=last).rev()) {
-            self.spend()?;
+            self.count_node()?;
             let (a, b) = (ints[at - 1], ints[at]);
             let (low, high) = (self.emit.least(a, b), self.emit.greatest(b, a));
             (ints[at - 1], ints[at]) = if is_reversed { (high, low) } else { (low, high) };
@@ -187,7 +192,7 @@ impl Translator<'_, '_> {
             return refuse("a list as a key");
         }
         items.iter().try_fold(Int::truth(false), |found, other| {
-            self.spend()?;
+            self.count_node()?;
             let equal = self.compare(Comparison::Eq, item, other)?;
             Ok(self.emit.integers(BinaryOp::Or, found, equal))
         })
@@ -195,12 +200,12 @@ impl Translator<'_, '_> {
 
     /// Whether `x` is among `numbers`, unless they are too far apart for a bitmap.
     fn in_bitmap(&mut self, x: Int, numbers: &[i64]) -> Option<Int> {
-        const WIDEST: i64 = 1 << 26;
+        const MAX_WIDTH: i64 = 1 << 26;
         // Anything beyond either end is moved to a place just outside, whose bit is 0.
         let (low, high) =
             (numbers.iter().min()?.checked_sub(1)?, numbers.iter().max()?.checked_add(1)?);
         let mut words =
-            vec![0; high.checked_sub(low).filter(|&width| width < WIDEST)? as usize / 64 + 1];
+            vec![0; high.checked_sub(low).filter(|&width| width < MAX_WIDTH)? as usize / 64 + 1];
         numbers
             .iter()
             .for_each(|number| words[(number - low) as usize / 64] |= 1 << ((number - low) % 64));

@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use super::flow::Edges;
 use super::loops::Consumer;
-use super::statements::kept;
+use super::statements::storable;
 use super::value::{Sequence, Val};
-use super::{Scope, Translated, Translator, refuse};
-use crate::rules::machine::{Arguments, Callable, Closure, Slots};
+use super::{Inlined, Translated, Translator, refuse};
+use crate::rules::interpreter::{Arguments, Callable, Closure, Slots};
 use crate::rules::object::{Object, order};
 use crate::rules::syntax::tree::{Call, Expr, Function, Kind, Known};
 
 /// The arguments of a call.
-pub struct Given<'c> {
+pub struct CallArguments<'c> {
     pub positional: Vec<Val>,
     pub keywords: Vec<(&'c str, Val)>,
 }
@@ -38,7 +38,7 @@ fn closure_of(object: &Object) -> Option<Rc<Closure>> {
 }
 
 impl<'a, 'b> Translator<'a, 'b> {
-    pub(super) fn call(&mut self, scope: &Scope, call: &Call) -> Translated<Val> {
+    pub(super) fn call(&mut self, scope: &Inlined, call: &Call) -> Translated<Val> {
         let callee = match &call.callee.kind {
             Kind::Method(owner, methods) => {
                 if let Some(number) = counts_ones(call, owner, methods.name) {
@@ -54,7 +54,7 @@ impl<'a, 'b> Translator<'a, 'b> {
                 let method =
                     given.positional[0].constant().and_then(|owner| methods.of(&owner).ok());
                 let computed =
-                    method.and_then(|method| self.call_now(&Object::Native(method), &given));
+                    method.and_then(|method| self.fold_call(&Object::Native(method), &given));
                 return computed.unwrap_or_else(|| self.method(methods.name, &given.positional));
             }
             _ => self.expr(scope, &call.callee)?.constant().unwrap_or_default(),
@@ -67,9 +67,9 @@ impl<'a, 'b> Translator<'a, 'b> {
         &mut self,
         callee: &Object,
         node: &Expr,
-        given: Given,
+        given: CallArguments,
     ) -> Translated<Val> {
-        if let Some(computed) = self.call_now(callee, &given) {
+        if let Some(computed) = self.fold_call(callee, &given) {
             return computed;
         }
         match (callee, closure_of(callee)) {
@@ -84,8 +84,8 @@ impl<'a, 'b> Translator<'a, 'b> {
         }
     }
 
-    /// Makes the call now, if its arguments are constants that it cannot change.
-    fn call_now(&mut self, callee: &Object, given: &Given) -> Option<Translated<Val>> {
+    /// Evaluates the call at compile time, if its arguments are constants that it cannot mutate.
+    fn fold_call(&mut self, callee: &Object, given: &CallArguments) -> Option<Translated<Val>> {
         let is_safe = |argument: &Object| match callee {
             Object::Native(native) if native.is_method() => {
                 READING_METHODS.split(' ').any(|name| name == native.name)
@@ -102,20 +102,24 @@ impl<'a, 'b> Translator<'a, 'b> {
         let keywords = keywords.collect::<Option<Vec<_>>>()?;
         let arguments = Arguments { positional: &positional, keywords: &keywords };
         let is_plain = matches!(callee, Object::Native(_)) || closure_of(callee).is_some();
-        is_plain.then(|| self.now(|machine| machine.call_with(callee, arguments)))
+        is_plain.then(|| self.fold_constant(|vm| vm.call_with(callee, arguments)))
     }
 
-    pub(super) fn given<'c>(&mut self, scope: &Scope, call: &'c Call) -> Translated<Given<'c>> {
+    pub(super) fn given<'c>(
+        &mut self,
+        scope: &Inlined,
+        call: &'c Call,
+    ) -> Translated<CallArguments<'c>> {
         let positional = self.values(scope, &call.positional)?;
         let keywords =
             call.keywords.iter().map(|(name, value)| Ok((&**name, self.expr(scope, value)?)));
-        Ok(Given { positional, keywords: keywords.collect::<Translated<_>>()? })
+        Ok(CallArguments { positional, keywords: keywords.collect::<Translated<_>>()? })
     }
 
     /// The value of each parameter of `closure` in `call`.
     pub(super) fn parameters(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         call: &Call,
         closure: &Closure,
     ) -> Translated<Vec<Val>> {
@@ -132,7 +136,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         &mut self,
         function: &Function,
         parameters: Vec<Val>,
-        parent: Option<&Scope>,
+        parent: Option<&Inlined>,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<()> {
         let count = self.variables.len();
@@ -146,7 +150,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         &mut self,
         function: &Function,
         parameters: Vec<Val>,
-        parent: Option<&Scope>,
+        parent: Option<&Inlined>,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<Edges> {
         // A generator may be inlined within the loop over another call of itself.
@@ -162,7 +166,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         if let Some(parent) = parent {
             function.captures.iter().for_each(|it| places[it.inner] = parent.places[it.outer]);
         }
-        let scope = Scope { function, places, first, is_game: self.inlining.is_empty() };
+        let scope = Inlined { function, places, first, is_game: self.inlining.is_empty() };
         self.inlining.push(function);
         let ends = self.body(&scope, &function.body, first, consumer)?;
         self.inlining.pop();
@@ -187,7 +191,7 @@ fn counts_ones<'e>(call: &Call, owner: &'e Expr, method: &str) -> Option<&'e Exp
 }
 
 /// Binds arguments as the interpreter does, by handing it a numbered token in place of each.
-fn bind(closure: &Closure, given: Given) -> Translated<Vec<Val>> {
+fn bind(closure: &Closure, given: CallArguments) -> Translated<Vec<Val>> {
     let mut values = given.positional;
     let token = |number: usize| Object::Cell(Rc::new(RefCell::new(Object::size(number))));
     let mut slots: Slots = (0..values.len()).map(token).collect();
@@ -200,7 +204,7 @@ fn bind(closure: &Closure, given: Given) -> Translated<Vec<Val>> {
         return refuse("a call with the wrong arguments");
     }
     let value = |object: &Object| match object {
-        Object::Cell(token) => kept(values[token.borrow().count().unwrap_or(0)].clone()),
+        Object::Cell(token) => storable(values[token.borrow().count().unwrap_or(0)].clone()),
         default => Ok(default.clone().into()),
     };
     let parameters = closure.function.parameters;

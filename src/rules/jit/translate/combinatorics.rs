@@ -1,6 +1,6 @@
 //! Loops over `product`, `combinations` and `reversed` of ranges whose ends change.
 
-use super::calls::Given;
+use super::calls::CallArguments;
 use super::loops::{Consumer, Item};
 use super::value::{Int, Sequence, Val};
 use super::{Translated, Translator};
@@ -12,7 +12,7 @@ pub const NAMES: [&str; 4] =
     ["product", "combinations", "combinations_with_replacement", "reversed"];
 
 /// The most loops that one call becomes.
-const WIDEST: usize = 8;
+const MAX_WIDTH: usize = 8;
 
 /// What the next place of a tuple ranges over, given the places before it.
 type Choices<'c, 'a, 'b> = &'c dyn Fn(&mut Translator<'a, 'b>, &[Val]) -> Translated<Val>;
@@ -23,7 +23,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         &mut self,
         native: &'static Native,
         node: &Expr,
-        given: Given,
+        given: CallArguments,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<()> {
         let one = Int::constant(1);
@@ -33,14 +33,14 @@ impl<'a, 'b> Translator<'a, 'b> {
                 let [first, end] = [stop, start].map(|x| self.emit.integers(BinaryOp::Sub, x, one));
                 self.each_of(node, &Val::Range(first, end, Int::constant(-1)), consumer)
             }
-            ("product", pools, true) if pools.len() <= WIDEST && pools.iter().all(is_pool) => {
+            ("product", pools, true) if pools.len() <= MAX_WIDTH && pools.iter().all(is_pool) => {
                 let choices: Choices = &|_, chosen| Ok(pools[chosen.len()].clone());
                 self.each_tuple(node, &[], pools.len(), choices, consumer)
             }
             (name, &[Val::Range(start, stop, step), Val::Int(width)], true)
                 if name.starts_with("combinations")
                     && let Some(width) = width.known().and_then(|it| usize::try_from(it).ok())
-                    && width <= WIDEST =>
+                    && width <= MAX_WIDTH =>
             {
                 let gap = if name == "combinations" { step } else { Int::constant(0) };
                 let choices: Choices = &|this, chosen| {

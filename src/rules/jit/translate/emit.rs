@@ -9,15 +9,15 @@ use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 
 use super::value::Int;
-use crate::rules::jit::bridge;
 use crate::rules::jit::code::Constants;
-use crate::rules::jit::search::{self, Exchange};
+use crate::rules::jit::search::{self, Shared};
 use crate::rules::jit::table::SOLVED;
+use crate::rules::jit::trampoline;
 
 pub struct Emitter<'b> {
     pub builder: FunctionBuilder<'b>,
-    /// The address of the exchange.
-    pub exchange: ir::Value,
+    /// The address of [`Shared`].
+    pub shared: ir::Value,
     /// The address of the table.
     pub table: ir::Value,
     zero: ir::Value,
@@ -38,18 +38,17 @@ impl<'b> Emitter<'b> {
         let [entry, stop] = [(); 2].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
-        let exchange = builder.block_params(entry)[0];
-        let mut read = |offset: usize| {
-            builder.ins().load(I64, MemFlagsData::trusted(), exchange, offset as i32)
-        };
+        let shared = builder.block_params(entry)[0];
+        let mut read =
+            |offset: usize| builder.ins().load(I64, MemFlagsData::trusted(), shared, offset as i32);
         Self {
-            table: read(offset_of!(Exchange, table)),
-            zero: read(offset_of!(Exchange, zero)),
-            marks: (read(offset_of!(Exchange, row)), read(offset_of!(Exchange, stamp))),
+            table: read(offset_of!(Shared, table)),
+            zero: read(offset_of!(Shared, zero)),
+            marks: (read(offset_of!(Shared, row)), read(offset_of!(Shared, stamp))),
             values_before_loop: 0,
             constants: Vec::new(),
             builder,
-            exchange,
+            shared,
             stop,
             convention,
         }
@@ -82,18 +81,18 @@ impl<'b> Emitter<'b> {
         int.value.unwrap_or_else(|| self.number(int.low))
     }
 
-    pub fn read_exchange(&mut self, offset: usize) -> ir::Value {
-        let exchange = self.exchange;
-        self.ins().load(I64, MemFlagsData::trusted(), exchange, offset as i32)
+    pub fn read_shared(&mut self, offset: usize) -> ir::Value {
+        let shared = self.shared;
+        self.ins().load(I64, MemFlagsData::trusted(), shared, offset as i32)
     }
 
-    pub fn write_exchange(&mut self, offset: usize, int: Int) {
-        let (exchange, value) = (self.exchange, self.value(int));
-        self.ins().store(MemFlagsData::trusted(), value, exchange, offset as i32);
+    pub fn write_shared(&mut self, offset: usize, int: Int) {
+        let (shared, value) = (self.shared, self.value(int));
+        self.ins().store(MemFlagsData::trusted(), value, shared, offset as i32);
     }
 
     /// Goes on if `condition` is not 0, and otherwise to `other`.
-    pub fn unless(&mut self, condition: ir::Value, other: Block) {
+    pub fn continue_if(&mut self, condition: ir::Value, other: Block) {
         let next = self.builder.create_block();
         self.ins().brif(condition, next, &[], other, &[]);
         self.builder.switch_to_block(next);
@@ -103,7 +102,7 @@ impl<'b> Emitter<'b> {
     pub fn require(&mut self, condition: Int) {
         if condition.low <= 0 && 0 <= condition.high {
             let value = self.value(condition);
-            self.unless(value, self.stop);
+            self.continue_if(value, self.stop);
         }
     }
 
@@ -126,13 +125,13 @@ impl<'b> Emitter<'b> {
         self.builder.inst_results(call)[0]
     }
 
-    /// Calls the function at `offset` in the exchange, and stops if that gives 0.
+    /// Calls the callback at `offset` in [`Shared`], and stops the walk if it returns 0.
     pub fn call_search(&mut self, offset: usize) -> ir::Value {
-        let signature = self.builder.import_signature(bridge::signature());
-        let bridge = self.read_exchange(offset_of!(Exchange, bridge));
-        let arguments = [self.exchange, self.read_exchange(offset)];
-        self.ins().call_indirect(signature, bridge, &arguments);
-        let (reply, stop) = (self.read_exchange(offset_of!(Exchange, reply)), self.stop);
+        let signature = self.builder.import_signature(trampoline::signature());
+        let trampoline = self.read_shared(offset_of!(Shared, trampoline));
+        let arguments = [self.shared, self.read_shared(offset)];
+        self.ins().call_indirect(signature, trampoline, &arguments);
+        let (reply, stop) = (self.read_shared(offset_of!(Shared, reply)), self.stop);
         let next = self.builder.create_block();
         self.ins().brif(reply, next, &[], stop, &[]);
         self.enter_cold(next);
@@ -153,8 +152,8 @@ impl<'b> Emitter<'b> {
         int.value.is_none_or(|value| (value.as_u32() as usize) < self.values_before_loop)
     }
 
-    /// The same number, computed only once. Cranelift would compute `n - 1` anew at each use.
-    pub fn pinned(&mut self, int: Int) -> Int {
+    /// The same number, computed once. Adding an opaque 0 stops Cranelift from rematerialising it.
+    pub fn hoisted(&mut self, int: Int) -> Int {
         let zero = self.zero;
         Int { value: int.value.map(|value| self.ins().iadd(value, zero)), ..int }
     }
@@ -167,17 +166,17 @@ impl<'b> Emitter<'b> {
         self.ins().istore8(MemFlagsData::trusted(), stamp, address, 0);
     }
 
-    /// Counts `rounds` of a loop, and looks at the budget now and then.
-    pub fn burn(&mut self, rounds: Int) {
-        const FUEL: usize = offset_of!(Exchange, fuel);
-        let (fuel, rounds) = (self.read_exchange(FUEL), self.value(rounds));
+    /// Charges `rounds` iterations of a loop, and polls the budget when the fuel runs out.
+    pub fn consume_fuel(&mut self, rounds: Int) {
+        const FUEL: usize = offset_of!(Shared, fuel);
+        let (fuel, rounds) = (self.read_shared(FUEL), self.value(rounds));
         let left = self.ins().isub(fuel, rounds);
-        self.write_exchange(FUEL, Int::any(left));
+        self.write_shared(FUEL, Int::any(left));
         let [empty, next] = [(); 2].map(|()| self.builder.create_block());
         let is_empty = self.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
         self.ins().brif(is_empty, empty, &[], next, &[]);
         self.enter_cold(empty);
-        self.call_search(offset_of!(Exchange, refuel));
+        self.call_search(offset_of!(Shared, refuel));
         self.ins().jump(next, &[]);
         self.builder.switch_to_block(next);
     }

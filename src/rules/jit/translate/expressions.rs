@@ -4,24 +4,25 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::flow::Edges;
-use super::loops::{Table, constant_set};
-use super::statements::kept;
+use super::loops::{ConstantTable, constant_set};
+use super::statements::storable;
 use super::value::{Class, Int, Sequence, Val};
-use super::{Scope, Translated, Translator, at, refuse};
+use super::{Inlined, Translated, Translator, at, refuse};
 use crate::base::error::Result;
-use crate::rules::machine::{Machine, slice_indices};
+use crate::rules::interpreter::{Interpreter, slice_indices};
 use crate::rules::object::{Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Slice, Slot, UnaryOp};
 
 impl Translator<'_, '_> {
-    pub(super) fn expr(&mut self, scope: &Scope, expr: &Expr) -> Translated<Val> {
+    pub(super) fn expr(&mut self, scope: &Inlined, expr: &Expr) -> Translated<Val> {
         at(
             expr.span,
-            self.spend().and_then(|()| crate::base::stack::with_room(|| self.kind(scope, expr))),
+            self.count_node()
+                .and_then(|()| crate::base::stack::with_room(|| self.kind(scope, expr))),
         )
     }
 
-    fn kind(&mut self, scope: &Scope, expr: &Expr) -> Translated<Val> {
+    fn kind(&mut self, scope: &Inlined, expr: &Expr) -> Translated<Val> {
         Ok(match &expr.kind {
             Kind::Int(number) => Int::constant(*number).into(),
             Kind::Literal(literal) => Object::from(literal).into(),
@@ -50,15 +51,17 @@ impl Translator<'_, '_> {
                 })?
             }
             Kind::Compare(first, rest) => self.comparisons(scope, first, rest)?.into(),
-            Kind::And(operands) => self.first_that_is(false, scope, operands)?,
-            Kind::Or(operands) => self.first_that_is(true, scope, operands)?,
+            Kind::And(operands) => self.short_circuit(false, scope, operands)?,
+            Kind::Or(operands) => self.short_circuit(true, scope, operands)?,
             Kind::If(parts) => {
                 self.choice(scope, parts, &mut |this, chosen| this.expr(scope, chosen))?
             }
             Kind::Tuple(items) => {
-                Val::Items(Sequence::Tuple, self.kept_values(scope, items)?.into())
+                Val::Items(Sequence::Tuple, self.storable_values(scope, items)?.into())
             }
-            Kind::List(items) => Val::Items(Sequence::List, self.kept_values(scope, items)?.into()),
+            Kind::List(items) => {
+                Val::Items(Sequence::List, self.storable_values(scope, items)?.into())
+            }
             Kind::Set(items) => {
                 constant_set(&Val::Items(Sequence::List, self.values(scope, items)?.into()), false)?
             }
@@ -82,7 +85,7 @@ impl Translator<'_, '_> {
         })
     }
 
-    pub(super) fn local(&self, scope: &Scope, slot: Slot) -> Translated<Val> {
+    pub(super) fn local(&self, scope: &Inlined, slot: Slot) -> Translated<Val> {
         match &self.variables[scope.places[slot]] {
             Val::Unusable => {
                 refuse(format!("`{}`, whose type or length changes", scope.function.names[slot]))
@@ -92,7 +95,7 @@ impl Translator<'_, '_> {
     }
 
     /// The values of `exprs`, with the starred ones spread out.
-    pub(super) fn values(&mut self, scope: &Scope, exprs: &[Expr]) -> Translated<Vec<Val>> {
+    pub(super) fn values(&mut self, scope: &Inlined, exprs: &[Expr]) -> Translated<Vec<Val>> {
         let mut values = Vec::new();
         for expr in exprs {
             match &expr.kind {
@@ -105,16 +108,16 @@ impl Translator<'_, '_> {
         Ok(values)
     }
 
-    fn kept_values(&mut self, scope: &Scope, exprs: &[Expr]) -> Translated<Vec<Val>> {
-        self.values(scope, exprs)?.into_iter().map(kept).collect()
+    fn storable_values(&mut self, scope: &Inlined, exprs: &[Expr]) -> Translated<Vec<Val>> {
+        self.values(scope, exprs)?.into_iter().map(storable).collect()
     }
 
-    /// Has the interpreter compute something now. If that fails, so will the code on getting here.
-    pub(super) fn now(
+    /// Evaluates a constant with the interpreter. If that fails, the code stops on reaching here.
+    pub(super) fn fold_constant(
         &mut self,
-        compute: impl FnOnce(&mut Machine) -> Result<Object>,
+        compute: impl FnOnce(&mut Interpreter) -> Result<Object>,
     ) -> Translated<Val> {
-        match compute(&mut self.machine) {
+        match compute(&mut self.vm) {
             Ok(stream @ Object::Iterator(_)) => {
                 Ok(Val::Items(Sequence::Iterator, self.constant_items(&stream)?.into()))
             }
@@ -138,8 +141,8 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// The ways on if `test` is true, and those if it is false.
-    pub(super) fn condition(&mut self, scope: &Scope, test: &Expr) -> Translated<(Edges, Edges)> {
+    /// The edges taken if `test` is true, and those taken if it is false.
+    pub(super) fn condition(&mut self, scope: &Inlined, test: &Expr) -> Translated<(Edges, Edges)> {
         let (operands, is_and) = match &test.kind {
             Kind::Not(operand) => return self.condition(scope, operand).map(|(yes, no)| (no, yes)),
             Kind::And(operands) => (operands, true),
@@ -165,7 +168,7 @@ impl Translator<'_, '_> {
     /// `yes if test else no`, with `translate` for whichever is chosen.
     pub(super) fn choice(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         [test, yes, no]: &[Expr; 3],
         translate: &mut dyn FnMut(&mut Self, &Expr) -> Translated<Val>,
     ) -> Translated<Val> {
@@ -190,7 +193,12 @@ impl Translator<'_, '_> {
         self.join(count, other)
     }
 
-    fn first_that_is(&mut self, wanted: bool, scope: &Scope, operands: &[Expr]) -> Translated<Val> {
+    fn short_circuit(
+        &mut self,
+        wanted: bool,
+        scope: &Inlined,
+        operands: &[Expr],
+    ) -> Translated<Val> {
         let (count, mut ends) = (self.variables.len(), Edges::new());
         for (at, operand) in operands.iter().enumerate() {
             let value = self.expr(scope, operand)?;
@@ -205,7 +213,7 @@ impl Translator<'_, '_> {
 
     fn comparisons(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         first: &Expr,
         rest: &[(Comparison, Expr)],
     ) -> Translated<Int> {
@@ -237,7 +245,7 @@ impl Translator<'_, '_> {
         if let (Some(a), Some(b), false) =
             (left.constant(), right.constant(), matches!(op, Is | IsNot))
         {
-            return self.now(|machine| machine.compare(op, &a, &b).map(Object::from))?.int();
+            return self.fold_constant(|vm| vm.compare(op, &a, &b).map(Object::from))?.int();
         }
         let (code, float_code) = match op {
             Ne | IsNot | NotIn => {
@@ -271,7 +279,7 @@ impl Translator<'_, '_> {
         if let (Eq, Some((kind, a)), Some((other_kind, b))) =
             (op, left.sequence(), right.sequence())
         {
-            self.spend()?;
+            self.count_node()?;
             let start = Int::truth(a.len() == b.len());
             let are_alike = a.iter().zip(&*b).try_fold(start, |all, (a, b)| {
                 self.compare(Eq, a, b).map(|equal| self.emit.integers(BinaryOp::And, all, equal))
@@ -279,7 +287,7 @@ impl Translator<'_, '_> {
             if kind == other_kind {
                 return Ok(are_alike);
             }
-            // The tuple may have been a list, which is for the interpreter to judge.
+            // The tuple may have been given as a list, which the interpreter reports.
             let differ = self.emit.compare(IntCC::Equal, are_alike, Int::constant(0));
             self.emit.require(differ);
             return Ok(Int::truth(false));
@@ -298,7 +306,7 @@ impl Translator<'_, '_> {
 
     fn unary(&mut self, op: UnaryOp, operand: &Val) -> Translated<Val> {
         match (operand.constant(), op, operand) {
-            (Some(constant), ..) => self.now(|_| number::unary(op, &constant)),
+            (Some(constant), ..) => self.fold_constant(|_| number::unary(op, &constant)),
             (_, UnaryOp::Minus, Val::Float(value)) => Ok(Val::Float(self.emit.ins().fneg(*value))),
             (_, UnaryOp::Plus, _) => Ok(operand.int()?.of_class(Class::Int).into()),
             _ => {
@@ -310,7 +318,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: &Val, right: &Val) -> Translated<Val> {
         if let (Some(a), Some(b)) = (left.constant(), right.constant()) {
-            return self.now(|machine| machine.binary(op, a, b));
+            return self.fold_constant(|vm| vm.binary(op, a, b));
         }
         match (op, left, right) {
             (BinaryOp::Add, ..)
@@ -318,7 +326,7 @@ impl Translator<'_, '_> {
                     (left.sequence(), right.sequence())
                     && kind == other_kind =>
             {
-                self.steps_left = self.steps_left.saturating_sub((a.len() + b.len()) / 8);
+                self.nodes_left = self.nodes_left.saturating_sub((a.len() + b.len()) / 8);
                 Ok(Val::Items(kind, a.iter().chain(&*b).cloned().collect()))
             }
             (_, Val::Int(a), Val::Int(b)) if op != BinaryOp::Div => {
@@ -334,7 +342,7 @@ impl Translator<'_, '_> {
 
     fn index(&mut self, owner: &Val, index: &Val) -> Translated<Val> {
         if let (Val::Constant(owner), Some(index)) = (owner, index.constant()) {
-            return self.now(|machine| machine.item(owner, &index));
+            return self.fold_constant(|vm| vm.item(owner, &index));
         }
         let Some((_, items)) = owner.sequence().filter(|(_, items)| !items.is_empty()) else {
             return refuse(format!("an index into {}", owner.described()));
@@ -347,19 +355,19 @@ impl Translator<'_, '_> {
         if let Some(at) = index.known() {
             return Ok(items[at.clamp(0, len - 1) as usize].clone());
         }
-        if let Some(table) = Table::of(&items) {
+        if let Some(table) = ConstantTable::of(&items) {
             return Ok(self.row(&table, index));
         }
         let mut chosen = items[0].int()?;
         for (at, item) in (1..).zip(&items[1..]) {
-            self.spend()?;
+            self.count_node()?;
             let is_it = self.emit.compare(IntCC::Equal, index, Int::constant(at));
             chosen = self.emit.select(is_it, item.int()?, chosen);
         }
         Ok(chosen.into())
     }
 
-    fn slice(&mut self, scope: &Scope, slice: &Slice) -> Translated<Val> {
+    fn slice(&mut self, scope: &Inlined, slice: &Slice) -> Translated<Val> {
         let sequence = self.expr(scope, &slice.sequence)?;
         let mut bounds = [None; 3];
         for (bound, expr) in bounds.iter_mut().zip(&slice.bounds) {

@@ -1,4 +1,4 @@
-//! Branches, joins and loops, with what is known of the variables carried along each edge.
+//! Builds SSA for branches, joins and loops, carrying the abstract values along each edge.
 
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
 use super::value::{Class, Int, Val};
 use super::{Translated, Translator};
 
-/// A way to somewhere not yet generated: an empty block, and the variables on reaching it.
+/// An edge whose target is not generated yet: an empty block, and the variables on entering it.
 pub struct Edge {
     block: Block,
     variables: Vec<Val>,
@@ -17,14 +17,14 @@ pub type Edges = Vec<Edge>;
 /// The address of a loop's node, and the number of variables where it is inlined.
 pub type LoopId = (usize, usize);
 
-/// How a variable that a loop changes comes round to its head again. Each allows more than the last.
+/// How a loop-carried variable arrives on the back edge. Each case is more general than the last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Carry {
     /// With the same types.
-    Alike,
+    SameType,
     /// With bools in place of ints, or the reverse.
-    Mixed,
-    Lost,
+    IntOrBool,
+    Untracked,
 }
 
 pub struct LoopHead {
@@ -38,7 +38,7 @@ impl Translator<'_, '_> {
         Edge { block: self.emit.builder.create_block(), variables: self.variables.clone() }
     }
 
-    /// Leaves the place at hand, if it is reached.
+    /// Ends the current block, if it is reachable, and returns its outgoing edge.
     pub(super) fn leave(&mut self) -> Edges {
         if !std::mem::take(&mut self.is_reachable) {
             return Edges::new();
@@ -58,7 +58,7 @@ impl Translator<'_, '_> {
         edges
     }
 
-    /// Leaves by one way if `condition` is not 0, and by another if it is.
+    /// Branches on `condition`. Returns the edges for nonzero, and those for zero.
     pub(super) fn fork(&mut self, condition: Int) -> (Edges, Edges) {
         match condition.value {
             Some(value) if condition.low <= 0 && 0 <= condition.high => {
@@ -72,8 +72,8 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Goes on from `edges` and from the place at hand, with the first `count` variables. Says
-    /// whether anything leads here.
+    /// Merges `edges` and the current block, keeping the first `count` variables. Returns whether
+    /// the result is reachable.
     pub(super) fn join(&mut self, count: usize, mut edges: Edges) -> bool {
         if !edges.is_empty() {
             edges.extend(self.leave());
@@ -94,16 +94,16 @@ impl Translator<'_, '_> {
         self.is_reachable
     }
 
-    /// Joins the ways through an expression, and gives its value.
+    /// Merges the branches of an expression, and returns its value.
     pub(super) fn join_with_result(&mut self, count: usize, edges: Edges) -> Val {
         let is_reached = self.join(count + 1, edges);
         let result = self.variables.pop().filter(|_| is_reached);
-        self.go_on_regardless();
+        self.ensure_block();
         result.unwrap_or(Int::constant(0).into())
     }
 
     /// The rest of an expression needs a block, even one that nothing reaches.
-    pub(super) fn go_on_regardless(&mut self) {
+    pub(super) fn ensure_block(&mut self) {
         if !std::mem::replace(&mut self.is_reachable, true) {
             let nowhere = self.emit.builder.create_block();
             self.emit.builder.switch_to_block(nowhere);
@@ -120,12 +120,12 @@ impl Translator<'_, '_> {
         self.emit.ins().jump(block, &arguments);
     }
 
-    /// The value in `block` of a variable that has one of `ways` on each edge.
-    fn merge(&mut self, ways: Vec<Val>, block: Block, passed: &mut [Vec<Val>]) -> Val {
-        if ways.iter().all(|way| way.is_same(&ways[0])) {
-            return ways[0].clone();
+    /// The phi of a variable: its value in `block`, given its value on each incoming edge.
+    fn merge(&mut self, inputs: Vec<Val>, block: Block, passed: &mut [Vec<Val>]) -> Val {
+        if inputs.iter().all(|input| input.is_same(&inputs[0])) {
+            return inputs[0].clone();
         }
-        if let Some(all) = ways.iter().map(Val::sequence).collect::<Option<Vec<_>>>() {
+        if let Some(all) = inputs.iter().map(Val::sequence).collect::<Option<Vec<_>>>() {
             let (kind, len) = (all[0].0, all[0].1.len());
             if all.iter().any(|(its_kind, items)| (*its_kind, items.len()) != (kind, len)) {
                 return Val::Unusable;
@@ -136,20 +136,20 @@ impl Translator<'_, '_> {
                 (0..len).map(|at| self.merge(column(at), block, passed)).collect(),
             );
         }
-        let merged = if let Ok(all) = ways.iter().map(Val::int).collect::<Translated<Vec<_>>>() {
-            let hull = |(low, high, class): (i64, i64, Class), way: &Int| {
-                (low.min(way.low), high.max(way.high), class.or(way.class))
+        let merged = if let Ok(all) = inputs.iter().map(Val::int).collect::<Translated<Vec<_>>>() {
+            let hull = |(low, high, class): (i64, i64, Class), input: &Int| {
+                (low.min(input.low), high.max(input.high), class.or(input.class))
             };
             let (low, high, class) = all.iter().fold((i64::MAX, i64::MIN, all[0].class), hull);
             Int::between(self.emit.builder.append_block_param(block, I64), low, high)
                 .of_class(class)
                 .into()
-        } else if ways.iter().all(|way| matches!(way, Val::Float(_))) {
+        } else if inputs.iter().all(|input| matches!(input, Val::Float(_))) {
             Val::Float(self.emit.builder.append_block_param(block, F64))
         } else {
             return Val::Unusable;
         };
-        passed.iter_mut().zip(ways).for_each(|(passed, way)| passed.push(way));
+        passed.iter_mut().zip(inputs).for_each(|(passed, input)| passed.push(input));
         merged
     }
 
@@ -159,9 +159,9 @@ impl Translator<'_, '_> {
         self.emit.note_loop();
         let (block, mut passed) = (self.emit.builder.create_block(), Vec::new());
         for place in 0..self.variables.len() {
-            if let Some(&carry) = self.insights.carried.get(&(id, place)) {
+            if let Some(&carry) = self.facts.carried.get(&(id, place)) {
                 self.variables[place] =
-                    self.loosen(self.variables[place].clone(), carry, block, &mut passed);
+                    self.widen(self.variables[place].clone(), carry, block, &mut passed);
             }
         }
         self.jump(block, &passed);
@@ -170,40 +170,40 @@ impl Translator<'_, '_> {
     }
 
     /// Any value of the type of `first`, as parameters of `block`.
-    fn loosen(&mut self, first: Val, carry: Carry, block: Block, passed: &mut Vec<Val>) -> Val {
-        let loose = match (&first, first.sequence()) {
-            _ if carry == Carry::Lost => return Val::Unusable,
+    fn widen(&mut self, first: Val, carry: Carry, block: Block, passed: &mut Vec<Val>) -> Val {
+        let widened = match (&first, first.sequence()) {
+            _ if carry == Carry::Untracked => return Val::Unusable,
             (Val::Int(int), _) => {
                 let any = Int::any(self.emit.builder.append_block_param(block, I64));
-                any.of_class(if carry == Carry::Mixed { Class::Either } else { int.class }).into()
+                any.of_class(if carry == Carry::IntOrBool { Class::Either } else { int.class })
+                    .into()
             }
             (Val::Float(_), _) => Val::Float(self.emit.builder.append_block_param(block, F64)),
             (_, Some((kind, items))) => {
-                let items =
-                    items.iter().map(|item| self.loosen(item.clone(), carry, block, passed));
+                let items = items.iter().map(|item| self.widen(item.clone(), carry, block, passed));
                 return Val::Items(kind, items.collect());
             }
             _ => return Val::Unusable,
         };
         passed.push(first);
-        loose
+        widened
     }
 
-    /// Goes round to `head` again, if the place at hand is reached.
+    /// Emits the back edge to `head`, if the current block is reachable.
     pub(super) fn repeat(&mut self, head: &LoopHead) {
         if !std::mem::take(&mut self.is_reachable) {
             return;
         }
         let mut passed = Vec::new();
         for (place, (before, now)) in head.variables.iter().zip(&self.variables).enumerate() {
-            let assumed = self.insights.carried.get(&(head.id, place)).copied();
+            let assumed = self.facts.carried.get(&(head.id, place)).copied();
             let needed = match assumed {
                 None if matches!(before, Val::Unusable) || before.is_same(now) => None,
-                None => Some(Carry::Alike),
-                Some(_) => Some(pass_on(before, now, &mut passed)),
+                None => Some(Carry::SameType),
+                Some(_) => Some(back_edge_arguments(before, now, &mut passed)),
             };
             if let Some(needed) = needed.filter(|_| needed > assumed) {
-                self.insights.carried.insert((head.id, place), needed);
+                self.facts.carried.insert((head.id, place), needed);
                 self.is_stale = true;
             }
         }
@@ -211,23 +211,26 @@ impl Translator<'_, '_> {
     }
 }
 
-/// Adds the parts of `now` that stand for the parameters in `loose`, and says what that takes.
-fn pass_on(loose: &Val, now: &Val, passed: &mut Vec<Val>) -> Carry {
-    let carry = match (loose, now) {
-        (Val::Unusable, _) => return Carry::Alike,
-        (Val::Int(a), Val::Int(b)) if a.class.or(b.class) == a.class => Carry::Alike,
-        (Val::Int(_), Val::Int(_)) => Carry::Mixed,
-        (Val::Float(_), Val::Float(_)) => Carry::Alike,
-        (Val::Items(kind, loose), _) => {
+/// Adds the values in `now` for the block parameters in `widened`. Returns the [`Carry`] needed.
+fn back_edge_arguments(widened: &Val, now: &Val, passed: &mut Vec<Val>) -> Carry {
+    let carry = match (widened, now) {
+        (Val::Unusable, _) => return Carry::SameType,
+        (Val::Int(a), Val::Int(b)) if a.class.or(b.class) == a.class => Carry::SameType,
+        (Val::Int(_), Val::Int(_)) => Carry::IntOrBool,
+        (Val::Float(_), Val::Float(_)) => Carry::SameType,
+        (Val::Items(kind, widened), _) => {
             let Some((_, items)) =
-                now.sequence().filter(|it| (it.0, it.1.len()) == (*kind, loose.len()))
+                now.sequence().filter(|it| (it.0, it.1.len()) == (*kind, widened.len()))
             else {
-                return Carry::Lost;
+                return Carry::Untracked;
             };
-            let each = loose.iter().zip(&*items).map(|(loose, now)| pass_on(loose, now, passed));
-            return each.fold(Carry::Alike, Carry::max);
+            let each = widened
+                .iter()
+                .zip(&*items)
+                .map(|(widened, now)| back_edge_arguments(widened, now, passed));
+            return each.fold(Carry::SameType, Carry::max);
         }
-        _ => return Carry::Lost,
+        _ => return Carry::Untracked,
     };
     passed.push(now.clone());
     carry

@@ -10,15 +10,15 @@ use super::emit::Emitter;
 
 use super::Translator;
 use super::value::Int;
-use crate::rules::jit::search::Exchange;
+use crate::rules::jit::search::Shared;
 use crate::rules::jit::table::{Cell, Entry, MULTIPLIER};
 
 impl Translator<'_, '_> {
     /// The cell of the position at `point`, which the search solves first if need be.
     pub(super) fn look_up(&mut self, mut point: Vec<Int>) -> Int {
-        let plan = self.request.plan;
-        let layout = &plan.layout;
-        self.insights.changing.extend(layout.axes.len()..point.len());
+        let format = self.input.format;
+        let layout = &format.layout;
+        self.facts.changing.extend(layout.axes.len()..point.len());
         point.resize(layout.axes.len(), Int::constant(0));
         let emit = &mut self.emit;
         let [unsolved, solved] = [(); 2].map(|()| emit.builder.create_block());
@@ -29,15 +29,15 @@ impl Translator<'_, '_> {
             let (value, low) = (emit.value(x), emit.number(axis.low));
             let steps = emit.ins().isub(value, low);
             if !axis.contains(x.low) || !axis.contains(x.high) {
-                self.insights.changing.insert(at);
+                self.facts.changing.insert(at);
                 let last = emit.number(axis.high.wrapping_sub(axis.low));
                 let is_inside = emit.ins().icmp(IntCC::UnsignedLessThanOrEqual, steps, last);
-                emit.unless(is_inside, unsolved);
+                emit.continue_if(is_inside, unsolved);
             }
             let term = emit.ins().imul_imm_s(steps, stride as i64);
             index = emit.ins().iadd(index, term);
         }
-        let address = if plan.is_dense {
+        let address = if format.is_dense {
             let (table, offset) =
                 (emit.table, emit.ins().imul_imm_s(index, size_of::<Cell>() as i64));
             emit.ins().iadd(table, offset)
@@ -50,9 +50,9 @@ impl Translator<'_, '_> {
 
         emit.enter_cold(unsolved);
         for (at, &x) in point.iter().enumerate() {
-            emit.write_exchange(offset_of!(Exchange, point) + at * size_of::<i64>(), x);
+            emit.write_shared(offset_of!(Shared, point) + at * size_of::<i64>(), x);
         }
-        let cell = emit.call_search(offset_of!(Exchange, descend));
+        let cell = emit.call_search(offset_of!(Shared, descend));
         emit.ins().jump(solved, &[BlockArg::from(cell)]);
 
         let cell = emit.builder.append_block_param(solved, I64);
@@ -65,7 +65,7 @@ impl Emitter<'_> {
     /// The address of the cell for `index` in a hashed table. It goes to `absent` if there is none.
     fn probe(&mut self, index: ir::Value, absent: Block) -> ir::Value {
         let entries = self.table;
-        let shift = self.read_exchange(offset_of!(Exchange, shift));
+        let shift = self.read_shared(offset_of!(Shared, shift));
         let key = self.ins().iadd_imm_s(index, 1);
         let product = self.ins().imul_imm_s(key, MULTIPLIER as i64);
         let first = self.ins().ushr(product, shift);

@@ -3,16 +3,16 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 
 use super::flow::Edges;
-use super::statements::kept;
+use super::statements::storable;
 use super::value::{Class, Int, Sequence, Val};
-use super::{Scope, Translated, Translator, at, combinatorics, refuse};
-use crate::rules::machine::Iter;
-use crate::rules::object::{Object, Set};
-use crate::rules::syntax::tree::{BinaryOp, Comprehension, Expr, Gather, Kind, Known};
+use super::{Inlined, Translated, Translator, at, combinatorics, refuse};
+use crate::rules::interpreter::Iter;
+use crate::rules::object::{Object, SortedSet};
+use crate::rules::syntax::tree::{BinaryOp, Comprehension, Expr, Kind, Known, Reducer};
 
-/// An item, which is left as written where there is a choice, since it may be a move.
+/// A loop's item. It stays unevaluated where possible, since a move is translated from its syntax.
 pub enum Item<'s> {
-    Written(&'s Scope<'s>, &'s Expr),
+    Written(&'s Inlined<'s>, &'s Expr),
     Value(Val),
 }
 
@@ -42,7 +42,7 @@ impl<'a, 'b> Translator<'a, 'b> {
     pub(super) fn constant_items(&mut self, object: &Object) -> Translated<Vec<Val>> {
         let (mut rest, mut items) = (Iter::of(object.clone()), Vec::new());
         while items.len() <= MAX_ITEMS {
-            match rest.as_mut().ok().and_then(|rest| rest.next(&mut self.machine).ok()) {
+            match rest.as_mut().ok().and_then(|rest| rest.next(&mut self.vm).ok()) {
                 Some(Some(item)) => items.push(item.into()),
                 Some(None) => return Ok(items),
                 None => return refuse(format!("a loop over {} that fails", object.a_type())),
@@ -53,7 +53,7 @@ impl<'a, 'b> Translator<'a, 'b> {
 
     pub(super) fn each(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         iterable: &Expr,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<()> {
@@ -82,15 +82,17 @@ impl<'a, 'b> Translator<'a, 'b> {
         )
     }
 
-    /// The same for the options of a game. All are wanted, so a list of them need not be built.
+    /// Like `each`, for the options of a game. All are visited, so no list of them is built.
     pub(super) fn each_option(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         options: &Expr,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<()> {
         match &options.kind {
-            Kind::Comprehension(loops) if matches!(loops.gather, Gather::List | Gather::Tuple) => {
+            Kind::Comprehension(loops)
+                if matches!(loops.reducer, Reducer::List | Reducer::Tuple) =>
+            {
                 self.run_loops(scope, loops, consumer)
             }
             Kind::List(all) | Kind::Tuple(all) => {
@@ -110,34 +112,34 @@ impl<'a, 'b> Translator<'a, 'b> {
         let mut give = |this: &mut Self, value: Val| consumer(this, Item::Value(value));
         let items = match iterable {
             Val::Range(start, stop, step) => {
-                return self.count(node, *start, *stop, *step, &mut give);
+                return self.range_loop(node, *start, *stop, *step, &mut give);
             }
-            Val::Constant(Object::Range(range)) if range.len() > self.unrolls => {
+            Val::Constant(Object::Range(range)) if range.len() > self.max_unrolled => {
                 let (start, stop) = (Int::constant(range.start), Int::constant(range.stop));
-                return self.count(node, start, stop, Int::constant(range.step), &mut give);
+                return self.range_loop(node, start, stop, Int::constant(range.step), &mut give);
             }
             _ => self.items_of(iterable)?,
         };
-        if items.len() > UNROLLED.max(self.unrolls as usize)
-            && let Some(table) = Table::of(&items)
+        if items.len() > UNROLLED.max(self.max_unrolled as usize)
+            && let Some(table) = ConstantTable::of(&items)
         {
             let (start, stop) = (Int::constant(0), Int::constant(items.len() as i64));
-            return self.count(node, start, stop, Int::constant(1), &mut |this, index| {
+            return self.range_loop(node, start, stop, Int::constant(1), &mut |this, index| {
                 let item = this.row(&table, index.int()?);
                 give(this, item)
             });
         }
         for item in items {
             if self.is_reachable {
-                self.spend()?;
+                self.count_node()?;
                 give(self, item)?;
             }
         }
         Ok(())
     }
 
-    /// A loop over `range(start, stop, step)`, with its test at the foot.
-    fn count(
+    /// A loop over `range(start, stop, step)`, with its test at the bottom.
+    fn range_loop(
         &mut self,
         node: &Expr,
         start: Int,
@@ -145,11 +147,11 @@ impl<'a, 'b> Translator<'a, 'b> {
         step: Int,
         body: &mut dyn FnMut(&mut Self, Val) -> Translated<()>,
     ) -> Translated<()> {
-        // A loop this short is paid for in advance, which leaves nothing to count in each round.
+        // A loop this short is charged its fuel in advance, so its iterations count nothing.
         const SHORT: u64 = 1 << 24;
-        // A small body is written several times, or its speed depends on where it lands in memory.
-        const MOST_COPIES: usize = 4;
-        const ROOM_FOR_COPIES: usize = 200;
+        // A small body is unrolled, or its speed would depend on its alignment in memory.
+        const MAX_UNROLLED: usize = 4;
+        const MAX_UNROLLED_SIZE: usize = 200;
         let (up, down) =
             ((start.low, stop.high.saturating_sub(1)), (stop.low.saturating_add(1), start.high));
         // A step of 0 has been ruled out.
@@ -161,7 +163,7 @@ impl<'a, 'b> Translator<'a, 'b> {
                 (up.0.min(down.0), up.1.max(down.1)),
             ),
         };
-        let stop = self.emit.pinned(stop);
+        let stop = self.emit.hoisted(stop);
         let is_before_stop = |this: &mut Self, x: Int| {
             let is_below = this.emit.compare(IntCC::SignedLessThan, x, stop);
             let is_above = this.emit.compare(IntCC::SignedGreaterThan, x, stop);
@@ -175,15 +177,15 @@ impl<'a, 'b> Translator<'a, 'b> {
             if is_short {
                 let distance = self.emit.integers(BinaryOp::Sub, stop, start);
                 let rounds = self.emit.absolute(distance);
-                self.emit.burn(rounds);
+                self.emit.consume_fuel(rounds);
             }
             self.variables.push(start.of_class(Class::Int).into());
             let head = self.begin_loop(node);
             let mark = self.emit.size();
-            for _ in 0..MOST_COPIES {
+            for _ in 0..MAX_UNROLLED {
                 let counter = self.variables[count].int()?.within(low, high);
                 if !is_short {
-                    self.emit.burn(Int::constant(1));
+                    self.emit.consume_fuel(Int::constant(1));
                 }
                 body(self, counter.into())?;
                 if !self.is_reachable {
@@ -194,7 +196,7 @@ impl<'a, 'b> Translator<'a, 'b> {
                 let has_more = is_before_stop(self, next);
                 let (again, last) = self.fork(has_more);
                 done.extend(last);
-                if !self.join(count + 1, again) || self.emit.size() - mark > ROOM_FOR_COPIES {
+                if !self.join(count + 1, again) || self.emit.size() - mark > MAX_UNROLLED_SIZE {
                     break;
                 }
             }
@@ -205,12 +207,12 @@ impl<'a, 'b> Translator<'a, 'b> {
     }
 
     /// Item `index` of `table`. The index must be known to lie inside it.
-    pub(super) fn row(&mut self, table: &Table, index: Int) -> Val {
+    pub(super) fn row(&mut self, table: &ConstantTable, index: Int) -> Val {
         match table {
-            Table::Ints(class, array) => {
+            ConstantTable::Ints(class, array) => {
                 self.emit.array_item(array.clone(), index).of_class(*class).into()
             }
-            Table::Rows(kind, columns) => {
+            ConstantTable::Rows(kind, columns) => {
                 Val::Items(*kind, columns.iter().map(|column| self.row(column, index)).collect())
             }
         }
@@ -218,15 +220,15 @@ impl<'a, 'b> Translator<'a, 'b> {
 
     pub(super) fn comprehension(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         loops: &Comprehension,
     ) -> Translated<Val> {
-        self.fold(loops.gather, None, &mut |this, consumer| this.run_loops(scope, loops, consumer))
+        self.fold(loops.reducer, None, &mut |this, consumer| this.run_loops(scope, loops, consumer))
     }
 
     pub(super) fn run_loops(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         loops: &Comprehension,
         consumer: Consumer<'_, 'a, 'b>,
     ) -> Translated<()> {
@@ -237,54 +239,57 @@ impl<'a, 'b> Translator<'a, 'b> {
         Ok(())
     }
 
-    /// Gathers the items that `source` gives. A sum may have a `start`.
+    /// Folds the items that `source` gives. A sum may have a `start`.
     pub(super) fn fold(
         &mut self,
-        gather: Gather,
+        reducer: Reducer,
         start: Option<Val>,
         source: &mut dyn FnMut(&mut Self, Consumer<'_, 'a, 'b>) -> Translated<()>,
     ) -> Translated<Val> {
         let (total, mut decided) = (self.variables.len(), Edges::new());
-        self.variables.push(match gather {
-            Gather::Sum => start.unwrap_or(Int::constant(0).into()),
-            Gather::Min => Int::constant(i64::MAX).into(),
-            Gather::Max => Int::constant(i64::MIN).into(),
-            Gather::Any | Gather::All => Int::truth(gather == Gather::All).into(),
-            Gather::Dict => return refuse("a dict"),
-            Gather::List => Val::Items(Sequence::List, [].into()),
+        self.variables.push(match reducer {
+            Reducer::Sum => start.unwrap_or(Int::constant(0).into()),
+            Reducer::Min => Int::constant(i64::MAX).into(),
+            Reducer::Max => Int::constant(i64::MIN).into(),
+            Reducer::Any | Reducer::All => Int::truth(reducer == Reducer::All).into(),
+            Reducer::Dict => return refuse("a dict"),
+            Reducer::List => Val::Items(Sequence::List, [].into()),
             _ => Val::Items(Sequence::Tuple, [].into()),
         });
         source(self, &mut |this, item| {
             let item = this.item(item)?;
-            if !matches!(gather, Gather::Any | Gather::All) {
-                this.variables[total] = this.folded(gather, this.variables[total].clone(), item)?;
+            if !matches!(reducer, Reducer::Any | Reducer::All) {
+                this.variables[total] =
+                    this.folded(reducer, this.variables[total].clone(), item)?;
                 return Ok(());
             }
             let (count, truth) = (this.variables.len(), this.truth(&item)?);
             let (yes, no) = this.fork(truth);
-            let (decisive, other) = if gather == Gather::Any { (yes, no) } else { (no, yes) };
+            let (decisive, other) = if reducer == Reducer::Any { (yes, no) } else { (no, yes) };
             this.join(count, decisive);
-            decided.extend(this.leave_with(total, Int::truth(gather == Gather::Any).into()));
+            decided.extend(this.leave_with(total, Int::truth(reducer == Reducer::Any).into()));
             this.join(count, other);
             Ok(())
         })?;
         let result = self.join_with_result(total, decided);
-        Ok(match gather {
-            // With no item, the first value is still there.
-            Gather::Min => self.emit.require_within(result.int()?, i64::MIN, i64::MAX - 1).into(),
-            Gather::Max => self.emit.require_within(result.int()?, i64::MIN + 1, i64::MAX).into(),
-            Gather::Set | Gather::FrozenSet => constant_set(&result, gather == Gather::FrozenSet)?,
+        Ok(match reducer {
+            // With no item the sentinel remains, and the interpreter reports the error.
+            Reducer::Min => self.emit.require_within(result.int()?, i64::MIN, i64::MAX - 1).into(),
+            Reducer::Max => self.emit.require_within(result.int()?, i64::MIN + 1, i64::MAX).into(),
+            Reducer::Set | Reducer::FrozenSet => {
+                constant_set(&result, reducer == Reducer::FrozenSet)?
+            }
             _ => result,
         })
     }
 
-    fn folded(&mut self, gather: Gather, total: Val, item: Val) -> Translated<Val> {
-        Ok(match (gather, &total) {
-            (Gather::Sum, _) => self.binary(BinaryOp::Add, &total, &item)?,
-            (Gather::Min, _) => self.emit.least(total.int()?, item.int()?).into(),
-            (Gather::Max, _) => self.emit.greatest(total.int()?, item.int()?).into(),
+    fn folded(&mut self, reducer: Reducer, total: Val, item: Val) -> Translated<Val> {
+        Ok(match (reducer, &total) {
+            (Reducer::Sum, _) => self.binary(BinaryOp::Add, &total, &item)?,
+            (Reducer::Min, _) => self.emit.least(total.int()?, item.int()?).into(),
+            (Reducer::Max, _) => self.emit.greatest(total.int()?, item.int()?).into(),
             (_, Val::Items(kind, items)) => {
-                Val::Items(*kind, items.iter().cloned().chain([kept(item)?]).collect())
+                Val::Items(*kind, items.iter().cloned().chain([storable(item)?]).collect())
             }
             _ => return refuse("a collection whose length changes"),
         })
@@ -292,7 +297,7 @@ impl<'a, 'b> Translator<'a, 'b> {
 }
 
 pub fn constant_set(items: &Val, is_frozen: bool) -> Translated<Val> {
-    let set = |items: &[Object]| Set::of(items.into(), is_frozen).ok();
+    let set = |items: &[Object]| SortedSet::of(items.into(), is_frozen).ok();
     match items.constant().and_then(|items| items.with_items(set)?) {
         Some(set) => Ok(set.into()),
         None => refuse("a set that changes"),
@@ -300,14 +305,14 @@ pub fn constant_set(items: &Val, is_frozen: bool) -> Translated<Val> {
 }
 
 /// Constants of one shape, as arrays that compiled code can index.
-pub enum Table {
+pub enum ConstantTable {
     Ints(Class, Box<[i64]>),
-    Rows(Sequence, Vec<Table>),
+    Rows(Sequence, Vec<ConstantTable>),
 }
 
-impl Table {
+impl ConstantTable {
     pub fn of(items: &[Val]) -> Option<Self> {
-        const WIDEST: usize = 8;
+        const MAX_WIDTH: usize = 8;
         if let Val::Int(first) = items.first()? {
             let ints = items.iter().map(|item| item.int().ok()).collect::<Option<Vec<_>>>()?;
             let class = ints.iter().fold(first.class, |class, int| class.or(int.class));
@@ -318,7 +323,7 @@ impl Table {
         }
         let rows = items.iter().map(Val::sequence).collect::<Option<Vec<_>>>()?;
         let (kind, width) = (rows[0].0, rows[0].1.len());
-        if width > WIDEST
+        if width > MAX_WIDTH
             || rows.iter().any(|(its_kind, row)| (*its_kind, row.len()) != (kind, width))
         {
             return None;

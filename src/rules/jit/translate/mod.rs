@@ -24,13 +24,13 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use foldhash::HashMap;
 
-use super::Failure;
-use super::code::{Constants, Plan};
-use super::member::Member;
+use super::JitError;
+use super::code::{Constants, TableFormat};
+use super::specialisation::Specialisation;
 use crate::base::budget::Budget;
 use crate::base::value::Play;
 use crate::rules::instance::Instance;
-use crate::rules::machine::Machine;
+use crate::rules::interpreter::Interpreter;
 use crate::rules::module::Module;
 use crate::rules::source::Span;
 use crate::rules::syntax::tree::Function;
@@ -39,31 +39,31 @@ use flow::{Carry, LoopId};
 use value::Val;
 
 /// What to generate code for.
-pub struct Request<'a> {
+pub struct CompileInput<'a> {
     pub module: &'a Module,
     pub play: Play,
-    pub plan: &'a Plan,
+    pub format: &'a TableFormat,
     pub target: TargetFrontendConfig,
     pub budget: &'a Budget,
 }
 
-/// What earlier passes found out. A pass assumes the best, and is repeated if that was wrong.
-pub struct Insights {
-    /// The games, and shapes of arguments, that play can reach.
-    pub members: Vec<Member>,
+/// What earlier passes found. A pass is optimistic, and is repeated if an assumption fails.
+pub struct PassFacts {
+    /// The specialisations that play can reach.
+    pub specs: Vec<Specialisation>,
     /// The axes along which a move may leave the box.
     pub changing: BTreeSet<usize>,
     /// The variables that each loop changes.
     carried: HashMap<(LoopId, usize), Carry>,
 }
 
-impl Insights {
-    pub fn new(member: Member) -> Self {
-        Self { members: vec![member], changing: BTreeSet::new(), carried: HashMap::default() }
+impl PassFacts {
+    pub fn new(spec: Specialisation) -> Self {
+        Self { specs: vec![spec], changing: BTreeSet::new(), carried: HashMap::default() }
     }
 }
 
-/// What stands in the way, as in "it uses {what}", and where.
+/// A construct that cannot be compiled, as in "it uses {what}", and where it is.
 struct Refusal {
     what: String,
     span: Option<Span>,
@@ -81,9 +81,9 @@ fn at<T>(span: Span, translated: Translated<T>) -> Translated<T> {
 }
 
 /// A function being inlined.
-struct Scope<'f> {
+struct Inlined<'f> {
     function: &'f Function,
-    /// Where each of its slots is among the variables. Shared ones lie before `first`.
+    /// The index in `variables` of each of its slots. Captured ones lie before `first`.
     places: Vec<usize>,
     first: usize,
     /// Whether it is the game itself, all of whose options are walked.
@@ -91,63 +91,60 @@ struct Scope<'f> {
 }
 
 struct Translator<'a, 'b> {
-    request: &'a Request<'a>,
-    insights: &'a mut Insights,
+    input: &'a CompileInput<'a>,
+    facts: &'a mut PassFacts,
     emit: Emitter<'b>,
     instance: Rc<Instance>,
-    machine: Machine<'a>,
+    vm: Interpreter<'a>,
     /// What is known here of the variables of all the functions being inlined, and of some totals.
     variables: Vec<Val>,
-    /// Whether control can reach the place at hand.
+    /// Whether the current block is reachable.
     is_reachable: bool,
-    /// Whether this pass assumed of some loop what turned out to be false.
+    /// Whether this pass made a false assumption about a loop, and must be repeated.
     is_stale: bool,
     inlining: Vec<*const Function>,
     /// The longest `range` of constants that is unrolled.
-    unrolls: u64,
+    max_unrolled: u64,
     /// How many more nodes may be translated.
-    steps_left: usize,
+    nodes_left: usize,
 }
 
-/// The function for `request`, and the arrays that it reads.
+/// The function for `input`, and the arrays that it reads.
 pub fn translate(
-    request: &Request,
-    insights: &mut Insights,
-) -> Result<(Context, Constants), Failure> {
-    const MAX_EFFORT: usize = 6000;
-    let instance = Instance::of(request.module, request.budget)?;
+    input: &CompileInput,
+    facts: &mut PassFacts,
+) -> Result<(Context, Constants), JitError> {
+    const MAX_NODES: usize = 6000;
+    let instance = Instance::of(input.module, input.budget)?;
     // Unrolling makes indices constant, which tuples need. It is given up if the code grows too long.
-    let mut unrolls = 16;
+    let mut max_unrolled = 16;
     loop {
-        request.budget.poll()?;
+        input.budget.poll()?;
         let (mut context, mut scratch) = (Context::new(), FunctionBuilderContext::new());
         let mut translator = Translator {
-            request,
-            insights,
-            emit: Emitter::new(
-                FunctionBuilder::new(&mut context.func, &mut scratch),
-                request.target,
-            ),
+            input,
+            facts,
+            emit: Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), input.target),
             instance: instance.clone(),
-            machine: Machine::new(&*request.module.host, request.budget),
+            vm: Interpreter::new(&*input.module.host, input.budget),
             variables: Vec::new(),
             is_reachable: true,
             is_stale: false,
             inlining: Vec::new(),
-            unrolls,
-            steps_left: MAX_EFFORT,
+            max_unrolled,
+            nodes_left: MAX_NODES,
         };
-        match translator.all_members() {
+        match translator.all_specs() {
             _ if translator.is_stale => {}
-            Err(_) if translator.steps_left == 0 && unrolls > 0 => unrolls = 0,
+            Err(_) if translator.nodes_left == 0 && max_unrolled > 0 => max_unrolled = 0,
             Err(Refusal { what, span }) => {
-                request.budget.poll()?;
-                let source = &request.module.top_level.source;
+                input.budget.poll()?;
+                let source = &input.module.top_level.source;
                 let place = span.map_or("it".into(), |span| source.location(span));
-                return Err(Failure::Declined(format!("{place} uses {what}")));
+                return Err(JitError::Declined(format!("{place} uses {what}")));
             }
             Ok(()) => {
-                let constants = translator.emit.finish(request.target);
+                let constants = translator.emit.finish(input.target);
                 return Ok((context, constants));
             }
         }
@@ -155,9 +152,9 @@ pub fn translate(
 }
 
 impl Translator<'_, '_> {
-    /// Counts one node.
-    fn spend(&mut self) -> Translated<()> {
-        self.steps_left = self.steps_left.saturating_sub(1);
-        if self.steps_left == 0 { refuse("more code than is worth compiling") } else { Ok(()) }
+    /// Counts one syntax node against the limit on code size.
+    fn count_node(&mut self) -> Translated<()> {
+        self.nodes_left = self.nodes_left.saturating_sub(1);
+        if self.nodes_left == 0 { refuse("more code than is worth compiling") } else { Ok(()) }
     }
 }

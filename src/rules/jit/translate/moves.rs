@@ -8,38 +8,38 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use super::flow::Edges;
 use super::loops::Item;
 use super::value::{Class, Int, Sequence, Val};
-use super::{Scope, Translated, Translator, at, refuse};
+use super::{Inlined, Translated, Translator, at, refuse};
 use crate::base::value::Play;
-use crate::rules::jit::member::{MAX_COORDINATES, Member, Shape};
-use crate::rules::jit::search::{Exchange, MOVED, NO_MOVE};
+use crate::rules::jit::search::{MOVED, NO_MOVE, Shared};
+use crate::rules::jit::specialisation::{MAX_COORDINATES, Shape, Specialisation};
 use crate::rules::object::Object;
-use crate::rules::syntax::tree::{BinaryOp, Call, Expr, Gather, Kind};
+use crate::rules::syntax::tree::{BinaryOp, Call, Expr, Kind, Reducer};
 
-/// The variable that holds what the walk will give.
+/// The variable that holds the walk's return value.
 const RESULT: usize = 0;
 
-const MAX_MEMBERS: usize = 24;
+const MAX_SPECIALISATIONS: usize = 24;
 
 impl Translator<'_, '_> {
-    /// The whole function: a walk of whichever member is in the exchange.
-    pub(super) fn all_members(&mut self) -> Translated<()> {
-        let axes = &self.request.plan.layout.axes;
+    /// The whole function: it dispatches on the specialisation in [`Shared`] and walks its moves.
+    pub(super) fn all_specs(&mut self) -> Translated<()> {
+        let axes = &self.input.format.layout.axes;
         let mut point = Vec::new();
         for (at, axis) in axes.iter().enumerate() {
-            let x = self.emit.read_exchange(offset_of!(Exchange, point) + at * size_of::<i64>());
+            let x = self.emit.read_shared(offset_of!(Shared, point) + at * size_of::<i64>());
             point.push(Int::between(x, axis.low, axis.high));
         }
         // In normal play the end of the game is worth the mex of nothing, so moves need not be noted.
-        let result = if self.request.play == Play::Normal { MOVED } else { NO_MOVE };
+        let result = if self.input.play == Play::Normal { MOVED } else { NO_MOVE };
         self.variables.push(Int::constant(result as i64).into());
         let mut ends = Edges::new();
-        // A member found during this pass is not in the box yet, so another pass will follow.
+        // A specialisation found in this pass is not in the box yet, so another pass follows.
         for number in 0..=axes[0].high {
             let is_it = self.emit.compare(IntCC::Equal, point[0], Int::constant(number));
             let (yes, no) =
                 self.fork(if number == axes[0].high { Int::truth(true) } else { is_it });
             self.join(1, yes);
-            self.walk(&self.insights.members[number as usize].clone(), &point[1..])?;
+            self.walk(&self.facts.specs[number as usize].clone(), &point[1..])?;
             ends.extend(self.leave());
             self.join(1, no);
         }
@@ -50,17 +50,17 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    fn walk(&mut self, member: &Member, point: &[Int]) -> Translated<()> {
-        let module = self.request.module;
-        let definition = &module.games[module.registry.variant(member.variant).game];
+    fn walk(&mut self, spec: &Specialisation, point: &[Int]) -> Translated<()> {
+        let module = self.input.module;
+        let definition = &module.games[module.registry.variant(spec.variant).game];
         let function = &definition.function;
         let Ok(game) = self.instance.game(definition) else {
             return at(function.span, refuse("a game that is never defined"));
         };
         let mut point = point.iter().copied();
         let mut parameters: Vec<_> =
-            member.shapes.iter().map(|it| self.argument(it, &mut point)).collect();
-        game.with_rules(member.variant, &module.registry, |rules| {
+            spec.shapes.iter().map(|it| self.argument(it, &mut point)).collect();
+        game.with_rules(spec.variant, &module.registry, |rules| {
             parameters.extend(rules.iter().cloned().map(Val::from));
         });
         self.inline_generator(function, parameters, None, &mut |this, item| {
@@ -84,16 +84,16 @@ impl Translator<'_, '_> {
                 Sequence::Tuple,
                 inner.iter().map(|it| self.argument(it, point)).collect(),
             ),
-            Shape::Fixed(state) => Shape::fixed(state, &self.request.module.registry).into(),
+            Shape::Fixed(state) => Shape::fixed(state, &self.input.module.registry).into(),
         }
     }
 
     /// The value of the sum `expr`, in the low 31 bits.
-    fn option(&mut self, scope: &Scope, expr: &Expr) -> Translated<Int> {
-        self.spend()?;
-        let is_normal = self.request.play == Play::Normal;
+    fn option(&mut self, scope: &Inlined, expr: &Expr) -> Translated<Int> {
+        self.count_node()?;
+        let is_normal = self.input.play == Play::Normal;
         let cell = match &expr.kind {
-            Kind::Int(0) => Ok(Int::constant(self.request.play.end_value().0 as i64)),
+            Kind::Int(0) => Ok(Int::constant(self.input.play.end_value().0 as i64)),
             Kind::Call(call) => self.called(scope, call),
             Kind::If(parts) => self
                 .choice(scope, parts, &mut |this, it| this.option(scope, it).map(Val::from))?
@@ -104,7 +104,7 @@ impl Translator<'_, '_> {
             {
                 self.sum(scope, [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)))
             }
-            Kind::Comprehension(loops) if is_normal && loops.gather == Gather::Sum => {
+            Kind::Comprehension(loops) if is_normal && loops.reducer == Reducer::Sum => {
                 let total = self.variables.len();
                 self.variables.push(Int::constant(0).into());
                 self.run_loops(scope, loops, &mut |this, item| {
@@ -125,7 +125,7 @@ impl Translator<'_, '_> {
 
     fn sum<'e>(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         mut parts: impl Iterator<Item = &'e Expr>,
     ) -> Translated<Int> {
         parts.try_fold(Int::constant(0), |total, part| {
@@ -133,7 +133,7 @@ impl Translator<'_, '_> {
         })
     }
 
-    fn called(&mut self, scope: &Scope, call: &Call) -> Translated<Int> {
+    fn called(&mut self, scope: &Inlined, call: &Call) -> Translated<Int> {
         let Val::Constant(Object::Game(game)) = self.expr(scope, &call.callee)? else {
             return refuse("a move that is not written as calls of games");
         };
@@ -142,26 +142,26 @@ impl Translator<'_, '_> {
         let Some(rules) = rules.iter().map(Val::constant).collect::<Option<Vec<_>>>() else {
             return refuse("a keyword-only argument that changes during play");
         };
-        let Ok(variant) = game.variant(&rules, &self.request.module.registry, self.request.budget)
+        let Ok(variant) = game.variant(&rules, &self.input.module.registry, self.input.budget)
         else {
             return refuse("a call with the wrong arguments");
         };
         let mut point = vec![Int::constant(0)];
         let shapes =
             state.iter().map(|it| self.shape(it, &mut point)).collect::<Translated<_>>()?;
-        let (member, members) = (Member { variant, shapes }, &mut self.insights.members);
-        let number = members.iter().position(|known| *known == member).unwrap_or(members.len());
-        if number == MAX_MEMBERS || point.len() > 1 + MAX_COORDINATES {
+        let (spec, specs) = (Specialisation { variant, shapes }, &mut self.facts.specs);
+        let number = specs.iter().position(|known| *known == spec).unwrap_or(specs.len());
+        if number == MAX_SPECIALISATIONS || point.len() > 1 + MAX_COORDINATES {
             return refuse("positions that are not a few integers");
         }
-        members.extend((number == members.len()).then_some(member));
+        specs.extend((number == specs.len()).then_some(spec));
         point[0] = Int::constant(number as i64);
         Ok(self.look_up(point))
     }
 
     /// The shape of an argument, whose coordinates are added to `point`.
     fn shape(&mut self, argument: &Val, point: &mut Vec<Int>) -> Translated<Shape> {
-        self.spend()?;
+        self.count_node()?;
         if let Val::Int(int) = argument {
             point.push(*int);
             return match int.class {
@@ -173,7 +173,7 @@ impl Translator<'_, '_> {
             };
         }
         if let Some((_, items)) =
-            argument.sequence().filter(|(_, items)| items.len() <= Shape::LONGEST_TUPLE)
+            argument.sequence().filter(|(_, items)| items.len() <= Shape::MAX_TUPLE_LEN)
         {
             return items
                 .iter()
@@ -181,7 +181,7 @@ impl Translator<'_, '_> {
                 .collect::<Translated<_>>()
                 .map(Shape::Tuple);
         }
-        let registry = &self.request.module.registry;
+        let registry = &self.input.module.registry;
         match argument.constant().and_then(|constant| Shape::of(&constant, registry).ok()) {
             Some(shape) => Ok(shape),
             None => refuse(format!("{} as part of a position", argument.described())),

@@ -5,13 +5,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use super::flow::Edges;
 use super::loops::{Consumer, Item};
 use super::value::{Int, Sequence, Val};
-use super::{Scope, Translated, Translator, at, refuse};
+use super::{Inlined, Translated, Translator, at, refuse};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{Block, Expr, For, Kind, Literal, Stmt, Target};
 
-/// The statements of one inlined function or comprehension, and the ways out of them.
+/// The body of an inlined function or comprehension, with its pending exits.
 pub struct Body<'s, 'c, 'a, 'b> {
-    scope: &'s Scope<'s>,
+    scope: &'s Inlined<'s>,
     consumer: Consumer<'c, 'a, 'b>,
     /// How many variables its caller has.
     outer: usize,
@@ -21,10 +21,10 @@ pub struct Body<'s, 'c, 'a, 'b> {
 }
 
 impl<'a, 'b> Translator<'a, 'b> {
-    /// Translates a body whose yields go to `consumer`. Gives what it returns, by each way out.
+    /// Translates a body whose yields go to `consumer`. Returns its exits, each with a result.
     pub(super) fn body(
         &mut self,
-        scope: &Scope,
+        scope: &Inlined,
         block: &Block,
         outer: usize,
         consumer: Consumer<'_, 'a, 'b>,
@@ -39,7 +39,7 @@ impl<'a, 'b> Translator<'a, 'b> {
     fn block(&mut self, body: &mut Body<'_, '_, 'a, 'b>, block: &Block) -> Translated<()> {
         for stmt in block {
             if self.is_reachable {
-                self.spend()?;
+                self.count_node()?;
                 crate::base::stack::with_room(|| self.statement(body, stmt))?;
             }
         }
@@ -129,7 +129,7 @@ impl<'a, 'b> Translator<'a, 'b> {
         Ok(())
     }
 
-    /// One round of a loop. Adds the ways out of the loop to `breaks`.
+    /// One iteration of a loop. Adds the edges that leave the loop to `breaks`.
     fn round(
         &mut self,
         body: &mut Body<'_, '_, 'a, 'b>,
@@ -165,7 +165,7 @@ impl<'a, 'b> Translator<'a, 'b> {
     ) -> Translated<()> {
         let (count, mut breaks) = (self.variables.len(), Edges::new());
         let head = self.begin_loop(test);
-        self.emit.burn(Int::constant(1));
+        self.emit.consume_fuel(Int::constant(1));
         let (yes, no) = self.condition(body.scope, test)?;
         self.join(count, yes);
         self.round(body, block, &mut breaks)?;
@@ -176,10 +176,15 @@ impl<'a, 'b> Translator<'a, 'b> {
         Ok(())
     }
 
-    pub(super) fn assign(&mut self, scope: &Scope, target: &Target, value: Val) -> Translated<()> {
+    pub(super) fn assign(
+        &mut self,
+        scope: &Inlined,
+        target: &Target,
+        value: Val,
+    ) -> Translated<()> {
         match target {
             Target::Local(slot) if scope.places[*slot] >= scope.first => {
-                self.variables[scope.places[*slot]] = kept(value)?;
+                self.variables[scope.places[*slot]] = storable(value)?;
                 Ok(())
             }
             Target::Unpack { targets, starred, .. } => {
@@ -204,8 +209,8 @@ impl<'a, 'b> Translator<'a, 'b> {
     }
 }
 
-/// `value`, unless it cannot be kept and read again.
-pub fn kept(value: Val) -> Translated<Val> {
+/// `value`, if it can be stored in a variable.
+pub fn storable(value: Val) -> Translated<Val> {
     match value {
         Val::Items(Sequence::Iterator, _) => refuse("an iterator that is kept for later"),
         _ if !value.is_small(&mut 0) => refuse("a tuple with too many nested items"),

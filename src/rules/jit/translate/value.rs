@@ -1,16 +1,16 @@
-//! What is known, while compiling, of a value that the code will have.
+//! Abstract values: what is known at compile time of a value at run time.
 
 use std::rc::Rc;
 
 use cranelift_codegen::ir;
 
 use super::{Translated, refuse};
-use crate::rules::machine::Stream;
+use crate::rules::interpreter::Stream;
 use crate::rules::object::{Items, Object, order};
 
 #[derive(Clone)]
 pub enum Val {
-    /// It may have no value, or values of unlike kinds.
+    /// It may be unassigned, or its type or length may vary.
     Unusable,
     Int(Int),
     Float(ir::Value),

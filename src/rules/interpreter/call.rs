@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Frame, Machine, Sink, Slots, Variables};
+use super::{Frame, IntEvaluator, Interpreter, Sink, Slots};
 use crate::base::error::{Error, Result};
 use crate::position::Position;
 use crate::rules::Builtin;
@@ -42,7 +42,7 @@ impl std::ops::Deref for Arguments<'_> {
     }
 }
 
-/// A function of the program, with what it keeps from where it was defined.
+/// A user's function, with its defaults and captured variables.
 pub struct Closure {
     pub function: Arc<Function>,
     pub instance: Rc<Instance>,
@@ -51,7 +51,7 @@ pub struct Closure {
     cells: Items,
 }
 
-/// Whatever else can be called.
+/// A callable that is not a closure, a game or a library function.
 pub enum Callable {
     Host(Builtin),
     /// A function with its first arguments given.
@@ -75,7 +75,7 @@ impl Callable {
 
 impl Drop for Callable {
     fn drop(&mut self) {
-        // Wrappers can be nested without limit, and items know how to drop deep data.
+        // Wrappers can nest without limit, and `Items` drops deep data without a stack overflow.
         if let Self::Partial(inner, _) | Self::Cached(inner, _) = self {
             drop(Items::from_iter([std::mem::take(inner)]));
         }
@@ -102,7 +102,7 @@ impl Frame<'_> {
         Rc::new(Closure { function, instance, defaults, cells })
     }
 
-    /// Frees the inner functions that only their own recursion keeps alive. Counting cannot.
+    /// Frees recursive inner functions, whose reference cycles would otherwise leak.
     #[inline]
     pub(super) fn release_recursive_functions(&mut self) {
         if !self.function.defines_functions {
@@ -111,7 +111,7 @@ impl Frame<'_> {
         for slot in &*self.slots {
             if let Object::Cell(cell) = slot
                 && Rc::strong_count(cell) == 2
-                && alone_holds(&cell.borrow(), cell)
+                && is_only_self_referenced(&cell.borrow(), cell)
             {
                 cell.take();
             }
@@ -120,14 +120,14 @@ impl Frame<'_> {
 }
 
 /// Whether `function` shares `cell`, and has no other owner.
-fn alone_holds(function: &Object, cell: &Rc<RefCell<Object>>) -> bool {
+fn is_only_self_referenced(function: &Object, cell: &Rc<RefCell<Object>>) -> bool {
     let is_cell = |held: &Object| matches!(held, Object::Cell(held) if Rc::ptr_eq(held, cell));
     match function {
         Object::Function(closure) if Rc::strong_count(closure) == 1 => {
             closure.cells.iter().any(is_cell)
         }
         Object::Callable(callable) if Rc::strong_count(callable) == 1 => {
-            matches!(&**callable, Callable::Cached(inner @ Object::Function(_), _) if alone_holds(inner, cell))
+            matches!(&**callable, Callable::Cached(inner @ Object::Function(_), _) if is_only_self_referenced(inner, cell))
         }
         _ => false,
     }
@@ -196,19 +196,20 @@ impl Closure {
         }
     }
 
-    /// The result of a call that needs no frame, since the function only returns a formula.
+    /// The result of a call that needs no frame, since the body is one fast-path expression.
     #[inline(always)]
-    fn by_formula(&self, arguments: Arguments) -> Option<Object> {
+    fn call_without_frame(&self, arguments: Arguments) -> Option<Object> {
         let Function { body, names, parameters, .. } = &*self.function;
         let [Stmt::Return(result)] = &**body else { return None };
         let count = arguments.len();
         if (names.len(), parameters.positional, arguments.keywords.len()) != (count, count, 0) {
             return None;
         }
-        Variables { slots: &arguments, instance: &self.instance }.object(result.formula.as_ref()?)
+        IntEvaluator { slots: &arguments, instance: &self.instance }
+            .object(result.fast_path.as_ref()?)
     }
 
-    /// Adds the rest of a frame to the parameters in `slots`.
+    /// Adds the slots of locals and captured variables to the parameters in `slots`.
     #[inline]
     pub fn complete(&self, slots: &mut Slots) {
         while slots.len() < self.function.names.len() {
@@ -222,7 +223,7 @@ impl Closure {
 
 pub type Keywords<'a> = SmallVec<[(&'a str, Object); 2]>;
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     pub(super) fn define(&mut self, frame: &mut Frame, definition: &Definition) -> Result<Object> {
         let mut defaults = Items::default();
         for (slot, default) in &definition.defaults {
@@ -255,7 +256,7 @@ impl Machine<'_> {
         self.arguments(frame, call, &mut positional, &mut keywords)?;
         let arguments = Arguments { positional: &positional, keywords: &keywords };
         match &callee {
-            Object::Function(closure) => match closure.by_formula(arguments) {
+            Object::Function(closure) => match closure.call_without_frame(arguments) {
                 Some(result) => Ok(result),
                 None => self.enter(closure, &mut positional, &keywords),
             },
@@ -295,7 +296,9 @@ impl Machine<'_> {
     pub fn call(&mut self, callee: &Object, positional: &[Object]) -> Result<Object> {
         let arguments = Arguments { positional, keywords: &[] };
         match callee {
-            Object::Function(closure) if let Some(result) = closure.by_formula(arguments) => {
+            Object::Function(closure)
+                if let Some(result) = closure.call_without_frame(arguments) =>
+            {
                 self.step().map(|()| result)
             }
             _ => self.call_with(callee, arguments),
@@ -324,8 +327,8 @@ impl Machine<'_> {
             Callable::Host(builtin) => self.call_host(builtin, arguments),
             Callable::Partial(callee, first) => {
                 let positional: Slots = first.iter().chain(arguments.iter()).cloned().collect();
-                self.descend(|m| {
-                    m.call_with(callee, Arguments { positional: &positional, ..arguments })
+                self.nested_call(|vm| {
+                    vm.call_with(callee, Arguments { positional: &positional, ..arguments })
                 })
             }
             Callable::Cached(callee, memo) => {
@@ -337,7 +340,7 @@ impl Machine<'_> {
                 if let Some(known) = memo.borrow().get(&key)? {
                     return Ok(known.clone());
                 }
-                let result = self.descend(|machine| machine.call_with(callee, arguments))?;
+                let result = self.nested_call(|vm| vm.call_with(callee, arguments))?;
                 // An iterator can be read only once, so each call makes its own.
                 if !matches!(result, Object::Iterator(_)) {
                     memo.borrow_mut().insert(&key, result.clone())?;
@@ -363,10 +366,10 @@ impl Machine<'_> {
         self.run_function(&mut Frame::new(slots, &closure.function, &closure.instance))
     }
 
-    /// Runs a generator until it ends or `sink` has had enough. It cannot be resumed.
+    /// Runs a generator until it ends or `sink` asks to stop. It cannot be resumed.
     #[inline]
     pub fn run_generator(&mut self, frame: &mut Frame, sink: &mut dyn Sink) -> Result<()> {
-        self.descend(|machine| machine.run(frame, &frame.function.body, sink))?;
+        self.nested_call(|vm| vm.run(frame, &frame.function.body, sink))?;
         frame.release_recursive_functions();
         Ok(())
     }
@@ -374,12 +377,12 @@ impl Machine<'_> {
     /// Runs a function that is not a generator.
     #[inline]
     pub fn run_function(&mut self, frame: &mut Frame) -> Result<Object> {
-        self.descend(|machine| {
+        self.nested_call(|vm| {
             if let [Stmt::Return(value)] = &*frame.function.body {
                 frame.returned_at = value.span;
-                return machine.value(frame, value);
+                return vm.value(frame, value);
             }
-            machine.run(frame, &frame.function.body, &mut None)?;
+            vm.run(frame, &frame.function.body, &mut None)?;
             frame.release_recursive_functions();
             Ok(std::mem::take(&mut frame.returned))
         })

@@ -1,14 +1,14 @@
-//! Builds `row[:i] + (x,) + row[i + 1 :]` and its like, the usual move on a tuple, in one piece.
+//! Builds the usual move on a tuple, `row[:i] + (x,) + row[i + 1 :]`, with no temporary tuples.
 
 use std::rc::Rc;
 
 use super::subscript::clamp_index;
-use super::{Frame, Machine};
+use super::{Frame, Interpreter};
 use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
-use crate::rules::syntax::tree::{BinaryOp, Expr, Gather, Kind, Slice};
+use crate::rules::syntax::tree::{BinaryOp, Expr, Kind, Reducer, Slice};
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     /// `left + right`, where `right` has not been evaluated yet.
     #[inline(never)]
     pub(super) fn add_to_tuple(
@@ -29,7 +29,7 @@ impl Machine<'_> {
         }
     }
 
-    /// Appends the items of `expr` if it is plainly a tuple, and otherwise gives its value.
+    /// Appends the items of `expr` if its syntax shows it is a tuple. Otherwise returns its value.
     #[inline(always)]
     fn append(
         &mut self,
@@ -39,10 +39,10 @@ impl Machine<'_> {
     ) -> Result<Option<Object>> {
         match &expr.kind {
             Kind::Tuple(more) => self.push_values(frame, more, items)?,
-            Kind::Comprehension(loops) if loops.gather == Gather::Tuple => {
-                self.comprehend(frame, loops, items)?;
+            Kind::Comprehension(loops) if loops.reducer == Reducer::Tuple => {
+                self.run_comprehension(frame, loops, items)?;
             }
-            Kind::Slice(slice) if let Some((whole, part)) = self.window(frame, slice) => {
+            Kind::Slice(slice) if let Some((whole, part)) = self.tuple_slice(frame, slice) => {
                 self.reserve(items.len() + part.len())?;
                 items.append_copies(&whole[part]);
             }
@@ -51,9 +51,9 @@ impl Machine<'_> {
         Ok(None)
     }
 
-    /// The tuple and the indices, if `slice` is a stretch of a tuple in a variable between formulas.
+    /// The tuple and the indices, if `slice` is `local[a:b]` of a tuple with fast-path bounds.
     #[inline(always)]
-    pub(super) fn window(
+    pub(super) fn tuple_slice(
         &self,
         frame: &Frame,
         slice: &Slice,
@@ -63,7 +63,7 @@ impl Machine<'_> {
         };
         let Object::Tuple(whole) = &frame.slots[*slot] else { return None };
         let bound = |bound: &Option<Expr>, default| match bound {
-            Some(expr) => Some(clamp_index(frame.variables().integer(expr)?, whole.len())),
+            Some(expr) => Some(clamp_index(frame.int_evaluator().integer(expr)?, whole.len())),
             None => Some(default),
         };
         let (start, stop) = (bound(start, 0)?, bound(stop, whole.len())?);

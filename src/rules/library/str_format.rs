@@ -1,28 +1,28 @@
 //! `str.format` and `str.format_map`.
 
 use crate::base::error::{Error, Result};
-use crate::rules::machine::{Arguments, Machine};
+use crate::rules::interpreter::{Arguments, Interpreter};
 use crate::rules::object::{Object, format_field};
 
-pub fn format(m: &mut Machine, a: Arguments) -> Result<Object> {
+pub fn format(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let named = |name: &str| {
         a.keyword(name).cloned().ok_or_else(|| {
             Error::input(format!("`format` is given no value for `{{{name}}}`"))
                 .help(format!("pass `{name}=...`, or use an f-string"))
         })
     };
-    Template::new(m, &a[1..], &named).filled(a[0].text()?, 0).map(Object::from)
+    Formatter::new(vm, &a[1..], &named).render(a[0].text()?, 0).map(Object::from)
 }
 
-pub fn format_map(m: &mut Machine, a: Arguments) -> Result<Object> {
-    let named = |name: &str| m.item(&a[1], &name.into());
-    Template::new(m, &[], &named).filled(a[0].text()?, 0).map(Object::from)
+pub fn format_map(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let named = |name: &str| vm.item(&a[1], &name.into());
+    Formatter::new(vm, &[], &named).render(a[0].text()?, 0).map(Object::from)
 }
 
 type Lookup<'a> = &'a dyn Fn(&str) -> Result<Object>;
 
-struct Template<'a, 'm> {
-    machine: &'a Machine<'m>,
+struct Formatter<'a, 'vm> {
+    vm: &'a Interpreter<'vm>,
     positional: &'a [Object],
     named: Lookup<'a>,
     /// How many fields have been `{}`, and whether any has been like `{0}`.
@@ -30,13 +30,13 @@ struct Template<'a, 'm> {
     has_numbered: bool,
 }
 
-impl<'a, 'm> Template<'a, 'm> {
-    fn new(machine: &'a Machine<'m>, positional: &'a [Object], named: Lookup<'a>) -> Self {
-        Self { machine, positional, named, unnumbered: 0, has_numbered: false }
+impl<'a, 'vm> Formatter<'a, 'vm> {
+    fn new(vm: &'a Interpreter<'vm>, positional: &'a [Object], named: Lookup<'a>) -> Self {
+        Self { vm, positional, named, unnumbered: 0, has_numbered: false }
     }
 
     /// `depth` counts the fields round `rest`, as the `{}` in `{:>{}}` has one.
-    fn filled(&mut self, mut rest: &str, depth: usize) -> Result<String> {
+    fn render(&mut self, mut rest: &str, depth: usize) -> Result<String> {
         let mut text = String::new();
         while let Some(brace) = rest.find(['{', '}']) {
             text.push_str(&rest[..brace]);
@@ -51,7 +51,7 @@ impl<'a, 'm> Template<'a, 'm> {
                     .help("a brace that is only text is written twice")
             })?;
             text.push_str(&self.field(&rest[1..end], depth)?);
-            self.machine.reserve_text(text.len())?;
+            self.vm.reserve_text(text.len())?;
             rest = &rest[end + 1..];
         }
         Ok(text + rest)
@@ -64,7 +64,7 @@ impl<'a, 'm> Template<'a, 'm> {
         let mut value = self.value(name)?;
         while let Some((key, after)) = rest.strip_prefix('[').and_then(|it| it.split_once(']')) {
             let key = number(key).map_or_else(|| key.into(), Object::size);
-            (value, rest) = (self.machine.item(&value, &key)?, after);
+            (value, rest) = (self.vm.item(&value, &key)?, after);
         }
         let (conversion, spec) = rest.split_once(':').unwrap_or((rest, ""));
         if !["", "!r", "!s", "!a"].contains(&conversion) {
@@ -74,8 +74,8 @@ impl<'a, 'm> Template<'a, 'm> {
         format_field(
             &value,
             conversion.chars().nth(1),
-            &self.filled(spec, depth + 1)?,
-            self.machine.budget,
+            &self.render(spec, depth + 1)?,
+            self.vm.budget,
         )
     }
 

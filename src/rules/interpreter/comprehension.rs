@@ -1,33 +1,35 @@
-//! Runs comprehensions. They are never resumed, so their loops need not note where they are.
+//! Runs comprehensions. They are never suspended, so their loops record no resume points.
 
-use super::{Fold, Frame, Machine, Sink};
+use super::{Fold, Frame, Interpreter, Sink};
 use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
-use crate::rules::syntax::tree::{Comprehension, For, Gather, Stmt};
+use crate::rules::syntax::tree::{Comprehension, For, Reducer, Stmt};
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     pub(super) fn comprehension(
         &mut self,
         frame: &mut Frame,
         loops: &Comprehension,
     ) -> Result<Object> {
         let mut items = Items::default();
-        match loops.gather {
-            Gather::Tuple => {
-                self.comprehend(frame, loops, &mut items).map(|()| Object::tuple(items))
+        match loops.reducer {
+            Reducer::Tuple => {
+                self.run_comprehension(frame, loops, &mut items).map(|()| Object::tuple(items))
             }
-            Gather::List => self.comprehend(frame, loops, &mut items).map(|()| Object::list(items)),
-            gather => {
-                let mut fold = Fold::new(gather);
-                self.comprehend(frame, loops, &mut fold)?;
+            Reducer::List => {
+                self.run_comprehension(frame, loops, &mut items).map(|()| Object::list(items))
+            }
+            reducer => {
+                let mut fold = Fold::new(reducer);
+                self.run_comprehension(frame, loops, &mut fold)?;
                 fold.finish(self)
             }
         }
     }
 
-    /// Hands the items to `sink` until it has had enough.
+    /// Passes the items to `sink` until it asks to stop.
     #[inline]
-    pub(super) fn comprehend(
+    pub(super) fn run_comprehension(
         &mut self,
         frame: &mut Frame,
         loops: &Comprehension,
@@ -70,7 +72,7 @@ impl Machine<'_> {
 
 impl Sink for Items {
     #[inline(always)]
-    fn accept(&mut self, _: &mut Machine, item: Object) -> Result<bool> {
+    fn accept(&mut self, _: &mut Interpreter, item: Object) -> Result<bool> {
         self.push(item);
         Ok(true)
     }

@@ -1,16 +1,16 @@
-//! The interpreter. It walks the checked tree.
+//! The tree-walking interpreter, which defines what a rule means.
 
 mod assign;
 mod call;
 mod claims;
-mod comprehend;
+mod comprehension;
 mod concatenate;
 mod constants;
 mod eval;
 mod exec;
-mod formula;
-mod gather;
+mod fold;
 mod host;
+mod int_expr;
 mod iterate;
 mod operators;
 mod sort;
@@ -32,37 +32,37 @@ use crate::base::value::Play;
 pub(super) use call::{Arguments, Callable, Closure, Keywords};
 pub(crate) use constants::constants_of;
 use exec::Resume;
-use formula::Variables;
-pub(super) use gather::Fold;
+pub(super) use fold::Fold;
+use int_expr::IntEvaluator;
 pub(super) use iterate::{Iter, Stream};
 pub(super) use subscript::{clamp_index, set_item, slice_indices};
 
 /// How deeply calls may nest.
 const MAX_CALL_DEPTH: u32 = 20_000;
 
-/// How many loop rounds and calls pass between two looks at the budget.
+/// How many loop iterations and calls pass between two polls of the budget.
 const STEPS_PER_POLL: u64 = 256;
 
 /// One run of the interpreter.
-pub(super) struct Machine<'a> {
+pub(super) struct Interpreter<'a> {
     pub host: &'a dyn Host,
     pub budget: &'a Budget,
-    /// Who answers `value(p)`, and in which convention. Rules have nobody.
+    /// What answers `value(p)`, and in which convention. Rule files have no oracle.
     pub oracle: Option<(&'a mut dyn Oracle, Play)>,
-    /// Tells the search for the moves of one position from all others. Any other run has 0.
+    /// A serial number for the position whose moves are being generated, or else 0.
     pub expansion: u64,
     steps: u64,
     timer: Timer,
     depth: u32,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Interpreter<'a> {
     pub fn new(host: &'a dyn Host, budget: &'a Budget) -> Self {
         let timer = Timer::start();
         Self { host, budget, oracle: None, expansion: 0, steps: 0, timer, depth: 0 }
     }
 
-    /// Counts one round of a loop.
+    /// Counts one loop iteration or call.
     #[inline(always)]
     pub fn step(&mut self) -> Result<()> {
         self.steps += 1;
@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
         self.budget.poll()
     }
 
-    /// How many loop rounds and calls it has made.
+    /// How many loop iterations and calls it has made.
     pub fn steps(&self) -> u64 {
         self.steps
     }
@@ -89,8 +89,8 @@ impl<'a> Machine<'a> {
     /// Fails unless a collection of `count` items fits in memory.
     #[inline]
     pub fn reserve(&self, count: usize) -> Result<()> {
-        const TAKES_A_WHILE: usize = 1 << 12;
-        if count < TAKES_A_WHILE {
+        const WORTH_CHECKING: usize = 1 << 12;
+        if count < WORTH_CHECKING {
             return Ok(());
         }
         self.budget.claim::<Object>(count).and_then(|()| self.budget.poll())
@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
 
     /// Runs `call` one level deeper.
     #[inline]
-    fn descend<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested_call<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_CALL_DEPTH {
             return Err(runaway_recursion());
         }
@@ -129,7 +129,7 @@ pub(super) struct Frame<'f> {
     pub slots: &'f mut [Object],
     pub function: &'f Function,
     pub instance: &'f Rc<Instance>,
-    /// The way back to the `yield` at which it was suspended, outermost last.
+    /// The path to the `yield` at which it was suspended, outermost statement last.
     resume: Vec<Resume>,
     returned: Object,
     /// The `return` that ended it, or else its name.
@@ -153,8 +153,8 @@ impl<'f> Frame<'f> {
     }
 
     #[inline(always)]
-    fn variables(&self) -> Variables<'_> {
-        Variables { slots: self.slots, instance: self.instance }
+    fn int_evaluator(&self) -> IntEvaluator<'_> {
+        IntEvaluator { slots: self.slots, instance: self.instance }
     }
 
     #[inline(always)]
@@ -166,18 +166,18 @@ impl<'f> Frame<'f> {
     }
 }
 
-/// Takes what a generator yields. Each method says whether it should go on.
+/// Receives what a generator yields. `accept` and `take` return whether it should go on.
 pub(super) trait Sink {
-    fn accept(&mut self, machine: &mut Machine, item: Object) -> Result<bool>;
+    fn accept(&mut self, vm: &mut Interpreter, item: Object) -> Result<bool>;
 
-    /// Takes `yield expr`. A sink may know a shorter way than through the value of `expr`.
+    /// Receives `yield expr` unevaluated, so that a sink can avoid building its value.
     #[inline]
-    fn take(&mut self, machine: &mut Machine, frame: &mut Frame, expr: &Expr) -> Result<bool> {
-        let item = machine.value(frame, expr)?;
-        self.accept(machine, item).map_err(|error| frame.blame(error, expr.span))
+    fn take(&mut self, vm: &mut Interpreter, frame: &mut Frame, expr: &Expr) -> Result<bool> {
+        let item = vm.value(frame, expr)?;
+        self.accept(vm, item).map_err(|error| frame.blame(error, expr.span))
     }
 
-    /// Takes what the generator returns, unless that is false.
+    /// Receives what the generator returns, unless that is falsy.
     fn returned(&mut self, _value: &Object) -> Result<()> {
         Ok(())
     }
@@ -185,7 +185,7 @@ pub(super) trait Sink {
 
 /// Keeps one item and suspends the generator.
 impl Sink for Option<Object> {
-    fn accept(&mut self, _: &mut Machine, item: Object) -> Result<bool> {
+    fn accept(&mut self, _: &mut Interpreter, item: Object) -> Result<bool> {
         *self = Some(item);
         Ok(false)
     }

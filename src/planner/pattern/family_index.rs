@@ -1,4 +1,4 @@
-//! The positions of a family: the one at a point, and the point of one.
+//! Maps the points of a family to its positions, and back.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -9,15 +9,15 @@ use crate::planner::Solver;
 use crate::position::{Position, Term};
 use crate::rules::{Evaluator, Expression, Role};
 
-pub(super) struct Members {
+pub(super) struct FamilyIndex {
     expression: Expression,
     /// A point of the table, whose position is known to be valid.
     pub anchor: Vec<i64>,
     /// `None` unless the variables show as numbers when a position is printed.
-    layout: Option<Layout>,
+    layout: Option<PrintedLayout>,
 }
 
-struct Layout {
+struct PrintedLayout {
     /// The numbers in the printed position at the anchor.
     numbers: Vec<i128>,
     /// For each variable, which of those it moves, and by how much for each step.
@@ -26,7 +26,7 @@ struct Layout {
     fixed: Vec<i128>,
 }
 
-impl Members {
+impl FamilyIndex {
     /// The family `text` in the variables `names`, whose positions are valid within `bounds`.
     pub fn new(
         text: &str,
@@ -40,12 +40,12 @@ impl Members {
             side.end().saturating_sub(2 * axis).max(side.start().saturating_add(1))
         };
         let anchor = (0..).zip(bounds).map(inside).collect();
-        let mut members = Self { expression, anchor, layout: None };
-        members.layout = members.find_layout(solver);
-        Ok(members)
+        let mut family_index = Self { expression, anchor, layout: None };
+        family_index.layout = family_index.find_layout(solver);
+        Ok(family_index)
     }
 
-    fn find_layout(&self, solver: &mut Solver) -> Option<Layout> {
+    fn find_layout(&self, solver: &mut Solver) -> Option<PrintedLayout> {
         let mut printed = |point: &[i64]| Some(numbers(&self.at(point, solver).ok()?.to_string()));
         let numbers = printed(&self.anchor)?;
         let (mut places, mut moves) = (Vec::new(), vec![false; numbers.len()]);
@@ -59,7 +59,7 @@ impl Members {
             moved().for_each(|place| moves[place] = true);
         }
         let fixed = numbers.iter().zip(moves).filter(|(_, moves)| !moves).map(|(&it, _)| it);
-        Some(Layout { fixed: fixed.collect(), numbers, places })
+        Some(PrintedLayout { fixed: fixed.collect(), numbers, places })
     }
 
     pub fn at(&self, point: &[i64], solver: &mut Solver) -> Result<Position> {

@@ -1,13 +1,13 @@
 //! Assigns to variables, items, slices and patterns.
 
 use super::eval::local;
-use super::{Frame, Iter, Machine, subscript};
+use super::{Frame, Interpreter, Iter, subscript};
 use crate::base::error::{Error, Result};
 use crate::rules::object::{Items, Object};
 use crate::rules::source::Span;
 use crate::rules::syntax::tree::{BinaryOp, Expr, Target};
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     #[inline]
     pub(super) fn assignment(
         &mut self,
@@ -75,9 +75,9 @@ impl Machine<'_> {
         starred: Option<usize>,
         value: &Object,
     ) -> Result<()> {
-        let mut assign_all = |machine: &mut Self, items: &[Object]| {
+        let mut assign_all = |vm: &mut Self, items: &[Object]| {
             let mut pairs = targets.iter().zip(items);
-            pairs.try_for_each(|(target, item)| machine.assign(frame, target, item.copy()))
+            pairs.try_for_each(|(target, item)| vm.assign(frame, target, item.copy()))
         };
         match (value, starred) {
             (Object::Tuple(items), None) if items.len() == targets.len() => assign_all(self, items),
@@ -116,9 +116,9 @@ impl Machine<'_> {
         op: BinaryOp,
         operand: &Expr,
     ) -> Result<()> {
-        let updated = |machine: &mut Self, frame: &mut Frame, old: Result<Object>| {
-            let (old, right) = (old?, machine.value(frame, operand)?);
-            machine.in_place(op, old, right)
+        let updated = |vm: &mut Self, frame: &mut Frame, old: Result<Object>| {
+            let (old, right) = (old?, vm.value(frame, operand)?);
+            vm.in_place(op, old, right)
         };
         let (span, result): (Span, _) = match target {
             Target::Local(slot) => {

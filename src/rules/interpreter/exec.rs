@@ -1,9 +1,10 @@
 //! Runs statements, and suspends and resumes generators.
 //!
-//! A `yield` hands its item to a [`Sink`] and usually goes straight on. If the sink has had enough,
-//! each statement on the way out notes where it was, and those notes lead back in again.
+//! A `yield` passes its item to a [`Sink`] and usually continues. If the sink asks to stop, each
+//! enclosing statement pushes a [`Resume`] as it exits. Resuming pops them to return to the
+//! `yield`.
 
-use super::{Frame, Iter, Machine, Sink};
+use super::{Frame, Interpreter, Iter, Sink};
 use crate::base::error::{Error, Result};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{Block, Expr, For, Stmt};
@@ -26,7 +27,7 @@ pub(super) enum Resume {
 }
 
 impl Frame<'_> {
-    /// Passes `flow` on, noting `place` if it is a suspension.
+    /// Returns `flow`, and records `place` if it is a suspension.
     #[inline(always)]
     fn leave(&mut self, flow: Flow, place: impl FnOnce() -> Resume) -> Result<Flow> {
         if flow == Flow::Suspend {
@@ -47,7 +48,7 @@ impl Frame<'_> {
     }
 }
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     pub fn run(&mut self, frame: &mut Frame, block: &[Stmt], sink: &mut dyn Sink) -> Result<Flow> {
         let first = frame.resumed_at().unwrap_or(0);
         for (index, stmt) in block.iter().enumerate().skip(first) {
@@ -180,7 +181,7 @@ impl Machine<'_> {
             Some(Resume::Loop(items)) => items,
             _ => Iter::of(self.value(frame, items)?)?,
         };
-        if items.relay(self, sink)? {
+        if items.delegate_to(self, sink)? {
             return Ok(Flow::Next);
         }
         frame.leave(Flow::Suspend, || Resume::Loop(items))

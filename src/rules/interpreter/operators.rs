@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Iter, Machine};
+use super::{Interpreter, Iter};
 use crate::base::error::{Error, Result};
-use crate::rules::object::{Facet, Items, Object, number, order, percent_format};
+use crate::rules::object::{Items, Object, ViewKind, number, order, percent_format};
 use crate::rules::syntax::tree::{BinaryOp, Comparison};
 
 /// `a op b` for two small integers, unless `op` does not apply to them.
@@ -22,7 +22,7 @@ pub fn small(op: Comparison, a: i64, b: i64) -> Option<bool> {
     })
 }
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     #[inline(always)]
     pub fn binary(&mut self, op: BinaryOp, left: Object, right: Object) -> Result<Object> {
         if let (Object::Int(a), Object::Int(b)) = (&left, &right)
@@ -44,7 +44,7 @@ impl Machine<'_> {
         use BinaryOp::{Add, Mod, Mul, Or};
         use Object::{Dict, Int, List, Position, Set, Str, Tuple, View};
         match (op, &mut left, right) {
-            // A sum that nobody else holds grows in place, which keeps a long one linear.
+            // An unshared left operand grows in place, so a long sum takes linear time.
             (Add, Tuple(items), Tuple(more)) => {
                 self.reserve(items.len() + more.len())?;
                 match Rc::get_mut(items) {
@@ -75,8 +75,12 @@ impl Machine<'_> {
             (Mod, Str(template), _) => {
                 return percent_format(template.as_str(), right, self.budget).map(Object::from);
             }
-            (_, View(view), _) if view.is_set_like() => return self.of_views(op, &left, right),
-            (_, _, View(view)) if view.is_set_like() => return self.of_views(op, &left, right),
+            (_, View(view), _) if view.is_set_like() => {
+                return self.binary_on_views(op, &left, right);
+            }
+            (_, _, View(view)) if view.is_set_like() => {
+                return self.binary_on_views(op, &left, right);
+            }
             (_, Set(a), Set(b)) => {
                 self.reserve(a.len() + if op == Or { b.len() } else { 0 })?;
                 return a.combine(op, b).ok_or_else(|| mismatch(op, &left, right));
@@ -95,8 +99,8 @@ impl Machine<'_> {
         Ok(left)
     }
 
-    /// An operator of sets between the keys or items of a dict and anything that has items.
-    fn of_views(&mut self, op: BinaryOp, left: &Object, right: &Object) -> Result<Object> {
+    /// A set operator between the keys or items of a dict and any iterable.
+    fn binary_on_views(&mut self, op: BinaryOp, left: &Object, right: &Object) -> Result<Object> {
         if !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Sub | BinaryOp::Xor) {
             return Err(mismatch(op, left, right));
         }
@@ -105,7 +109,7 @@ impl Machine<'_> {
         self.binary_on_others(op, left, &right)
     }
 
-    /// `left op= right`, which changes a list, a set or a dict for all who hold it.
+    /// `left op= right`, which mutates a list, a set or a dict.
     #[inline]
     pub(super) fn in_place(&mut self, op: BinaryOp, left: Object, right: Object) -> Result<Object> {
         match (op, &left, &right) {
@@ -174,7 +178,7 @@ impl Machine<'_> {
             (Object::Set(set), _) => set.contains(item),
             (Object::Str(text), _) => Ok(text.as_str().contains(item.text()?)),
             (Object::Dict(dict), _) => Ok(dict.borrow().get(item)?.is_some()),
-            (Object::View(view), _) if matches!(view.facet, Facet::Keys) => {
+            (Object::View(view), _) if matches!(view.kind, ViewKind::Keys) => {
                 Ok(view.dict.borrow().get(item)?.is_some())
             }
             (Object::Range(range), Some(number)) => Ok(range.position(number).is_some()),
@@ -235,7 +239,7 @@ fn mismatch(op: BinaryOp, left: &Object, right: &Object) -> Error {
             }
             (Object::Position(_), _, Object::Position(_)) => "games are added with `+`".into(),
             (Object::Position(_), ..) => "for its Grundy value, write `value(position)`".into(),
-            (Object::Native(_), ..) if let Some(help) = this.how_to_ask() => help,
+            (Object::Native(_), ..) if let Some(help) = this.usage_hint() => help,
             (Object::Tuple(_), BinaryOp::Add, Object::List(_)) => {
                 "turn the list into a tuple with `tuple(...)`".into()
             }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Arguments, Frame, Machine};
+use super::{Arguments, Frame, Interpreter};
 use crate::base::error::Result;
 use crate::position::Term;
 use crate::rules::Builtin;
@@ -12,7 +12,7 @@ use crate::rules::syntax::tree::{Call, Expr, Kind};
 type Positional = SmallVec<[Term; 3]>;
 type Keywords<'a> = SmallVec<[(&'a str, Term); 2]>;
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     pub(super) fn call_host(&mut self, builtin: &Builtin, arguments: Arguments) -> Result<Object> {
         let (mut positional, mut keywords) = (Positional::new(), Keywords::new());
         for argument in arguments.iter() {
@@ -24,7 +24,7 @@ impl Machine<'_> {
         self.call_on_terms(builtin, &positional, &keywords)
     }
 
-    /// The same straight from a call with no starred argument.
+    /// Like `call_host`, but evaluates the arguments straight to terms. None may be starred.
     pub(super) fn evaluate_host_call(
         &mut self,
         frame: &mut Frame,
@@ -43,7 +43,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn term(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Term> {
-        match frame.variables().integer(expr) {
+        match frame.int_evaluator().integer(expr) {
             Some(number) => Ok(Term::Int(number.into())),
             None => self.other_term(frame, expr),
         }

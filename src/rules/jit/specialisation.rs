@@ -11,9 +11,11 @@ pub const MAX_COORDINATES: usize = 24;
 
 pub type Point = SmallVec<[i64; 4]>;
 
-/// A variant of a game, with the shape of its arguments. Code is generated for each.
+/// A variant of a game with the shapes of its arguments. Code is generated for each.
+///
+/// `f(5, (2, True))` has the shapes `[Int, Tuple([Int, Bool])]` and the point `[5, 2, 1]`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Member {
+pub struct Specialisation {
     pub variant: usize,
     pub shapes: Vec<Shape>,
 }
@@ -29,13 +31,13 @@ pub enum Shape {
 
 impl Shape {
     /// A longer tuple is taken for a table that does not change during play.
-    pub const LONGEST_TUPLE: usize = 16;
+    pub const MAX_TUPLE_LEN: usize = 16;
 
     pub fn of(object: &Object, registry: &Registry) -> Result<Self> {
         Ok(match object {
             Object::Int(_) => Self::Int,
             Object::True | Object::False => Self::Bool,
-            Object::Tuple(items) if items.len() <= Self::LONGEST_TUPLE => Self::Tuple(
+            Object::Tuple(items) if items.len() <= Self::MAX_TUPLE_LEN => Self::Tuple(
                 items.iter().map(|item| Self::of(item, registry)).collect::<Result<_>>()?,
             ),
             _ => Self::Fixed(State::new(0, &[object.copy()], registry, &mut Vec::new())?),
@@ -70,7 +72,7 @@ impl Shape {
     }
 }
 
-impl Member {
+impl Specialisation {
     pub fn of(variant: usize, arguments: &[Object], registry: &Registry) -> Result<Self> {
         let shapes = arguments.iter().map(|argument| Shape::of(argument, registry));
         Ok(Self { variant, shapes: shapes.collect::<Result<_>>()? })

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Callable, Closure, Frame, Iter, Machine, Sink, Slots, Stream};
+use super::{Callable, Closure, Frame, Interpreter, Iter, Sink, Slots, Stream};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::stack;
@@ -29,26 +29,27 @@ pub(crate) fn constants_of(part: &Part, budget: &Budget) -> Result<BTreeSet<u64>
     let mut slots = Slots::from_elem(Object::Unbound, game.closure.function.parameters.state());
     game.with_rules(variant, &module.registry, |rules| slots.extend(rules.iter().cloned()));
     let (found, visits, active, seen, kept) = Default::default();
-    let mut finder = Finder { host: &*module.host, budget, found, visits, active, seen, kept };
+    let mut finder =
+        ConstantFinder { host: &*module.host, budget, found, visits, active, seen, kept };
     finder.function(&game.closure, slots)?;
     Ok(finder.found)
 }
 
-/// An expression may be in a branch that is never taken, and have no end there.
-const LONGEST_EVALUATION: Duration = Duration::from_millis(250);
+/// An expression in a branch that is never taken may not terminate.
+const MAX_EVALUATION_TIME: Duration = Duration::from_millis(250);
 /// A function is visited once for each call of it, up to this many times.
-const MOST_VISITS: u32 = 32;
+const MAX_VISITS: u32 = 32;
 /// A loop over more items than this may be endless.
-const LONGEST_LOOP: usize = 1 << 14;
+const MAX_LOOP_ITEMS: usize = 1 << 14;
 
-struct Finder<'a> {
+struct ConstantFinder<'a> {
     host: &'a dyn Host,
     budget: &'a Budget,
     found: BTreeSet<u64>,
     visits: HashMap<*const Function, u32>,
     /// The functions being visited.
     active: Vec<*const Function>,
-    /// The addresses of the collections already searched, which `kept` keeps from being reused.
+    /// The addresses of the collections already searched. `kept` prevents their reuse.
     seen: HashSet<usize>,
     kept: Vec<Object>,
 }
@@ -57,22 +58,23 @@ struct Finder<'a> {
 struct Discard;
 
 impl Sink for Discard {
-    fn accept(&mut self, _: &mut Machine, _: Object) -> Result<bool> {
+    fn accept(&mut self, _: &mut Interpreter, _: Object) -> Result<bool> {
         Ok(true)
     }
 }
 
-impl Finder<'_> {
+impl ConstantFinder<'_> {
     /// The result of `work`, unless it fails, as it does when it reads the state.
-    fn attempt<T>(&self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<Option<T>> {
-        let result = work(&mut Machine::new(self.host, &self.budget.at_most(LONGEST_EVALUATION)));
+    fn attempt<T>(&self, work: impl FnOnce(&mut Interpreter) -> Result<T>) -> Result<Option<T>> {
+        let result =
+            work(&mut Interpreter::new(self.host, &self.budget.at_most(MAX_EVALUATION_TIME)));
         self.budget.poll().map(|()| result.ok())
     }
 
     fn function(&mut self, closure: &Closure, mut slots: Slots) -> Result<()> {
         let function = &*closure.function;
         let visits = self.visits.entry(function).or_default();
-        if *visits == MOST_VISITS || self.active.contains(&std::ptr::from_ref(function)) {
+        if *visits == MAX_VISITS || self.active.contains(&std::ptr::from_ref(function)) {
             return Ok(());
         }
         *visits += 1;
@@ -131,7 +133,7 @@ impl Finder<'_> {
             Stmt::Update(target, op, value) => {
                 self.expr(frame, value)?;
                 if let Target::Local(_) = target {
-                    self.attempt(|machine| machine.update(frame, target, *op, value))?;
+                    self.attempt(|vm| vm.update(frame, target, *op, value))?;
                 }
                 Ok(())
             }
@@ -163,8 +165,7 @@ impl Finder<'_> {
         let mut slots = frame.slots.to_vec();
         let mut copy = Frame::new(&mut slots, frame.function, frame.instance);
         let block = std::slice::from_ref(stmt);
-        let has_run =
-            self.attempt(|machine| machine.run(&mut copy, block, &mut Discard))?.is_some();
+        let has_run = self.attempt(|vm| vm.run(&mut copy, block, &mut Discard))?.is_some();
         visit(self, frame)?;
         if has_run {
             frame.slots.clone_from_slice(&slots);
@@ -175,18 +176,18 @@ impl Finder<'_> {
     /// Visits the body with the first item and with the last.
     fn for_loop(&mut self, frame: &mut Frame, each: &For) -> Result<()> {
         let iterable = self.expr(frame, &each.iterable)?;
-        let items = self.attempt(|machine| {
+        let items = self.attempt(|vm| {
             let (mut iterator, mut items) = (Iter::of(iterable)?, Vec::new());
-            while items.len() < LONGEST_LOOP
-                && let Some(item) = iterator.next(machine)?
+            while items.len() < MAX_LOOP_ITEMS
+                && let Some(item) = iterator.next(vm)?
             {
                 items.push(item);
             }
             Ok(items)
         })?;
-        let ends = match items.as_deref().filter(|items| items.len() < LONGEST_LOOP) {
+        let ends = match items.as_deref().filter(|items| items.len() < MAX_LOOP_ITEMS) {
             // Nested loops would double the work at each level.
-            Some([first, .., last]) if self.kept.len() < LONGEST_LOOP => {
+            Some([first, .., last]) if self.kept.len() < MAX_LOOP_ITEMS => {
                 vec![first.clone(), last.clone()]
             }
             Some([.., last]) => vec![last.clone()],
@@ -205,7 +206,7 @@ impl Finder<'_> {
         match target {
             Target::Local(slot) => frame.store(*slot, value),
             Target::Unpack { targets, .. } => {
-                let items = self.attempt(|machine| machine.exactly(targets.len(), &value))?;
+                let items = self.attempt(|vm| vm.exactly(targets.len(), &value))?;
                 for (index, target) in targets.iter().enumerate() {
                     let item = items.as_ref().map(|items| items[index].clone());
                     self.assign(frame, target, item.unwrap_or_default())?;
@@ -223,7 +224,7 @@ impl Finder<'_> {
         if matches!(expr.kind, Kind::Starred(_)) {
             return Ok(Object::Unbound);
         }
-        let value = self.attempt(|machine| machine.value(frame, expr))?.unwrap_or_default();
+        let value = self.attempt(|vm| vm.value(frame, expr))?.unwrap_or_default();
         self.object(&value)?;
         Ok(value)
     }

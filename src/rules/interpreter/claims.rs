@@ -1,6 +1,6 @@
-//! Refuses the tests in a claim that Python would allow, and that cannot mean what they say.
+//! Rejects tests in a claim that Python allows but that are surely mistakes, such as `nim(n) == 0`.
 
-use super::{Frame, Machine};
+use super::{Frame, Interpreter};
 use crate::base::error::{Error, Result};
 use crate::rules::library;
 use crate::rules::object::Object;
@@ -15,7 +15,7 @@ impl Frame<'_> {
     }
 }
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     /// The truth of an argument of `bool`, or of an item of `any` or `all`.
     #[inline]
     pub fn truth_of(&self, value: &Object) -> Result<bool> {
@@ -28,8 +28,8 @@ impl Machine<'_> {
 }
 
 impl Object {
-    /// The fix for a function or a position that stands where a number or a truth should.
-    pub fn how_to_ask(&self) -> Option<String> {
+    /// The hint for a function or a position that is used as a number or a bool.
+    pub fn usage_hint(&self) -> Option<String> {
         Some(match self {
             Self::Position(_) => {
                 "ask about it, as in `losing(position)` or `value(position)`".into()
@@ -50,14 +50,14 @@ impl Object {
     /// Fails for a function or a position, which would always count as true.
     #[inline]
     pub fn check_truth(&self) -> Result<()> {
-        self.how_to_ask().map_or(Ok(()), |help| Err(self.is_not("True or False").help(help)))
+        self.usage_hint().map_or(Ok(()), |help| Err(self.is_not("True or False").help(help)))
     }
 }
 
 /// An operand as it is written, and its value.
 type Operand<'a> = (&'a Expr, &'a Object);
 
-/// Checks `left op right`, which `holds` or not. Only unequal operands can mislead.
+/// Checks `left op right`, whose result is `holds`. Only unequal operands can mislead.
 pub(super) fn check_comparison(
     source: &Source,
     op: Comparison,
@@ -70,7 +70,7 @@ pub(super) fn check_comparison(
     if !is_unequal || matches!(left.1, Object::None) || matches!(right.1, Object::None) {
         return Ok(());
     }
-    // A collection that was computed is a list of positions as they are written.
+    // Searching a computed collection for a position compares notation, which is meant.
     let is_computed = |(expr, value): Operand| !is_display(expr) && value.len().is_some();
     let allows_positions = is_computed(left) || is_computed(right);
     let on_values = || match (left.1, right.1) {
@@ -79,7 +79,7 @@ pub(super) fn check_comparison(
         (_, Object::Position(_)) => format!("value({})", source.slice(right.0.span)),
         _ => "value(a) == value(b)".into(),
     };
-    let check = |value: &Object| match (value, value.how_to_ask()) {
+    let check = |value: &Object| match (value, value.usage_hint()) {
         (Object::Position(_), _) if allows_positions => Ok(()),
         (Object::Position(_), _) => {
             Err(Error::input(format!("`{}` cannot compare positions", op.symbol()))

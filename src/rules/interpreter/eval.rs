@@ -3,13 +3,15 @@
 use smallvec::smallvec;
 
 use super::call::Callable;
-use super::{Frame, Machine, Stream, claims, operators};
+use super::{Frame, Interpreter, Stream, claims, operators};
 use crate::base::error::{Error, Result};
 use crate::rules::instance::Instance;
 use crate::rules::object::{Dict, Items, Object, format_field, number};
-use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Literal, Piece, Slot};
+use crate::rules::syntax::tree::{
+    BinaryOp, Comparison, Expr, FormatPart, Kind, Known, Literal, Slot,
+};
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     /// The value of `expr`. The commonest kinds cost no call.
     #[inline(always)]
     pub fn value(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Object> {
@@ -21,8 +23,8 @@ impl Machine<'_> {
                 _ => {}
             },
             _ => {
-                if let Some(formula) = &expr.formula
-                    && let Some(value) = frame.variables().object(formula)
+                if let Some(fast) = &expr.fast_path
+                    && let Some(value) = frame.int_evaluator().object(fast)
                 {
                     return Ok(value);
                 }
@@ -41,13 +43,13 @@ impl Machine<'_> {
             Kind::Slice(slice) => self.sliced(frame, slice),
             Kind::Call(call) => self.evaluate_call(frame, call),
             Kind::Tuple(items) => self.items(frame, items).map(Object::tuple),
-            _ => self.eval_rarer(frame, expr),
+            _ => self.eval_uncommon(frame, expr),
         };
         result.map_err(|error| frame.blame(error, expr.span))
     }
 
     #[inline(never)]
-    fn eval_rarer(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Object> {
+    fn eval_uncommon(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Object> {
         Ok(match &expr.kind {
             Kind::Literal(literal) => literal.into(),
             Kind::Known(known) => self.known(known)?,
@@ -56,8 +58,8 @@ impl Machine<'_> {
             Kind::Unary(op, operand) => number::unary(*op, &self.value(frame, operand)?)?,
             Kind::Not(operand) => (!self.test(frame, operand)?).into(),
             Kind::Chain(first, rest) => self.chain(frame, first, rest)?,
-            Kind::And(operands) => self.first_that_is(false, frame, operands)?,
-            Kind::Or(operands) => self.first_that_is(true, frame, operands)?,
+            Kind::And(operands) => self.short_circuit(false, frame, operands)?,
+            Kind::Or(operands) => self.short_circuit(true, frame, operands)?,
             Kind::If(parts) => {
                 let [test, yes, no] = &**parts;
                 let chosen = if self.test(frame, test)? { yes } else { no };
@@ -94,16 +96,16 @@ impl Machine<'_> {
     /// Whether `expr` is true.
     #[inline(always)]
     pub fn test(&mut self, frame: &mut Frame, expr: &Expr) -> Result<bool> {
-        match (&expr.kind, &expr.formula) {
+        match (&expr.kind, &expr.fast_path) {
             (Kind::Local(slot), _) if let Object::Int(number) = frame.slots[*slot] => {
                 Ok(number != 0)
             }
-            (_, Some(formula)) if let Some(truth) = frame.variables().truth(formula) => Ok(truth),
-            _ => self.test_slowly(frame, expr),
+            (_, Some(fast)) if let Some(truth) = frame.int_evaluator().truth(fast) => Ok(truth),
+            _ => self.test_general(frame, expr),
         }
     }
 
-    fn test_slowly(&mut self, frame: &mut Frame, expr: &Expr) -> Result<bool> {
+    fn test_general(&mut self, frame: &mut Frame, expr: &Expr) -> Result<bool> {
         match &expr.kind {
             Kind::Compare(first, rest) => {
                 self.comparisons(frame, first, rest).map_err(|error| frame.blame(error, expr.span))
@@ -187,7 +189,7 @@ impl Machine<'_> {
     }
 
     /// The first operand whose truth is `wanted`, or else the last.
-    fn first_that_is(
+    fn short_circuit(
         &mut self,
         wanted: bool,
         frame: &mut Frame,
@@ -263,12 +265,12 @@ impl Machine<'_> {
         }
     }
 
-    fn formatted(&mut self, frame: &mut Frame, pieces: &[Piece]) -> Result<String> {
+    fn formatted(&mut self, frame: &mut Frame, pieces: &[FormatPart]) -> Result<String> {
         let mut text = String::new();
         for piece in pieces {
             match piece {
-                Piece::Text(literal) => text.push_str(literal),
-                Piece::Field { value, conversion, spec } => {
+                FormatPart::Text(literal) => text.push_str(literal),
+                FormatPart::Field { value, conversion, spec } => {
                     let (value, spec) = (self.value(frame, value)?, self.formatted(frame, spec)?);
                     text.push_str(&format_field(&value, *conversion, &spec, self.budget)?);
                     self.reserve_text(text.len())?;

@@ -1,22 +1,22 @@
-//! Sorts by the total order in stages, so that the budget can stop a long sort.
+//! Sorts in chunks, so that the budget can stop a long sort.
 
 use std::cmp::Ordering;
 
-use super::Machine;
+use super::Interpreter;
 use crate::base::error::Result;
-use crate::rules::object::{Items, Object, Set, order};
+use crate::rules::object::{Items, Object, SortedSet, order};
 
-/// So many items are sorted at once.
-const STAGE: usize = 1 << 16;
+/// The most items that are sorted between two polls.
+const CHUNK: usize = 1 << 16;
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     /// Sorts stably.
     pub fn sort_by(
         &self,
         items: &mut [Object],
         compare: impl Fn(&Object, &Object) -> Ordering + Copy,
     ) -> Result<()> {
-        if items.len() > STAGE {
+        if items.len() > CHUNK {
             // The standard sort finds the two runs, and only merges them.
             let (first, second) = items.split_at_mut(items.len() / 2);
             self.sort_by(first, compare)?;
@@ -27,12 +27,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// [`Set::normalise`] within the budget.
+    /// [`SortedSet::normalise`] within the budget.
     #[inline]
     pub fn normalise(&mut self, items: &mut Items) -> Result<()> {
         const FEW: usize = 16;
         if items.len() <= FEW {
-            return Set::normalise(items);
+            return SortedSet::normalise(items);
         }
         for item in items.iter().filter(|item| !item.is_plain()) {
             order::check_hashable(item)?;
@@ -46,6 +46,6 @@ impl Machine<'_> {
     }
 
     pub fn set_of(&mut self, mut items: Items, is_frozen: bool) -> Result<Object> {
-        self.normalise(&mut items).map(|()| Set::of_sorted(items, is_frozen))
+        self.normalise(&mut items).map(|()| SortedSet::of_sorted(items, is_frozen))
     }
 }

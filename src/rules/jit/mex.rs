@@ -1,13 +1,13 @@
-//! Which values the options of a position have. Compiled code marks them as it goes.
+//! The mex of a position's options, whose values compiled code marks as it goes.
 
 use super::table::Cell;
 
 /// One row of marks for each walk that is under way, since walks nest.
 ///
-/// A value is marked by writing the row's stamp at its place, so a row is cleared only once in 255
-/// walks. Rows are a power of two long and longer than every value so far, so a sum of values has a
-/// place too.
-pub struct Marks {
+/// A value is marked by writing the row's stamp at its index, so a row is cleared only once in 255
+/// walks. With stamp 7, the row `[7, 7, 6, 7, ...]` has mex 2. The width is a power of two above
+/// every value so far, so any XOR of values is in range too.
+pub struct MexRows {
     rows: Vec<Row>,
     width: usize,
 }
@@ -19,13 +19,13 @@ struct Row {
 
 const CHUNK: usize = 32;
 
-impl Default for Marks {
+impl Default for MexRows {
     fn default() -> Self {
         Self { rows: Vec::new(), width: CHUNK }
     }
 }
 
-impl Marks {
+impl MexRows {
     /// How many walks may nest.
     #[inline]
     pub fn depth_limit(&self) -> usize {
@@ -59,8 +59,8 @@ impl Marks {
 
     /// Doubles the rows, and says whether values that large fit in a cell. No walk may be under way.
     pub fn widen(&mut self) -> bool {
-        const WIDEST: usize = 1 << 30;
-        let can_grow = self.width < WIDEST;
+        const MAX_WIDTH: usize = 1 << 30;
+        let can_grow = self.width < MAX_WIDTH;
         if can_grow {
             *self = Self { rows: Vec::new(), width: 2 * self.width };
         }

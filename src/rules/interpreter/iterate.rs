@@ -7,14 +7,14 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::exec::{Flow, Resume};
-use super::{Closure, Frame, Machine, Sink, Slots};
+use super::{Closure, Frame, Interpreter, Sink, Slots};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
-use crate::rules::object::{Facet, Items, Object};
+use crate::rules::object::{Items, Object, ViewKind};
 use crate::rules::syntax::tree::{Expr, Kind};
 
-/// How far a loop has come.
+/// The state of a `for` loop.
 pub enum Iter {
     Range {
         next: i64,
@@ -48,8 +48,8 @@ impl Iter {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, machine: &mut Machine) -> Result<Option<Object>> {
-        machine.step()?;
+    pub fn next(&mut self, vm: &mut Interpreter) -> Result<Option<Object>> {
+        vm.step()?;
         match self {
             Self::Range { left: 0, .. } => Ok(None),
             Self::Range { next, step, left } => {
@@ -58,30 +58,30 @@ impl Iter {
             }
             Self::Tuple(items, left) => Ok(left.next().map(|at| items[at].copy())),
             Self::Other(collection, at, len) => next_in(collection, at, *len),
-            Self::Stream(stream) => stream.next_in_loop(machine),
+            Self::Stream(stream) => stream.next_in_loop(vm),
         }
     }
 
-    /// Hands items to `sink` until it has had enough, and says whether they ran out first.
+    /// Passes items to `sink` until it asks to stop. Returns whether they ran out first.
     #[inline]
-    pub fn pour(&mut self, machine: &mut Machine, sink: &mut (impl Sink + ?Sized)) -> Result<bool> {
-        while let Some(item) = self.next(machine)? {
-            if !sink.accept(machine, item)? {
+    pub fn feed(&mut self, vm: &mut Interpreter, sink: &mut (impl Sink + ?Sized)) -> Result<bool> {
+        while let Some(item) = self.next(vm)? {
+            if !sink.accept(vm, item)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// The same, but a generator yields straight into `sink`, which may know a shorter way.
-    pub fn relay(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> Result<bool> {
+    /// Like `feed`, but an unshared generator yields straight into `sink`, as for `yield from`.
+    pub fn delegate_to(&mut self, vm: &mut Interpreter, sink: &mut dyn Sink) -> Result<bool> {
         if let Self::Stream(stream) = self
             && let Some(Stream(state)) = Rc::get_mut(stream)
             && let State::Generator(generator) = state.get_mut()
         {
-            return machine.descend(|machine| generator.run(machine, sink));
+            return vm.nested_call(|vm| generator.run(vm, sink));
         }
-        self.pour(machine, sink)
+        self.feed(vm, sink)
     }
 }
 
@@ -99,8 +99,8 @@ fn next_in(collection: &Object, at: &mut usize, len: usize) -> Result<Option<Obj
             return Err(error.help("loop over a copy, such as `list(...)`"));
         }
         Object::Set(set) => set.items().get(*at).map(Object::copy),
-        Object::Dict(dict) => dict.borrow().at(*at, Facet::Keys),
-        Object::View(view) => view.dict.borrow().at(*at, view.facet),
+        Object::Dict(dict) => dict.borrow().at(*at, ViewKind::Keys),
+        Object::View(view) => view.dict.borrow().at(*at, view.kind),
         _ => None,
     };
     // Once a list has run out it stays so, even if it grows.
@@ -118,15 +118,15 @@ fn not_iterable(object: &Object) -> Error {
     }
 }
 
-type Advance = dyn FnMut(&mut Machine) -> Result<Option<Object>>;
+type Advance = dyn FnMut(&mut Interpreter) -> Result<Option<Object>>;
 
-/// A Python iterator. It is used up by all who hold it.
+/// A Python iterator. All references to it share one state.
 pub struct Stream(RefCell<State>);
 
 enum State {
     Native(Box<Advance>),
     Generator(Box<Generator>),
-    /// It ran out in this [expansion](Machine::expansion).
+    /// It ran out in this [expansion](Interpreter::expansion).
     Finished(u64),
 }
 
@@ -134,48 +134,48 @@ struct Generator {
     closure: Rc<Closure>,
     slots: Slots,
     resume: Vec<Resume>,
-    /// The [expansion](Machine::expansion) that made it.
+    /// The [expansion](Interpreter::expansion) that made it.
     made_in: u64,
 }
 
 impl Stream {
     /// The iterator whose items `advance` gives.
     pub fn from_fn(
-        advance: impl FnMut(&mut Machine) -> Result<Option<Object>> + 'static,
+        advance: impl FnMut(&mut Interpreter) -> Result<Option<Object>> + 'static,
     ) -> Object {
         Object::Iterator(Rc::new(Self(RefCell::new(State::Native(Box::new(advance))))))
     }
 
-    /// Checks that `iterable` is one, for a generator expression that will loop over it later.
+    /// Checks that `iterable` is iterable, for a generator expression that loops over it later.
     pub(super) fn over(iterable: Object) -> Result<Object> {
         Iter::of(iterable.copy()).map(|_| iterable)
     }
 
-    /// A loop that goes on where that of another position stopped would miss items in silence.
-    /// A file's own endless stream, which fills a table on demand, is spared.
+    /// Like `next`, but fails if the iterator was consumed for another position, since moves would
+    /// be silently lost. A generator made at the top level may still be read until it ends.
     #[inline]
-    fn next_in_loop(&self, machine: &mut Machine) -> Result<Option<Object>> {
+    fn next_in_loop(&self, vm: &mut Interpreter) -> Result<Option<Object>> {
         let is_stale = match self.0.try_borrow().as_deref() {
-            Ok(State::Finished(expansion)) => *expansion != machine.expansion,
-            Ok(State::Generator(generator)) => ![0, machine.expansion].contains(&generator.made_in),
+            Ok(State::Finished(expansion)) => *expansion != vm.expansion,
+            Ok(State::Generator(generator)) => ![0, vm.expansion].contains(&generator.made_in),
             _ => false,
         };
-        if is_stale && machine.expansion != 0 { Err(used_up()) } else { self.next(machine) }
+        if is_stale && vm.expansion != 0 { Err(used_up()) } else { self.next(vm) }
     }
 
-    pub fn next(&self, machine: &mut Machine) -> Result<Option<Object>> {
+    pub fn next(&self, vm: &mut Interpreter) -> Result<Option<Object>> {
         let running = |_| Error::input("this generator is already running");
         let mut state = self.0.try_borrow_mut().map_err(running)?;
-        let item = machine.descend(|machine| match &mut *state {
-            State::Native(advance) => advance(machine),
+        let item = vm.nested_call(|vm| match &mut *state {
+            State::Native(advance) => advance(vm),
             State::Generator(generator) => {
                 let mut item = None;
-                generator.run(machine, &mut item).map(|_| item)
+                generator.run(vm, &mut item).map(|_| item)
             }
             State::Finished(_) => Ok(None),
         })?;
         if item.is_none() {
-            *state = State::Finished(machine.expansion);
+            *state = State::Finished(vm.expansion);
         }
         Ok(item)
     }
@@ -197,12 +197,12 @@ impl Drop for Stream {
 }
 
 impl Generator {
-    /// Yields into `sink` until that has had enough, and says whether it ended first.
-    fn run(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> Result<bool> {
+    /// Yields into `sink` until it asks to stop. Returns whether the generator ended first.
+    fn run(&mut self, vm: &mut Interpreter, sink: &mut dyn Sink) -> Result<bool> {
         let Closure { function, instance, .. } = &*self.closure;
         let mut frame = Frame::new(&mut self.slots, function, instance);
         frame.resume = std::mem::take(&mut self.resume);
-        let has_ended = machine.run(&mut frame, &function.body, sink)? != Flow::Suspend;
+        let has_ended = vm.run(&mut frame, &function.body, sink)? != Flow::Suspend;
         if has_ended {
             frame.release_recursive_functions();
         }
@@ -211,7 +211,7 @@ impl Generator {
     }
 }
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     pub(super) fn generator(&self, closure: Rc<Closure>, slots: Slots) -> Object {
         let generator = Generator { closure, slots, resume: Vec::new(), made_in: self.expansion };
         Object::Iterator(Rc::new(Stream(RefCell::new(State::Generator(Box::new(generator))))))
@@ -221,7 +221,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn iterate(&mut self, frame: &mut Frame, iterable: &Expr) -> Result<Iter> {
         match &iterable.kind {
-            Kind::Slice(slice) if let Some((whole, part)) = self.window(frame, slice) => {
+            Kind::Slice(slice) if let Some((whole, part)) = self.tuple_slice(frame, slice) => {
                 Ok(Iter::Tuple(whole, part))
             }
             _ => Iter::of(self.value(frame, iterable)?).map_err(|e| frame.blame(e, iterable.span)),

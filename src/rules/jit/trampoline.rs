@@ -1,7 +1,7 @@
-//! The way from compiled code back to the search.
+//! The trampoline through which compiled code calls back into the search.
 //!
-//! An ordinary call in a loop, however rare, has the loop's variables kept on the stack. The bridge
-//! saves every register itself, so that its callers need not.
+//! An ordinary call in a loop, however rare, makes Cranelift spill the loop's variables to the
+//! stack. The trampoline saves every register itself, so that they can stay in registers.
 
 use std::mem::offset_of;
 use std::sync::OnceLock;
@@ -12,44 +12,44 @@ use cranelift_codegen::ir::{AbiParam, InstBuilder, MemFlagsData, Signature};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
-use super::Failure;
-use super::code::Memory;
-use super::search::Exchange;
+use super::JitError;
+use super::code::CodeMemory;
+use super::search::Shared;
 
-/// It takes the exchange and a function of that, and leaves the result in the exchange.
+/// It takes a pointer to [`Shared`] and a callback, and stores the callback's result in `reply`.
 pub fn signature() -> Signature {
     let mut signature = Signature::new(CallConv::PreserveAll);
     signature.params.resize(2, AbiParam::new(I64));
     signature
 }
 
-/// The address of the bridge, which is compiled once and lives as long as the process.
-pub fn address() -> Result<usize, Failure> {
-    static BRIDGE: OnceLock<(Memory, usize)> = OnceLock::new();
-    if let Some((_, address)) = BRIDGE.get() {
+/// The address of the trampoline, which is compiled once and lives as long as the process.
+pub fn address() -> Result<usize, JitError> {
+    static TRAMPOLINE: OnceLock<(CodeMemory, usize)> = OnceLock::new();
+    if let Some((_, address)) = TRAMPOLINE.get() {
         return Ok(*address);
     }
     let compiled = compile()?;
-    Ok(BRIDGE.get_or_init(|| compiled).1)
+    Ok(TRAMPOLINE.get_or_init(|| compiled).1)
 }
 
-fn compile() -> Result<(Memory, usize), Failure> {
-    let (mut memory, target) = Memory::new()?;
+fn compile() -> Result<(CodeMemory, usize), JitError> {
+    let (mut memory, target) = CodeMemory::new()?;
     let (mut context, mut scratch) = (Context::new(), FunctionBuilderContext::new());
     context.func.signature = signature();
     let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let (exchange, function) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
+    let (shared, function) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
 
     let mut callee = Signature::new(target.default_call_conv);
     callee.params.push(AbiParam::new(I64));
     callee.returns.push(AbiParam::new(I64));
     let callee = builder.import_signature(callee);
-    let call = builder.ins().call_indirect(callee, function, &[exchange]);
-    let (reply, offset) = (builder.inst_results(call)[0], offset_of!(Exchange, reply) as i32);
-    builder.ins().store(MemFlagsData::trusted(), reply, exchange, offset);
+    let call = builder.ins().call_indirect(callee, function, &[shared]);
+    let (reply, offset) = (builder.inst_results(call)[0], offset_of!(Shared, reply) as i32);
+    builder.ins().store(MemFlagsData::trusted(), reply, shared, offset);
     builder.ins().return_(&[]);
     builder.seal_all_blocks();
     builder.finalize(target);

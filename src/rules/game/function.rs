@@ -8,7 +8,7 @@ use super::{Registry, State};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::position::Part;
-use crate::rules::machine::{Closure, Slots};
+use crate::rules::interpreter::{Closure, Slots};
 use crate::rules::object::{Items, Object, order};
 
 pub struct GameFunction {
@@ -16,7 +16,7 @@ pub struct GameFunction {
     number: usize,
     /// The variant met last, with the values of its rules. The next call usually has the same.
     recent: RefCell<Option<(usize, Items)>>,
-    /// Room to put a key together.
+    /// A scratch buffer for keys.
     key: RefCell<Vec<u8>>,
 }
 
@@ -38,7 +38,7 @@ impl GameFunction {
         Ok(Part::new(&module, state))
     }
 
-    /// The state with these values of all the parameters. `key` is only room to work in.
+    /// The state with these values of all the parameters. `key` is a scratch buffer.
     #[inline]
     pub fn state(
         &self,
@@ -86,7 +86,7 @@ impl GameFunction {
         Ok(variant)
     }
 
-    /// Lends the values of the rules of `variant`, which is one of this game.
+    /// Calls `read` with the keyword-only arguments of `variant`, which must be of this game.
     #[inline]
     pub fn with_rules<T>(
         &self,
@@ -117,7 +117,7 @@ fn are_alike(pair: (&Object, &Object)) -> bool {
     }
 }
 
-/// A rule that is written out in a family is built anew for each row.
+/// A literal such as `steps=(1, 3)` is rebuilt for each row of a table, so its address differs.
 fn have_alike_items(given: &Object, decoded: &Object) -> bool {
     match (given, decoded) {
         (Object::Str(a), Object::Str(b)) => a.as_str() == b.as_str(),

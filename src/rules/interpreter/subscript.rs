@@ -1,14 +1,14 @@
 //! Indexing and slicing.
 
-use super::{Frame, Machine};
+use super::{Frame, Interpreter};
 use crate::base::error::{Error, Result};
-use crate::rules::object::{Dict, Items, Object, Progression, number};
+use crate::rules::object::{Dict, IntRange, Items, Object, number};
 use crate::rules::syntax::tree::{Expr, Slice};
 
 /// The start, stop and step of a slice, where given.
 pub type Bounds = [Option<i64>; 3];
 
-impl Machine<'_> {
+impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn indexed(&mut self, frame: &mut Frame, operands: &[Expr; 2]) -> Result<Object> {
         let (owner, index) = self.both(frame, operands)?;
@@ -19,9 +19,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn sliced(&mut self, frame: &mut Frame, slice: &Slice) -> Result<Object> {
-        if let Some((whole, part)) = self.window(frame, slice) {
+        if let Some((whole, part)) = self.tuple_slice(frame, slice) {
             self.reserve(part.len())?;
-            // A slice is usually about to be filled up again.
+            // A move usually appends to the slice, so leave room.
             let mut items = Items::with_capacity(whole.len().min(part.len() + 32));
             items.append_copies(&whole[part]);
             return Ok(Object::tuple(items.marked(whole.is_argument)));
@@ -149,7 +149,7 @@ fn unchangeable(owner: &Object) -> Error {
 
 /// The indices that a slice picks among `len` items.
 #[inline]
-pub fn slice_indices([start, stop, step]: Bounds, len: u64) -> Result<Progression> {
+pub fn slice_indices([start, stop, step]: Bounds, len: u64) -> Result<IntRange> {
     let len = i64::try_from(len).map_err(|_| number::overflow())?;
     let step = step.unwrap_or(1);
     let (low, high) = match step {
@@ -159,16 +159,16 @@ pub fn slice_indices([start, stop, step]: Bounds, len: u64) -> Result<Progressio
     };
     let place = |index: i64| (if index < 0 { index + len } else { index }).clamp(low, high);
     let (first, last) = if step > 0 { (low, high) } else { (high, low) };
-    Ok(Progression { start: start.map_or(first, place), stop: stop.map_or(last, place), step })
+    Ok(IntRange { start: start.map_or(first, place), stop: stop.map_or(last, place), step })
 }
 
-fn get_slice(machine: &Machine, sequence: &Object, bounds: Bounds) -> Result<Object> {
+fn get_slice(vm: &Interpreter, sequence: &Object, bounds: Bounds) -> Result<Object> {
     let picked = slice_indices(bounds, sequence.len().ok_or_else(|| not_indexable(sequence))?)?;
     let (start, count) = (picked.start as usize, picked.len() as usize);
     match sequence {
-        Object::Str(_) => machine.reserve_text(count)?,
+        Object::Str(_) => vm.reserve_text(count)?,
         Object::Range(_) => {}
-        _ => machine.reserve(count)?,
+        _ => vm.reserve(count)?,
     }
     let each = || (0..picked.len()).map(|index| picked.get(index) as usize);
     let pick = |items: &[Object]| match picked.step {
@@ -180,7 +180,7 @@ fn get_slice(machine: &Machine, sequence: &Object, bounds: Bounds) -> Result<Obj
         Object::List(items) => Object::list(pick(&items.borrow())),
         Object::Str(text) if picked.step == 1 => text.between(start, start + count).into(),
         Object::Str(text) => {
-            machine.reserve_text(4 * text.len())?;
+            vm.reserve_text(4 * text.len())?;
             let letters: Vec<char> = text.as_str().chars().collect();
             each().map(|at| letters[at]).collect::<String>().into()
         }
@@ -191,7 +191,7 @@ fn get_slice(machine: &Machine, sequence: &Object, bounds: Bounds) -> Result<Obj
             let (Some(start), Some(stop), Some(step)) = parts else {
                 return Err(number::overflow());
             };
-            Object::Range(Progression { start, stop, step }.into())
+            Object::Range(IntRange { start, stop, step }.into())
         }
         _ => return Err(not_indexable(sequence)),
     })

@@ -1,4 +1,4 @@
-//! Says what was probably meant by text that is not Python.
+//! Syntax errors, with a hint at what was probably meant.
 
 use crate::base::error::Error;
 use crate::rules::source::{Source, Span};
