@@ -137,7 +137,6 @@ impl Evaluator {
 
 #[cold]
 fn not_a_position(value: Object) -> Error {
-    let is_position = |item: &Object| matches!(item, Object::Position(_));
     let help = match &value {
         _ if let Some(name) = value.game_name() => {
             return Error::input(format!("`{name}` is a game, and a position of it is needed"))
@@ -150,9 +149,7 @@ fn not_a_position(value: Object) -> Error {
         Object::Int(heap @ 1..) => format!("a heap of {heap} is `nim({heap})`"),
         Object::Iterator(_) => "to make a function a game, put `@game` on the line above it".into(),
         Object::Graph(graph) => format!("put a token on it: `token({}, vertex)`", graph.notation()),
-        _ if value.with_items(|items| items.iter().any(is_position)) == Some(true) => {
-            "join positions with `+`, or with `sum(...)`".into()
-        }
+        _ if value.has_position() => "join positions with `+`, or with `sum(...)`".into(),
         _ => "a position is a call of a game, such as `nim(3, 4, 5)`".into(),
     };
     value.is_not("a position").help(help)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use super::game::GameFunction;
-use super::interpreter::{Frame, Interpreter};
+use super::interpreter::{Frame, Interpreter, unbound};
 use super::module::{GameDefinition, Module};
 use super::object::Object;
 use super::syntax::tree::Slot;
@@ -98,8 +98,6 @@ impl Instance {
 
     #[cold]
     fn unbound(&self, slot: Slot) -> Error {
-        let module = self.module();
-        let name = module.globals.get_index(slot).map_or("", |(name, _)| name);
-        Error::input(format!("`{name}` is used before it is given a value"))
+        unbound(self.module().globals.get_index(slot).map_or("", |(name, _)| name))
     }
 }

@@ -30,6 +30,7 @@ use crate::base::value::{Outcome, Play, Value};
 use crate::position::{Part, Position, Term};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of, options_with_labels};
+pub(crate) use library::MODULES;
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Items, Range};
 pub(crate) use scope::Scope;

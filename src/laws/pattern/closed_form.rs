@@ -10,11 +10,9 @@ use super::probe::Probe;
 use super::sample::surprisal;
 use super::shapes::SHAPES;
 use super::vocabulary::{Vocabulary, largest, smallest};
-use super::{Detector, Law, Quantity, Series};
+use super::{Law, Quantity, Series};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-
-pub(super) struct ClosedForms;
 
 /// Fewer points than this say nothing.
 const MIN_POINTS: usize = 12;
@@ -28,25 +26,23 @@ const CORNER: i64 = 4;
 /// The most points that a formula may simply list.
 const MAX_LISTED: usize = 16;
 
-impl Detector for ClosedForms {
-    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        if series.numbers.len() < MIN_POINTS {
-            return Ok(Vec::new());
-        }
-        let order = by_distance_from_origin(series, budget)?;
-        let vocabulary = Vocabulary::new(&series.sample.names);
-        let fitter = Fitter { series, guards: guards(series, &vocabulary), vocabulary, budget };
-        let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
-            Law::Formula(formula) if series.of == Quantity::Outcome => Some(formula.with("==", 0)),
-            _ => None,
-        });
-        let found = match fitter.law(&order)? {
-            None => fitter.law_with_constant_tail(&order)?,
-            found => found,
-        };
-        let simplest = found.into_iter().chain(from_values).min_by_key(|formula| formula.size);
-        Ok(Vec::from_iter(simplest.map(Law::Formula)))
+pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
+    if series.numbers.len() < MIN_POINTS {
+        return Ok(Vec::new());
     }
+    let order = by_distance_from_origin(series, budget)?;
+    let vocabulary = Vocabulary::new(&series.sample.names);
+    let fitter = Fitter { series, guards: guards(series, &vocabulary), vocabulary, budget };
+    let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
+        Law::Formula(formula) if series.of == Quantity::Outcome => Some(formula.with("==", 0)),
+        _ => None,
+    });
+    let found = match fitter.law(&order)? {
+        None => fitter.law_with_constant_tail(&order)?,
+        found => found,
+    };
+    let simplest = found.into_iter().chain(from_values).min_by_key(|formula| formula.size);
+    Ok(Vec::from_iter(simplest.map(Law::Formula)))
 }
 
 /// The indices of the points, by how far they lie from the origin as a share of the table's sides.
@@ -197,10 +193,8 @@ impl Fitter<'_> {
 
     fn list(&self, region: &[usize]) -> Formula {
         let entry = |&index: &usize| {
-            (
-                self.series.sample.point(index).iter().map(|&at| at.into()).collect(),
-                self.series.numbers[index].into(),
-            )
+            let point = self.series.sample.point(index).iter().map(|&at| at.into());
+            (point.collect(), self.series.numbers[index].into())
         };
         let mut entries: Vec<_> = region.iter().map(entry).collect();
         entries.sort_unstable();
@@ -216,13 +210,9 @@ impl Fitter<'_> {
         for _ in 0..RETRIES {
             self.budget.poll()?;
             let probe = Probe::new(&self.vocabulary, self.series, region, &chosen);
-            let mut proposals: Vec<_> = SHAPES
-                .iter()
-                .filter_map(|shape| shape(&probe))
-                .filter(|formula| probe.fits(formula))
-                .collect();
-            proposals.sort_by_key(|formula| formula.size);
-            let Some(simplest) = proposals.into_iter().next() else { break };
+            let proposals = SHAPES.iter().filter_map(|shape| shape(&probe));
+            let fitting = proposals.filter(|formula| probe.fits(formula));
+            let Some(simplest) = fitting.min_by_key(|formula| formula.size) else { break };
             match self.first_failure(&simplest, region)? {
                 Some(index) => chosen.push(index),
                 None => return Ok(Some(simplest)),

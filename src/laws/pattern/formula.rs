@@ -56,12 +56,8 @@ impl Formula {
     }
 
     pub(super) fn constant(number: i128) -> Self {
-        Self::new(
-            number.to_string(),
-            if number < 0 { Precedence::Sum } else { Precedence::Atom },
-            0,
-            move |_| Some(number),
-        )
+        let level = if number < 0 { Precedence::Sum } else { Precedence::Atom };
+        Self::new(number.to_string(), level, 0, move |_| Some(number))
     }
 
     pub(super) fn truth(truth: bool) -> Self {
@@ -138,12 +134,8 @@ impl Formula {
             Logic => (Comparison, Comparison),
             _ => (Atom, Atom),
         };
-        self.combine(
-            other,
-            format!("{} {symbol} {}", self.as_operand(left), other.as_operand(right)),
-            level,
-            operation,
-        )
+        let text = format!("{} {symbol} {}", self.as_operand(left), other.as_operand(right));
+        self.combine(other, text, level, operation)
     }
 
     /// `self SYMBOL number`.
@@ -180,12 +172,15 @@ impl Formula {
         )
     }
 
-    /// `name(terms...)`, for a function that folds its arguments.
+    /// `name(terms...)`, for a function that folds its arguments. A lone term stands for itself.
     pub(super) fn call_all(
         name: &str,
         terms: &[Self],
         function: fn(i128, i128) -> Option<i128>,
     ) -> Self {
+        if let [only] = terms {
+            return only.clone();
+        }
         let text = format!("{name}({})", listed(terms));
         let folded = terms
             .iter()
@@ -230,11 +225,8 @@ impl Formula {
                 .collect();
             (format!("{key} in {{{}}}", members.join(", ")), Precedence::Comparison, members.len())
         } else if is_counted_from_zero {
-            (
-                format!("({})[{key}]", listed(entries.iter().map(|(_, value)| value))),
-                Precedence::Atom,
-                entries.len(),
-            )
+            let values = entries.iter().map(|(_, value)| value);
+            (format!("({})[{key}]", listed(values)), Precedence::Atom, entries.len())
         } else {
             let pairs = entries.iter().map(|(key, value)| format!("{}: {value}", written(key)));
             (format!("{{{}}}[{key}]", listed(pairs)), Precedence::Atom, entries.len())

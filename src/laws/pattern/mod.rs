@@ -45,17 +45,11 @@ struct Series<'a> {
     found: &'a [Pattern],
 }
 
-trait Detector {
-    /// The laws of one kind that the series obeys and that chance would not explain.
-    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>>;
-}
+/// Finds the laws of one kind that the series obeys and that chance would not explain.
+type Detector = fn(&Series<'_>, &Budget) -> Result<Vec<Law>>;
 
-const DETECTORS: [&dyn Detector; 4] = [
-    &periodic::Periods,
-    &closed_form::ClosedForms,
-    &translation::Translations,
-    &self_similar::SelfSimilarities,
-];
+const DETECTORS: [Detector; 4] =
+    [periodic::detect, closed_form::detect, translation::detect, self_similar::detect];
 
 /// Adds the patterns of `sample` to `found`, simplest first. What was found stands after an error.
 pub(crate) fn find(sample: &Sample, found: &mut Vec<Pattern>, budget: &Budget) -> Result<()> {
@@ -63,11 +57,9 @@ pub(crate) fn find(sample: &Sample, found: &mut Vec<Pattern>, budget: &Budget) -
     let quantities = [(Quantity::Value, &sample.values), (Quantity::Outcome, &sample.losing)];
     let searched = quantities.into_iter().filter(|(_, numbers)| !numbers.is_empty()).try_for_each(
         |(of, numbers)| {
-            DETECTORS.into_iter().try_for_each(|detector| {
-                let laws = detector.detect(
-                    &Series { sample, sides: sides.as_deref(), of, numbers, found },
-                    budget,
-                )?;
+            DETECTORS.into_iter().try_for_each(|detect| {
+                let series = Series { sample, sides: sides.as_deref(), of, numbers, found };
+                let laws = detect(&series, budget)?;
                 found.extend(laws.into_iter().map(|law| Pattern { of, law }));
                 Ok(())
             })

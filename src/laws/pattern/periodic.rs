@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::sample::surprisal;
-use super::{Detector, Law, Quantity, Series, Subject, signed};
+use super::{Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::period::{Observed, Period};
@@ -73,21 +73,17 @@ impl Periodic {
     }
 }
 
-pub(super) struct Periods;
-
-impl Detector for Periods {
-    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        const MIN_PREDICTED: usize = 6;
-        let (Some([side]), numbers) = (series.sides, series.numbers) else { return Ok(Vec::new()) };
-        budget.claim::<i32>(numbers.len())?;
-        let evidence = (numbers.len() / 3).max(MIN_PREDICTED);
-        let found = Observed::in_terms(numbers, evidence).map(|Observed(period)| period);
-        let law = |period: Period| {
-            let terms = numbers[..period.end() as usize].into();
-            Law::Period(Periodic { first: *side.start(), period, terms })
-        };
-        Ok(Vec::from_iter(found.filter(|&period| is_significant(period, series)).map(law)))
-    }
+pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
+    const MIN_PREDICTED: usize = 6;
+    let (Some([side]), numbers) = (series.sides, series.numbers) else { return Ok(Vec::new()) };
+    budget.claim::<i32>(numbers.len())?;
+    let evidence = (numbers.len() / 3).max(MIN_PREDICTED);
+    let found = Observed::in_terms(numbers, evidence).map(|Observed(period)| period);
+    let law = |period: Period| {
+        let terms = numbers[..period.end() as usize].into();
+        Law::Period(Periodic { first: *side.start(), period, terms })
+    };
+    Ok(Vec::from_iter(found.filter(|&period| is_significant(period, series)).map(law)))
 }
 
 /// Whether chance would not explain a period that the terms obey.

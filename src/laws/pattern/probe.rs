@@ -47,18 +47,13 @@ impl<'a> Probe<'a> {
     }
 
     pub fn column<'f>(&self, formula: &'f Formula) -> Option<Column<'f>> {
-        let values = self
-            .points
-            .iter()
-            .map(|point| formula.at(point).filter(|value| value.abs() < Self::MAX_MAGNITUDE));
-        Some(Column { formula, values: values.collect::<Option<_>>()? })
+        let at = |point: &&[i64]| formula.at(point).filter(|it| it.abs() < Self::MAX_MAGNITUDE);
+        Some(Column { formula, values: self.points.iter().map(at).collect::<Option<_>>()? })
     }
 
     pub fn fits(&self, formula: &Formula) -> bool {
-        self.points
-            .iter()
-            .zip(&self.targets)
-            .all(|(point, &target)| formula.at(point) == Some(target))
+        let mut points = self.points.iter().zip(&self.targets);
+        points.all(|(point, &target)| formula.at(point) == Some(target))
     }
 
     /// Whether `numbers`, one for each point, are the targets.

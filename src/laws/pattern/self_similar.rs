@@ -1,7 +1,7 @@
 //! Rules that tie the terms kn + r of a sequence to its n-th term, such as g(2n + 1) = g(n).
 
 use super::sample::surprisal;
-use super::{Detector, Law, Quantity, Series, Subject, signed};
+use super::{Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
@@ -24,16 +24,11 @@ impl SelfSimilar {
     fn right_side(&self, term: impl Fn(&str) -> String, n: &str) -> String {
         let multiple =
             |factor, text: String| if factor == 1 { text } else { format!("{factor} * {text}") };
-        let mut terms = Vec::new();
-        terms.extend(
-            (self.factor != 0)
-                .then(|| multiple(self.factor, term(&format!("{n}{}", signed(self.lead))))),
-        );
-        terms.extend(
-            (self.slope != 0).then(|| {
-                if self.slope == 1 { n.to_owned() } else { format!("{n} * {}", self.slope) }
-            }),
-        );
+        let recursive = || multiple(self.factor, term(&format!("{n}{}", signed(self.lead))));
+        let linear =
+            || if self.slope == 1 { n.to_owned() } else { format!("{n} * {}", self.slope) };
+        let mut terms = Vec::from_iter((self.factor != 0).then(recursive));
+        terms.extend((self.slope != 0).then(linear));
         match (terms.is_empty(), self.is_truth) {
             (true, true) => if self.offset == 0 { "False" } else { "True" }.to_owned(),
             (true, false) => self.offset.to_string(),
@@ -59,34 +54,29 @@ impl SelfSimilar {
     }
 }
 
-pub(super) struct SelfSimilarities;
-
 /// How many of the first terms may break a rule.
 const MAX_EXCEPTIONS: i64 = 2;
 
-impl Detector for SelfSimilarities {
-    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        // A periodic sequence obeys many such rules, and the values' rules say more than the outcomes'.
-        let is_known = |law: &Law, of| {
-            matches!(law, Law::SelfSimilar(_)) || matches!(law, Law::Period(_)) && of == series.of
-        };
-        let Some([side]) = series
-            .sides
-            .filter(|_| !series.found.iter().any(|found| is_known(&found.law, found.of)))
-        else {
-            return Ok(Vec::new());
-        };
-        for base in 2..=5 {
-            budget.poll()?;
-            let rules: Vec<_> = (0..base)
-                .filter_map(|residue| rule(series, *side.start(), *side.end(), base, residue))
-                .collect();
-            if rules.iter().any(|rule| rule.factor != 0) {
-                return Ok(rules.into_iter().map(Law::SelfSimilar).collect());
-            }
+pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
+    // A periodic sequence obeys many such rules, and the values' rules say more than the outcomes'.
+    let is_known = |law: &Law, of| {
+        matches!(law, Law::SelfSimilar(_)) || matches!(law, Law::Period(_)) && of == series.of
+    };
+    let Some([side]) =
+        series.sides.filter(|_| !series.found.iter().any(|found| is_known(&found.law, found.of)))
+    else {
+        return Ok(Vec::new());
+    };
+    for base in 2..=5 {
+        budget.poll()?;
+        let rules: Vec<_> = (0..base)
+            .filter_map(|residue| rule(series, *side.start(), *side.end(), base, residue))
+            .collect();
+        if rules.iter().any(|rule| rule.factor != 0) {
+            return Ok(rules.into_iter().map(Law::SelfSimilar).collect());
         }
-        Ok(Vec::new())
     }
+    Ok(Vec::new())
 }
 
 fn rule(series: &Series<'_>, start: i64, end: i64, base: i64, residue: i64) -> Option<SelfSimilar> {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::sample::surprisal;
-use super::{Detector, Law, Quantity, Series, Subject, signed};
+use super::{Law, Quantity, Series, Subject, signed};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
@@ -33,38 +33,31 @@ impl Translation {
     }
 }
 
-pub(super) struct Translations;
-
 const MAX_SHIFT: i64 = 64;
 
-impl Detector for Translations {
-    fn detect(&self, series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
-        let Some(sides @ [_, _]) = series.sides else { return Ok(Vec::new()) };
-        let grid = Grid::new(series, sides);
-        let reach = grid.size.map(|side| (side / 3).min(MAX_SHIFT));
-        let shifts = (0..=reach[0])
-            .flat_map(|down| (-reach[1]..=reach[1]).map(move |across| [down, across]));
-        let mut shifts: Vec<_> = shifts.filter(|&shift| shift > [0, 0]).collect();
-        shifts.sort_by_key(|&[down, across]| (down + across.abs(), -across));
-        let mut found: Vec<Translation> = Vec::new();
-        for shift in shifts {
-            budget.poll()?;
-            // Two independent shifts generate all the others that matter.
-            let is_parallel =
-                found.iter().any(|known| known.shift[0] * shift[1] == known.shift[1] * shift[0]);
-            if found.len() < 2 && !is_parallel {
-                found.extend(grid.test(shift));
-            }
+pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
+    let Some(sides @ [_, _]) = series.sides else { return Ok(Vec::new()) };
+    let grid = Grid::new(series, sides);
+    let reach = grid.size.map(|side| (side / 3).min(MAX_SHIFT));
+    let shifts =
+        (0..=reach[0]).flat_map(|down| (-reach[1]..=reach[1]).map(move |across| [down, across]));
+    let mut shifts: Vec<_> = shifts.filter(|&shift| shift > [0, 0]).collect();
+    shifts.sort_by_key(|&[down, across]| (down + across.abs(), -across));
+    let mut found: Vec<Translation> = Vec::new();
+    for shift in shifts {
+        budget.poll()?;
+        // Two independent shifts generate all the others that matter.
+        let is_parallel =
+            found.iter().any(|known| known.shift[0] * shift[1] == known.shift[1] * shift[0]);
+        if found.len() < 2 && !is_parallel {
+            found.extend(grid.test(shift));
         }
-        let follows_from_values = |new: &Translation| {
-            series.found.iter().any(|pattern| matches!(&pattern.law, Law::Translation(old) if old.shift == new.shift && old.saltus == 0))
-        };
-        Ok(found
-            .into_iter()
-            .filter(|new| !follows_from_values(new))
-            .map(Law::Translation)
-            .collect())
     }
+    let follows_from_values = |new: &Translation| {
+        series.found.iter().any(|pattern| matches!(&pattern.law, Law::Translation(old) if old.shift == new.shift && old.saltus == 0))
+    };
+    found.retain(|new| !follows_from_values(new));
+    Ok(found.into_iter().map(Law::Translation).collect())
 }
 
 struct Grid<'a> {
@@ -82,12 +75,9 @@ impl<'a> Grid<'a> {
         let losing = (0..series.sample.len() as i64)
             .rev()
             .filter(|&index| series.sample.losing[index as usize] != 0);
-        Self {
-            series,
-            origin,
-            size,
-            first_checks: losing.map(|index| [index / size[1], index % size[1]]).take(64).collect(),
-        }
+        let first_checks =
+            losing.map(|index| [index / size[1], index % size[1]]).take(64).collect();
+        Self { series, origin, size, first_checks }
     }
 
     fn at(&self, [row, column]: [i64; 2]) -> Option<i64> {

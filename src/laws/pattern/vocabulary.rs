@@ -18,21 +18,14 @@ impl Vocabulary {
     const ALL_SUBSETS: usize = 4;
 
     pub fn new(names: &[String]) -> Self {
-        let coordinates: Vec<_> = names
-            .iter()
-            .enumerate()
-            .map(|(index, name)| Formula::coordinate(index, name))
-            .collect();
+        let coordinate = |index| Formula::coordinate(index, &names[index]);
+        let coordinates: Vec<_> = (0..names.len()).map(coordinate).collect();
         let mut bases = coordinates.clone();
         for group in Self::groups(&coordinates) {
             bases.extend([Formula::chain("+", &group), Formula::chain("^", &group)]);
             if group.len() == coordinates.len() {
-                bases.extend([
-                    smallest(&group),
-                    largest(&group),
-                    Formula::chain("|", &group),
-                    Formula::chain("&", &group),
-                ]);
+                bases.extend([smallest(&group), largest(&group)]);
+                bases.extend(["|", "&"].map(|symbol| Formula::chain(symbol, &group)));
             }
             if let [a, b] = &group[..] {
                 bases.push(b.infix("-", a));
@@ -93,19 +86,11 @@ impl Vocabulary {
 }
 
 pub(super) fn smallest(terms: &[Formula]) -> Formula {
-    if let [only] = terms {
-        only.clone()
-    } else {
-        Formula::call_all("min", terms, |a, b| Some(a.min(b)))
-    }
+    Formula::call_all("min", terms, |a, b| Some(a.min(b)))
 }
 
 pub(super) fn largest(terms: &[Formula]) -> Formula {
-    if let [only] = terms {
-        only.clone()
-    } else {
-        Formula::call_all("max", terms, |a, b| Some(a.max(b)))
-    }
+    Formula::call_all("max", terms, |a, b| Some(a.max(b)))
 }
 
 pub(super) fn distance(a: &Formula, b: &Formula) -> Formula {

@@ -135,15 +135,14 @@ impl<'a> TableGrowth<'a> {
     fn analyse(&mut self, solver: &mut Solver) -> Result<()> {
         let Some(mut found) = self.detect(self.tables.len() - 1, solver)? else { return Ok(()) };
         found.statements.retain(|statement| self.purpose.wants(statement, found.has_draw));
-        let mut refuted = None;
+
         let assigned = self.assign_doubts(&mut found, solver);
         if assigned.is_err() && self.found.is_some() {
             return assigned;
         }
         let is_refuted = |it: &Statement| it.doubt.as_ref().is_some_and(Doubt::is_refutation);
-        if found.statements.first().is_some_and(is_refuted) {
-            refuted = Some(found.statements.remove(0));
-        }
+        let refuted =
+            found.statements.first().is_some_and(is_refuted).then(|| found.statements.remove(0));
         found.statements.retain(|statement| !is_refuted(statement));
         (self.found, self.refuted) = (Some(found), refuted);
         assigned

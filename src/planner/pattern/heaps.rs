@@ -37,10 +37,10 @@ impl PatternSearch {
         heaps.heaps = first..=last;
         let period = period.map(|period| Period { start: period.start - first, ..period });
         // The search for the period may have used up the time.
-        let found =
+        let (found, searched) =
             solver.within(solver.budget.untimed(), |solver| self.laws(&heaps, period, solver));
         let names = vec![self.table.family.names(false)[0].to_owned()];
-        let (found, searched) = found;
+
         let state = |pattern: Pattern| {
             let theorem = theorem.filter(|_| follows_from(period, &pattern, last - first + 1));
             Statement { theorem, ..self.statement(pattern, &names, &[], job, solver.play) }
@@ -59,15 +59,8 @@ impl PatternSearch {
                 *doubt = constant.clone().or(is_untested.then_some(Doubt::Untested));
             }
         }
-        (
-            Some(Patterns {
-                statements,
-                extent,
-                has_draw: false,
-                has_values: !self.table.outcomes_only,
-            }),
-            sought.and(searched),
-        )
+        let has_values = !self.table.outcomes_only;
+        (Some(Patterns { statements, extent, has_draw: false, has_values }), sought.and(searched))
     }
 
     /// The engine's `period` of the values, and the other laws that all of `heaps` obey.

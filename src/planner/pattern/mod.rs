@@ -193,15 +193,8 @@ impl PatternSearch {
         found.retain(|it| !(has_formula && it.of == Quantity::Outcome && it.law.is_constant()));
         let state = |pattern| self.statement(pattern, &sample.names, fixed, job, solver.play);
         let statements = found.into_iter().map(state).collect();
-        (
-            Some(Patterns {
-                statements,
-                extent: Extent::of(sample),
-                has_draw: *has_draw,
-                has_values: !sample.values.is_empty(),
-            }),
-            searched,
-        )
+        let (extent, has_values) = (Extent::of(sample), !sample.values.is_empty());
+        (Some(Patterns { statements, extent, has_draw: *has_draw, has_values }), searched)
     }
 
     /// Writes the claim, with the value of each variable that is fixed or swept in its place.

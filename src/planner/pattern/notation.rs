@@ -1,6 +1,7 @@
 //! Edits the text of a position: to write a claim about it, or to make a family of it.
 
 use crate::position::Term;
+use crate::rules::MODULES;
 
 /// The text in pieces: words, numbers, quoted strings and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
@@ -90,7 +91,7 @@ pub(super) fn free_names(
 ) -> Vec<String> {
     const WORDS: [&str; 10] =
         ["True", "False", "None", "and", "or", "not", "if", "else", "in", "is"];
-    const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
+
     let tokens = tokens(text);
     let mut names = Vec::new();
     if has_inner_scope(&tokens) {

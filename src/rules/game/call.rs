@@ -8,7 +8,7 @@ use crate::rules::module::Module;
 /// The game's name, and its state followed by all its rules, if it is of a file that `scope` loaded.
 pub(crate) fn call_of(scope: &Scope, part: &Part) -> Option<(String, Vec<Term>)> {
     let (module, state) = part.downcast::<Module>().filter(|(it, _)| scope.has_loaded(it))?;
-    let (name, arguments) = module.call(state.key().ok()?);
+    let (name, arguments) = module.call(state.key()?);
     Some((name.to_owned(), arguments))
 }
 

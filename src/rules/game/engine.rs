@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::State;
+use super::{State, StateView};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit, VisitRanked};
 use crate::base::error::Result;
@@ -38,15 +38,15 @@ struct Shortcuts {
 
 impl Shortcut<State> for Shortcuts {
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        match state.key() {
-            Ok(key) => self.compiler.value(key, budget),
-            Err(part) => self.foreign.value(part, budget),
+        match state.view() {
+            StateView::Key(key) => self.compiler.value(key, budget),
+            StateView::Foreign(part) => self.foreign.value(part, budget),
         }
     }
 
     /// Compiled code cannot get past a cycle.
     fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        state.key().err().map_or(Ok(None), |part| self.foreign.value(part, budget))
+        if let State::Foreign(part) = state { self.foreign.value(part, budget) } else { Ok(None) }
     }
 }
 

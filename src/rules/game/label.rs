@@ -29,7 +29,7 @@ pub(crate) fn options_with_labels(
     found: &mut Vec<Option<String>>,
     visit: Visit<'_, Part>,
 ) -> Walk {
-    let Some((module, Ok(key))) = part.downcast::<Module>().map(|(it, state)| (it, state.key()))
+    let Some((module, Some(key))) = part.downcast::<Module>().map(|(it, state)| (it, state.key()))
     else {
         return part.options(budget, visit);
     };
@@ -46,10 +46,13 @@ pub(super) fn find(
     to: &[State],
     budget: &Budget,
 ) -> Result<Option<String>> {
-    if let Some(label) = module.label_by_theorem(from, to) {
-        return Ok(label);
+    if let Some((theorem, from)) = module.theorem(from)
+        && let Some(to) =
+            to.iter().map(|it| module.numbers(&*theorem, it)).collect::<Option<Vec<_>>>()
+    {
+        return Ok(theorem.label(&from, &to));
     }
-    let Ok(key) = from.key() else { return Ok(None) };
+    let Some(key) = from.key() else { return Ok(None) };
     let mut found = Vec::new();
     let labels = Some(Labels { found: &mut found, of_all: false });
     game::completed(walk::walk_labelling(module, key, budget, labels, |parts| {

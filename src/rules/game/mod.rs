@@ -29,7 +29,7 @@ pub(super) use function::GameFunction;
 pub(crate) use label::{label_of, options_with_labels};
 pub(super) use registry::Registry;
 pub(super) use state::State;
-use state::{Decoder, Encoder};
+use state::{Decoder, Encoder, StateView};
 pub(super) use walk::{HOW_TO_END, returned_no_options};
 
 impl State {
@@ -89,18 +89,18 @@ impl Game for Module {
     #[inline]
     fn options(&self, state: &State, options: &mut impl Options<State>) -> Walk {
         let budget = options.budget().clone();
-        match state.key() {
-            Ok(key) => walk::walk(self, key, &budget, |parts| options.sum(parts)),
-            Err(part) => part.options(&budget, &mut |pieces| {
+        match state.view() {
+            StateView::Key(key) => walk::walk(self, key, &budget, |parts| options.sum(parts)),
+            StateView::Foreign(part) => part.options(&budget, &mut |pieces| {
                 options.sum(&pieces.iter().cloned().map(State::Foreign).collect::<Vec<_>>())
             }),
         }
     }
 
     fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut arguments = match state.key() {
-            Ok(key) => Decoder { rest: key, registry: &self.registry },
-            Err(part) => return write!(f, "{part}"),
+        let mut arguments = match state.view() {
+            StateView::Key(key) => Decoder { rest: key, registry: &self.registry },
+            StateView::Foreign(part) => return write!(f, "{part}"),
         };
         let variant = self.registry.variant(arguments.number() as usize);
         let function = &self.games[variant.game].function;
@@ -152,7 +152,7 @@ impl Ruleset for Module {
     }
 
     fn foreign(&self, state: &State) -> Option<Part> {
-        state.key().err().cloned()
+        if let State::Foreign(part) = state { Some(part.clone()) } else { None }
     }
 
     fn adopt(&self, part: &Part) -> Option<State> {

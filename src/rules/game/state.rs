@@ -49,6 +49,13 @@ pub(crate) enum State {
     Foreign(Part),
 }
 
+/// A [`State`], whichever way its key is stored.
+#[derive(Debug)]
+pub(crate) enum StateView<'a> {
+    Key(&'a [u8]),
+    Foreign(&'a Part),
+}
+
 const _: () = assert!(size_of::<State>() <= 24);
 
 impl State {
@@ -64,30 +71,34 @@ impl State {
         }
     }
 
-    /// The key of a state of the file's own, or else the foreign part.
     #[inline]
-    pub fn key(&self) -> Result<&[u8], &Part> {
+    pub fn view(&self) -> StateView<'_> {
         match self {
-            Self::Short(padded, len) => Ok(&padded[..usize::from(*len)]),
-            Self::Long(key) => Ok(key),
-            Self::Foreign(part) => Err(part),
+            Self::Short(padded, len) => StateView::Key(&padded[..usize::from(*len)]),
+            Self::Long(key) => StateView::Key(key),
+            Self::Foreign(part) => StateView::Foreign(part),
         }
+    }
+
+    /// The key, unless the state is foreign.
+    pub fn key(&self) -> Option<&[u8]> {
+        if let StateView::Key(key) = self.view() { Some(key) } else { None }
     }
 }
 
 impl Hash for State {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match self.key() {
-            Ok(key) => hasher.write(key),
-            Err(part) => part.hash(hasher),
+        match self.view() {
+            StateView::Key(key) => hasher.write(key),
+            StateView::Foreign(part) => part.hash(hasher),
         }
     }
 }
 
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.key().fmt(f)
+        self.view().fmt(f)
     }
 }
 

@@ -14,15 +14,8 @@ use crate::rules::module::Module;
 use crate::rules::object::{Items, Object};
 
 impl Module {
-    /// The name of a move, if a theorem covers it.
-    pub(super) fn label_by_theorem(&self, from: &State, to: &[State]) -> Option<Option<String>> {
-        let (theorem, from) = self.theorem(from)?;
-        let to = to.iter().map(|piece| self.numbers(&*theorem, piece));
-        Some(theorem.label(&from, &to.collect::<Option<Vec<_>>>()?))
-    }
-
     pub(super) fn numbers(&self, theorem: &dyn Theorem, state: &State) -> Option<Numbers> {
-        theorem.read(&self.call(state.key().ok()?).1)
+        theorem.read(&self.call(state.key()?).1)
     }
 
     /// The state with these numbers and the rules of `from`.
@@ -46,6 +39,13 @@ pub(super) struct TheoremEngine {
     has_searched: bool,
 }
 
+/// What the theorem says of a state.
+enum Verdict {
+    Value(Nimber),
+    Nonzero,
+    NotCovered,
+}
+
 impl TheoremEngine {
     /// `search` itself, unless the file has a theorem.
     pub fn before(module: Arc<Module>, search: Box<dyn Engine<State>>) -> Box<dyn Engine<State>> {
@@ -59,9 +59,9 @@ impl TheoremEngine {
         self.module.numbers(&*self.theorem, state)
     }
 
-    /// The inner `None`: the value is only known not to be 0.
-    fn proved(&mut self, state: &State, budget: &Budget) -> Result<Option<Option<Nimber>>> {
-        self.numbers(state).map(|numbers| self.theorem.value(&numbers, budget)).transpose()
+    fn proved(&mut self, state: &State, budget: &Budget) -> Result<Verdict> {
+        let Some(numbers) = self.numbers(state) else { return Ok(Verdict::NotCovered) };
+        Ok(self.theorem.value(&numbers, budget)?.map_or(Verdict::Nonzero, Verdict::Value))
     }
 
     fn search(&mut self) -> &mut dyn Engine<State> {
@@ -87,31 +87,33 @@ impl Engine<State> for TheoremEngine {
     }
 
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Value> {
-        match self.proved(state, budget)?.flatten() {
-            Some(value) => Ok(value.into()),
-            None => self.search().value(state, budget),
+        match self.proved(state, budget)? {
+            Verdict::Value(value) => Ok(value.into()),
+            _ => self.search().value(state, budget),
         }
     }
 
     fn outcome(&mut self, state: &State, budget: &Budget) -> Result<Outcome> {
         match self.proved(state, budget)? {
-            Some(Some(Nimber::ZERO)) => Ok(Outcome::P),
-            Some(_) => Ok(Outcome::N),
-            None => self.search().outcome(state, budget),
+            Verdict::Value(Nimber::ZERO) => Ok(Outcome::P),
+            Verdict::Value(_) | Verdict::Nonzero => Ok(Outcome::N),
+            Verdict::NotCovered => self.search().outcome(state, budget),
         }
     }
 
     fn is_worth(&mut self, state: &State, target: Nimber, budget: &Budget) -> Result<bool> {
         match self.proved(state, budget)? {
-            Some(value) if value.is_some() || target == Nimber::ZERO => Ok(value == Some(target)),
+            Verdict::Value(value) => Ok(value == target),
+            Verdict::Nonzero if target == Nimber::ZERO => Ok(false),
             _ => self.search().is_worth(state, target, budget),
         }
     }
 
     fn recall(&mut self, state: &State, budget: &Budget) -> Result<Recall> {
         match self.proved(state, budget)? {
-            Some(value) => Ok(Recall { value, size: 0 }),
-            None => self.search().recall(state, budget),
+            Verdict::Value(value) => Ok(Recall { value: Some(value), size: 0 }),
+            Verdict::Nonzero => Ok(Recall { value: None, size: 0 }),
+            Verdict::NotCovered => self.search().recall(state, budget),
         }
     }
 
@@ -132,7 +134,7 @@ impl Engine<State> for TheoremEngine {
         budget: &Budget,
         visit: VisitRanked<'_, State>,
     ) -> Walk {
-        // One copy works, while another writes down what it finds.
+        // `self.theorem` is borrowed while it finds options, so a second one turns them into states.
         let covered = self.module.theorem(state).filter(|(theorem, numbers)| {
             target == Nimber::ZERO || theorem.proves(numbers) == Proves::Values
         });

@@ -147,7 +147,7 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
     fn not_an_option(&self, found: &Object, written: Option<&str>) -> Error {
         let Function { name, parameters, .. } = self.game.expect("its body is running");
         let error = found.is_not("a position to move to");
-        let is_position = |item: &Object| matches!(item, Object::Position(_));
+
         let help = match found {
             Object::None => {
                 "to end the game, write `return`; to move to no game at all, `yield 0`".into()
@@ -161,7 +161,7 @@ impl<V: FnMut(&[State]) -> Walk> Walker<'_, '_, V> {
             Object::Tuple(pair) if matches!(pair[..], [Object::Int(_), Object::Position(_)]) => {
                 "a label is a string: `yield f\"take {k}\", position`".into()
             }
-            _ if found.with_items(|items| items.iter().any(is_position)) == Some(true) => {
+            _ if found.has_position() => {
                 "join the parts of one option with `+`; for several options, write `yield from`"
                     .into()
             }

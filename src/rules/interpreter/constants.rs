@@ -23,7 +23,7 @@ use crate::rules::syntax::tree::{Call, Expr, For, Function, Kind, Stmt, Target};
 /// The absolute values of the constants in the rules of `part`, if those are in a rule file.
 pub(crate) fn constants_of(part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {
     let Some((module, state)) = part.downcast::<Module>() else { return Ok(BTreeSet::new()) };
-    let Ok(key) = state.key() else { return Ok(BTreeSet::new()) };
+    let Some(key) = state.key() else { return Ok(BTreeSet::new()) };
     let (instance, (variant, _)) = (Instance::of(module, budget)?, module.registry.decode(key));
     let game = instance.game(&module.games[instance.game_of(variant, module)])?;
     let mut slots = Slots::from_elem(Object::Unbound, game.closure.function.parameters.state());

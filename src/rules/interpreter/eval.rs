@@ -294,7 +294,7 @@ pub(super) fn local(frame: &Frame, slot: Slot) -> Result<Object> {
 }
 
 #[cold]
-fn unbound(name: &str) -> Error {
+pub(in crate::rules) fn unbound(name: &str) -> Error {
     Error::input(format!("`{name}` is used before it is given a value"))
 }
 

@@ -31,11 +31,12 @@ use crate::base::stack;
 use crate::base::value::Play;
 pub(super) use call::{Arguments, Callable, Closure, Keywords};
 pub(crate) use constants::constants_of;
+pub(super) use eval::unbound;
 use exec::Resume;
 pub(super) use fold::Fold;
 use int_expr::IntEvaluator;
 pub(super) use iterate::{Iter, Stream};
-pub(super) use subscript::{clamp_index, set_item, slice_indices};
+pub(super) use subscript::{clamp_index, get_item, set_item, slice_indices};
 
 /// How deeply calls may nest.
 const MAX_CALL_DEPTH: u32 = 20_000;

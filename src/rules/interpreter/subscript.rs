@@ -48,10 +48,6 @@ impl Interpreter<'_> {
         }
         Ok((sequence, bounds))
     }
-
-    pub fn item(&self, owner: &Object, index: &Object) -> Result<Object> {
-        get_item(owner, index)
-    }
 }
 
 /// Where `index` points among `len` items. A negative one counts from the end.

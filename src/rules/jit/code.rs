@@ -5,7 +5,8 @@
 use std::sync::Mutex;
 
 use cranelift_codegen::Context;
-use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_codegen::ir::{AbiParam, Signature, Type};
+use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
@@ -109,4 +110,12 @@ impl Code {
     pub fn walk(&self) -> WalkFn {
         self.walk
     }
+}
+
+/// The signature of a function whose parameters and result all have the type `of`.
+pub fn uniform_signature(convention: CallConv, of: Type, parameters: usize) -> Signature {
+    let mut signature = Signature::new(convention);
+    signature.params.resize(parameters, AbiParam::new(of));
+    signature.returns.push(AbiParam::new(of));
+    signature
 }

@@ -68,7 +68,7 @@ impl Shape {
     }
 
     pub fn fixed(state: &State, registry: &Registry) -> Object {
-        state.key().ok().and_then(|key| registry.decode(key).1.next()).unwrap_or_default()
+        state.key().and_then(|key| registry.decode(key).1.next()).unwrap_or_default()
     }
 }
 

@@ -13,7 +13,7 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::JitError;
-use super::code::CodeMemory;
+use super::code::{CodeMemory, uniform_signature};
 use super::search::Shared;
 
 /// It takes a pointer to [`Shared`] and a callback, and stores the callback's result in `reply`.
@@ -43,10 +43,7 @@ fn compile() -> Result<(CodeMemory, usize), JitError> {
     builder.switch_to_block(entry);
     let (shared, function) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
 
-    let mut callee = Signature::new(target.default_call_conv);
-    callee.params.push(AbiParam::new(I64));
-    callee.returns.push(AbiParam::new(I64));
-    let callee = builder.import_signature(callee);
+    let callee = builder.import_signature(uniform_signature(target.default_call_conv, I64, 1));
     let call = builder.ins().call_indirect(callee, function, &[shared]);
     let (reply, offset) = (builder.inst_results(call)[0], offset_of!(Shared, reply) as i32);
     builder.ins().store(MemFlagsData::trusted(), reply, shared, offset);

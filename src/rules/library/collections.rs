@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{MANY, Native, builtins, method, native};
 use crate::base::error::{Error, Result};
-use crate::rules::interpreter::{Arguments, Interpreter, Iter, clamp_index};
+use crate::rules::interpreter::{Arguments, Interpreter, Iter, clamp_index, get_item};
 use crate::rules::object::{Dict, Items, Object, SortedSet, View, ViewKind, order};
 use crate::rules::syntax::tree::BinaryOp;
 
@@ -93,7 +93,7 @@ fn index(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     found.map(|at| Object::size(start + at)).ok_or_else(|| absent(a))
 }
 
-fn absent(a: Arguments) -> Error {
+pub fn absent(a: Arguments) -> Error {
     Error::input(format!("{} is not in {}", a[1].brief(), a[0].brief()))
 }
 
@@ -130,12 +130,12 @@ fn insert(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     change_list(&a[0], |items| items.insert(at, a[2].copy()))
 }
 
-fn pop(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+fn pop(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     let items = list(&a[0])?;
     let Some(index) = a.get(1) else {
         return items.borrow_mut().pop().ok_or_else(|| nothing_to_pop(&a[0]));
     };
-    vm.item(&a[0], index)?;
+    get_item(&a[0], index)?;
     let at = clamp_index(index.small_integer()?, items.borrow().len());
     Ok(items.borrow_mut().remove(at))
 }

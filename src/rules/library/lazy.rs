@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{MANY, Native, native};
 use crate::base::error::{Error, Result};
-use crate::rules::interpreter::{Arguments, Interpreter, Iter, Stream};
+use crate::rules::interpreter::{Arguments, Interpreter, Iter, Stream, get_item};
 use crate::rules::object::{Items, Object};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -86,7 +86,7 @@ fn map(_: &mut Interpreter, a: Arguments) -> Result<Object> {
 pub fn passes(vm: &mut Interpreter, test: &Object, item: &Object) -> Result<bool> {
     match test {
         Object::None => Ok(item.truth()),
-        _ => Ok(vm.call(test, std::slice::from_ref(item))?.truth()),
+        _ => vm.holds(test, std::slice::from_ref(item)),
     }
 }
 
@@ -109,12 +109,12 @@ fn reversed(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
         other => return Err(other.is_not("a sequence")),
     };
     let mut left = sequence.len().unwrap_or(0);
-    Ok(Stream::from_fn(move |vm| {
+    Ok(Stream::from_fn(move |_| {
         if left == 0 || Some(left) > sequence.len() {
             return Ok(None);
         }
         left -= 1;
-        vm.item(&sequence, &i128::from(left).into()).map(Some)
+        get_item(&sequence, &i128::from(left).into()).map(Some)
     }))
 }
 

@@ -20,7 +20,7 @@ use crate::base::error::{Error, Result};
 pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
 /// The modules that a rule file may import, besides `grundy.games`.
-pub(super) const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
+pub(crate) const MODULES: [&str; 5] = ["grundy", "math", "itertools", "functools", "operator"];
 
 type Body = fn(&mut Interpreter, Arguments) -> Result<Object>;
 

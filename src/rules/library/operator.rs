@@ -2,7 +2,7 @@
 
 use super::{MANY, Native, builtins, native};
 use crate::base::error::Result;
-use crate::rules::interpreter::{Arguments, Callable, Interpreter};
+use crate::rules::interpreter::{Arguments, Callable, Interpreter, get_item};
 use crate::rules::object::{Items, Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, UnaryOp};
 
@@ -33,7 +33,7 @@ pub static FUNCTIONS: &[Native] = &[
     native("abs", 1..=1, builtins::abs),
     native("not_", 1..=1, |_, a| Ok((!a[0].truth()).into())),
     native("truth", 1..=1, |_, a| Ok(a[0].truth().into())),
-    native("getitem", 2..=2, |vm, a| vm.item(&a[0], &a[1])),
+    native("getitem", 2..=2, |_, a| get_item(&a[0], &a[1])),
     native("itemgetter", 1..=MANY, item_getter),
 ];
 
@@ -49,7 +49,7 @@ fn item_getter(_: &mut Interpreter, a: Arguments) -> Result<Object> {
     static PICK: Native = native("itemgetter", 2..=2, |vm, a| {
         let indices = vm.collect(&a[0])?;
         let mut items =
-            indices.iter().map(|index| vm.item(&a[1], index)).collect::<Result<Items>>()?;
+            indices.iter().map(|index| get_item(&a[1], index)).collect::<Result<Items>>()?;
         Ok(if items.len() == 1 { items.remove(0) } else { Object::tuple(items) })
     });
     Ok(Callable::partial(Object::Native(&PICK), &[Object::tuple(a.positional)]))

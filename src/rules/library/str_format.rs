@@ -1,7 +1,7 @@
 //! `str.format` and `str.format_map`.
 
 use crate::base::error::{Error, Result};
-use crate::rules::interpreter::{Arguments, Interpreter};
+use crate::rules::interpreter::{Arguments, Interpreter, get_item};
 use crate::rules::object::{Object, format_field};
 
 pub fn format(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
@@ -15,7 +15,7 @@ pub fn format(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
 }
 
 pub fn format_map(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
-    let named = |name: &str| vm.item(&a[1], &name.into());
+    let named = |name: &str| get_item(&a[1], &name.into());
     Formatter::new(vm, &[], &named).render(a[0].text()?, 0).map(Object::from)
 }
 
@@ -64,7 +64,7 @@ impl<'a, 'vm> Formatter<'a, 'vm> {
         let mut value = self.value(name)?;
         while let Some((key, after)) = rest.strip_prefix('[').and_then(|it| it.split_once(']')) {
             let key = number(key).map_or_else(|| key.into(), Object::size);
-            (value, rest) = (self.vm.item(&value, &key)?, after);
+            (value, rest) = (get_item(&value, &key)?, after);
         }
         let (conversion, spec) = rest.split_once(':').unwrap_or((rest, ""));
         if !["", "!r", "!s", "!a"].contains(&conversion) {

@@ -1,7 +1,8 @@
 //! The methods of strings.
 
+use super::collections::absent;
 use super::{ANY_KEYWORD, MANY, Native, method, str_format};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::rules::interpreter::{Arguments, Interpreter, clamp_index};
 use crate::rules::object::{Items, Object, format_field};
 
@@ -115,8 +116,7 @@ fn search(a: Arguments, from_the_end: bool) -> Result<Option<usize>> {
 }
 
 fn index(a: Arguments, from_the_end: bool) -> Result<Object> {
-    let absent = || Error::input(format!("{} is not in {}", a[1].brief(), a[0].brief()));
-    search(a, from_the_end)?.map(Object::size).ok_or_else(absent)
+    search(a, from_the_end)?.map(Object::size).ok_or_else(|| absent(a))
 }
 
 fn has_end(a: Arguments, test: fn(&str, &str) -> bool) -> Result<Object> {

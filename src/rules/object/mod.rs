@@ -257,6 +257,12 @@ impl Object {
         }
     }
 
+    /// Whether it is a tuple, list or set with a position among its items.
+    pub fn has_position(&self) -> bool {
+        self.with_items(|items| items.iter().any(|it| matches!(it, Self::Position(_))))
+            == Some(true)
+    }
+
     /// Calls `read` with the items of a tuple, list or set. It must not run the program's code.
     #[inline]
     pub fn with_items<T>(&self, read: impl FnOnce(&[Self]) -> T) -> Option<T> {

@@ -51,7 +51,7 @@ impl Lowerer<'_> {
                 let declares = callee.ends_with("TypeVar") || callee.ends_with("NewType");
                 Ok(declares && this.names_type(&call.func)?)
             }
-            _ => Ok(this.is_builtin_type(expr) || this.is_annotation(expr)?),
+            _ => this.names_type(expr),
         })
     }
 

@@ -1,6 +1,6 @@
 //! A constant plus multiples of one or two features: `v2(n) + 1`, `2 * n + 1 - n.bit_count() % 2`.
 
-use super::simplest;
+use super::{pairs, simplest};
 use crate::laws::pattern::formula::Formula;
 use crate::laws::pattern::probe::{Column, Probe};
 
@@ -9,12 +9,9 @@ pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
         return None;
     }
     let features = &probe.features;
-    let pairs = features
-        .iter()
-        .enumerate()
-        .flat_map(|(index, f)| features[..index].iter().map(move |g| (g, f)));
+
     simplest(features.iter().filter_map(|f| one(probe, f)))
-        .or_else(|| simplest(pairs.filter_map(|(f, g)| two(probe, f, g))))
+        .or_else(|| simplest(pairs(features).filter_map(|[f, g]| two(probe, f, g))))
 }
 
 /// The change in `numbers` from the first point to point `index`.

@@ -1,7 +1,7 @@
 //! P-positions given by equations, congruences and linear inequalities, joined by `and` or by `or`:
 //! `abs(x - y) <= 1`, `a % 2 == 0 and b % 2 == 0`, `n % (k + 1) == 1`.
 
-use super::simplest;
+use super::{pairs, simplest};
 use crate::laws::pattern::formula::Formula;
 use crate::laws::pattern::probe::{Column, Probe};
 use crate::laws::pattern::vocabulary::{largest, smallest};
@@ -30,13 +30,8 @@ pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
 
 /// The comparisons of two coordinates that keep all the P-positions, or else admit no others.
 fn comparisons(probe: &Probe<'_>, keeps_losing: bool) -> Vec<Atom> {
-    let coordinates = &probe.vocabulary.coordinates;
-    let pairs = coordinates
-        .iter()
-        .enumerate()
-        .flat_map(|(index, b)| coordinates[..index].iter().map(move |a| (a, b)));
-    let conditions =
-        pairs.flat_map(|(a, b)| ["==", "!=", "<=", ">=", ">"].map(|symbol| a.infix(symbol, b)));
+    let conditions = pairs(&probe.vocabulary.coordinates)
+        .flat_map(|[a, b]| ["==", "!=", "<=", ">=", ">"].map(|symbol| a.infix(symbol, b)));
     let atom = |condition: Formula| {
         let mut false_positives = 0;
         for (point, &target) in probe.points.iter().zip(&probe.targets) {
@@ -67,12 +62,8 @@ fn lines(probe: &Probe<'_>) -> Vec<Formula> {
 fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom> {
     const MAX_MODULUS: i128 = 64;
     let of_kind = |losing: bool| {
-        column
-            .values
-            .iter()
-            .zip(&probe.targets)
-            .filter(move |(_, target)| (**target != 0) == losing)
-            .map(|(x, _)| *x)
+        let points = column.values.iter().zip(&probe.targets);
+        points.filter(move |(_, target)| (**target != 0) == losing).map(|(x, _)| *x)
     };
     let (Some(least), Some(most)) = (of_kind(keeps_losing).min(), of_kind(keeps_losing).max())
     else {
@@ -108,9 +99,7 @@ fn atoms(probe: &Probe<'_>, column: &Column<'_>, keeps_losing: bool) -> Vec<Atom
 fn cover(atoms: &[Atom]) -> Option<Vec<Formula>> {
     const MAX_CONDITIONS: usize = 5;
     let singles = atoms.iter().filter(|atom| atom.false_positives == 0).map(|atom| vec![atom]);
-    let pairs =
-        atoms.iter().enumerate().flat_map(|(index, b)| atoms[..index].iter().map(move |a| [a, b]));
-    let pairs = pairs
+    let pairs = pairs(atoms)
         .filter(|[a, b]| {
             a.false_positives & b.false_positives == 0
                 && a.false_positives != 0

@@ -31,3 +31,8 @@ fn constant(probe: &Probe<'_>) -> Option<Formula> {
 fn simplest(formulas: impl IntoIterator<Item = Formula>) -> Option<Formula> {
     formulas.into_iter().min_by_key(|formula| formula.size)
 }
+
+/// Each two of `items`, the earlier first.
+fn pairs<T>(items: &[T]) -> impl Iterator<Item = [&T; 2]> {
+    items.iter().enumerate().flat_map(move |(index, b)| items[..index].iter().map(move |a| [a, b]))
+}

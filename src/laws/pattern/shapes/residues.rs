@@ -11,12 +11,8 @@ const MAX_ENTRIES: i128 = 16;
 
 /// A base, counted up or down in steps of some length, modulo one more than the largest value.
 pub(super) fn shifted(probe: &Probe<'_>) -> Option<Formula> {
-    let modulus = probe
-        .region()
-        .map(|(_, target)| target)
-        .max()
-        .filter(|&largest| largest > 0 && !probe.is_truth())?
-        + 1;
+    let largest = probe.region().map(|(_, target)| target).max();
+    let modulus = largest.filter(|&largest| largest > 0 && !probe.is_truth())? + 1;
     let mut formulas = Vec::new();
     for column in probe.vocabulary.bases.iter().filter_map(|base| probe.column(base)) {
         for (sign, step) in
@@ -27,12 +23,8 @@ pub(super) fn shifted(probe: &Probe<'_>) -> Option<Formula> {
                     .rem_euclid(modulus * step)
             });
             for offset in offsets {
-                if probe.matches(
-                    column
-                        .values
-                        .iter()
-                        .map(|x| (sign * x + offset).div_euclid(step).rem_euclid(modulus)),
-                ) {
+                let at = |x: &i128| (sign * x + offset).div_euclid(step).rem_euclid(modulus);
+                if probe.matches(column.values.iter().map(at)) {
                     let counted = if sign > 0 {
                         column.formula.with("+", offset)
                     } else {
@@ -48,14 +40,8 @@ pub(super) fn shifted(probe: &Probe<'_>) -> Option<Formula> {
 
 /// Any function of the remainder of one base, or of the remainders of both coordinates.
 pub(super) fn tabulated(probe: &Probe<'_>) -> Option<Formula> {
-    let mut keys: Vec<Vec<(&Formula, i128)>> = Vec::new();
-    keys.extend(
-        probe
-            .vocabulary
-            .bases
-            .iter()
-            .flat_map(|base| (2..=MAX_ENTRIES).map(move |modulus| vec![(base, modulus)])),
-    );
+    let by_base = |base| (2..=MAX_ENTRIES).map(move |modulus| vec![(base, modulus)]);
+    let mut keys: Vec<_> = probe.vocabulary.bases.iter().flat_map(by_base).collect();
     if let [a, b] = &probe.vocabulary.coordinates[..] {
         keys.extend((2..=4).flat_map(|i| (2..=4).map(move |j| vec![(a, i), (b, j)])));
     }

@@ -39,16 +39,10 @@ fn xor_by_elimination(probe: &Probe<'_>) -> Option<Formula> {
         let reduced = reduce(Combination { values: column.values, terms }, &basis);
         basis.extend(reduced.pivot().map(|pivot| (pivot, reduced)));
     }
-    let rest = reduce(
-        Combination { values: probe.targets.clone(), terms: vec![false; functions.len()] },
-        &basis,
-    );
-    let terms: Vec<_> = functions
-        .into_iter()
-        .zip(&rest.terms)
-        .filter(|(_, is_used)| **is_used)
-        .map(|(term, _)| term.clone())
-        .collect();
+    let target = Combination { values: probe.targets.clone(), terms: vec![false; functions.len()] };
+    let rest = reduce(target, &basis);
+    let used = functions.into_iter().zip(&rest.terms).filter(|(_, is_used)| **is_used);
+    let terms: Vec<_> = used.map(|(term, _)| term.clone()).collect();
     (rest.pivot().is_none() && (2..=MAX_TERMS).contains(&terms.len()))
         .then(|| Formula::chain("^", &terms))
 }
@@ -64,28 +58,21 @@ type Pivot = (usize, i128);
 
 impl Combination {
     fn pivot(&self) -> Option<Pivot> {
-        self.values
-            .iter()
-            .enumerate()
-            .find(|(_, value)| **value != 0)
-            .map(|(point, value)| (point, value & -value))
+        let (point, value) = self.values.iter().enumerate().find(|(_, value)| **value != 0)?;
+        Some((point, value & -value))
     }
 }
 
 fn reduce(mut combination: Combination, basis: &[(Pivot, Combination)]) -> Combination {
     for ((point, bit), row) in basis {
         if combination.values[*point] & bit != 0 {
-            combination
-                .values
-                .iter_mut()
-                .zip(&row.values)
-                .for_each(|(value, other)| *value ^= other);
-            combination
-                .terms
-                .iter_mut()
-                .zip(&row.terms)
-                .for_each(|(is_used, other)| *is_used ^= other);
+            xor_into(&mut combination.values, &row.values);
+            xor_into(&mut combination.terms, &row.terms);
         }
     }
     combination
+}
+
+fn xor_into<T: Copy + std::ops::BitXorAssign>(row: &mut [T], other: &[T]) {
+    row.iter_mut().zip(other).for_each(|(item, &other)| *item ^= other);
 }

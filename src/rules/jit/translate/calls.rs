@@ -116,16 +116,6 @@ impl<'a, 'b> Translator<'a, 'b> {
         Ok(CallArguments { positional, keywords: keywords.collect::<Translated<_>>()? })
     }
 
-    /// The value of each parameter of `closure` in `call`.
-    pub(super) fn parameters(
-        &mut self,
-        scope: &Inlined,
-        call: &Call,
-        closure: &Closure,
-    ) -> Translated<Vec<Val>> {
-        bind(closure, self.given(scope, call)?)
-    }
-
     /// The generator function that `callee` names, if it names one.
     pub(super) fn generator_function(&self, callee: &Expr) -> Option<Rc<Closure>> {
         let Kind::Global(slot) = callee.kind else { return None };
@@ -191,7 +181,7 @@ fn counts_ones<'e>(call: &Call, owner: &'e Expr, method: &str) -> Option<&'e Exp
 }
 
 /// Binds arguments as the interpreter does, by handing it a numbered token in place of each.
-fn bind(closure: &Closure, given: CallArguments) -> Translated<Vec<Val>> {
+pub fn bind(closure: &Closure, given: CallArguments) -> Translated<Vec<Val>> {
     let mut values = given.positional;
     let token = |number: usize| Object::Cell(Rc::new(RefCell::new(Object::size(number))));
     let mut slots: Slots = (0..values.len()).map(token).collect();

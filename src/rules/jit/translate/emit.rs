@@ -4,12 +4,12 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, AbiParam, Block, InstBuilder, MemFlagsData, Signature, Type};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type};
 use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 
 use super::value::Int;
-use crate::rules::jit::code::Constants;
+use crate::rules::jit::code::{Constants, uniform_signature};
 use crate::rules::jit::search::{self, Shared};
 use crate::rules::jit::table::SOLVED;
 use crate::rules::jit::trampoline;
@@ -34,7 +34,7 @@ pub struct Emitter<'b> {
 impl<'b> Emitter<'b> {
     pub fn new(mut builder: FunctionBuilder<'b>, target: TargetFrontendConfig) -> Self {
         let convention = target.default_call_conv;
-        builder.func.signature = signature(convention, I64, 1);
+        builder.func.signature = uniform_signature(convention, I64, 1);
         let [entry, stop] = [(); 2].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
@@ -119,7 +119,7 @@ impl<'b> Emitter<'b> {
 
     /// Calls a function of this crate that takes two values of type `of` and returns one.
     pub fn call(&mut self, function: *const (), of: Type, arguments: [ir::Value; 2]) -> ir::Value {
-        let signature = self.builder.import_signature(signature(self.convention, of, 2));
+        let signature = self.builder.import_signature(uniform_signature(self.convention, of, 2));
         let address = self.number(function.expose_provenance() as i64);
         let call = self.ins().call_indirect(signature, address, &arguments);
         self.builder.inst_results(call)[0]
@@ -192,11 +192,4 @@ impl<'b> Emitter<'b> {
         let address = self.ins().iadd(start, offset);
         Int::between(self.ins().load(I64, MemFlagsData::trusted(), address, 0), low, high)
     }
-}
-
-fn signature(convention: CallConv, of: Type, parameters: usize) -> Signature {
-    let mut signature = Signature::new(convention);
-    signature.params.resize(parameters, AbiParam::new(of));
-    signature.returns.push(AbiParam::new(of));
-    signature
 }

@@ -9,17 +9,14 @@ use super::statements::storable;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Inlined, Translated, Translator, at, refuse};
 use crate::base::error::Result;
-use crate::rules::interpreter::{Interpreter, slice_indices};
+use crate::base::stack::with_room;
+use crate::rules::interpreter::{Interpreter, get_item, slice_indices};
 use crate::rules::object::{Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Kind, Known, Slice, Slot, UnaryOp};
 
 impl Translator<'_, '_> {
     pub(super) fn expr(&mut self, scope: &Inlined, expr: &Expr) -> Translated<Val> {
-        at(
-            expr.span,
-            self.count_node()
-                .and_then(|()| crate::base::stack::with_room(|| self.kind(scope, expr))),
-        )
+        at(expr.span, self.count_node().and_then(|()| with_room(|| self.kind(scope, expr))))
     }
 
     fn kind(&mut self, scope: &Inlined, expr: &Expr) -> Translated<Val> {
@@ -249,12 +246,10 @@ impl Translator<'_, '_> {
         }
         let (code, float_code) = match op {
             Ne | IsNot | NotIn => {
-                let opposite = if op == Ne {
-                    Eq
-                } else if op == IsNot {
-                    Is
-                } else {
-                    In
+                let opposite = match op {
+                    Ne => Eq,
+                    IsNot => Is,
+                    _ => In,
                 };
                 let opposite = self.compare(opposite, left, right)?;
                 return Ok(self.emit.compare(IntCC::Equal, opposite, Int::constant(0)));
@@ -342,7 +337,7 @@ impl Translator<'_, '_> {
 
     fn index(&mut self, owner: &Val, index: &Val) -> Translated<Val> {
         if let (Val::Constant(owner), Some(index)) = (owner, index.constant()) {
-            return self.fold_constant(|vm| vm.item(owner, &index));
+            return self.fold_constant(|_| get_item(owner, &index));
         }
         let Some((_, items)) = owner.sequence().filter(|(_, items)| !items.is_empty()) else {
             return refuse(format!("an index into {}", owner.described()));

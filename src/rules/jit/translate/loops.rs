@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 
+use super::calls::bind;
 use super::flow::Edges;
 use super::statements::storable;
 use super::value::{Class, Int, Sequence, Val};
@@ -42,11 +43,11 @@ impl<'a, 'b> Translator<'a, 'b> {
     pub(super) fn constant_items(&mut self, object: &Object) -> Translated<Vec<Val>> {
         let (mut rest, mut items) = (Iter::of(object.clone()), Vec::new());
         while items.len() <= MAX_ITEMS {
-            match rest.as_mut().ok().and_then(|rest| rest.next(&mut self.vm).ok()) {
-                Some(Some(item)) => items.push(item.into()),
-                Some(None) => return Ok(items),
-                None => return refuse(format!("a loop over {} that fails", object.a_type())),
-            }
+            let Ok(Ok(next)) = rest.as_mut().map(|rest| rest.next(&mut self.vm)) else {
+                return refuse(format!("a loop over {} that fails", object.a_type()));
+            };
+            let Some(item) = next else { return Ok(items) };
+            items.push(item.into());
         }
         refuse("a very long constant")
     }
@@ -65,7 +66,7 @@ impl<'a, 'b> Translator<'a, 'b> {
                     self.inline_generator(function, vec![first], Some(scope), consumer)
                 }
                 Kind::Call(call) if let Some(closure) = self.generator_function(&call.callee) => {
-                    let parameters = self.parameters(scope, call, &closure)?;
+                    let parameters = bind(&closure, self.given(scope, call)?)?;
                     self.inline_generator(&closure.function, parameters, None, consumer)
                 }
                 Kind::Call(call)

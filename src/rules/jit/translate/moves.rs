@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 
+use super::calls::bind;
 use super::flow::Edges;
 use super::loops::Item;
 use super::value::{Class, Int, Sequence, Val};
@@ -137,7 +138,7 @@ impl Translator<'_, '_> {
         let Val::Constant(Object::Game(game)) = self.expr(scope, &call.callee)? else {
             return refuse("a move that is not written as calls of games");
         };
-        let mut state = self.parameters(scope, call, &game.closure)?;
+        let mut state = bind(&game.closure, self.given(scope, call)?)?;
         let rules = state.split_off(game.closure.function.parameters.state());
         let Some(rules) = rules.iter().map(Val::constant).collect::<Option<Vec<_>>>() else {
             return refuse("a keyword-only argument that changes during play");
