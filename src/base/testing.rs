@@ -1,4 +1,6 @@
-//! What the unit tests share.
+//! What the unit tests and the suite share.
+
+use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -9,4 +11,19 @@ pub fn seeded(cases: u32) -> Config {
         RngSeed::Random => Config { rng_seed: RngSeed::Fixed(1939), ..config },
         RngSeed::Fixed(_) => config,
     }
+}
+
+/// The paths of all files under `folder`, from there and with `/` between names, in order.
+pub fn files_under(folder: &Path) -> Vec<String> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            paths.extend(files_under(&entry.path()).iter().map(|path| format!("{name}/{path}")));
+        } else {
+            paths.push(name);
+        }
+    }
+    paths.sort();
+    paths
 }

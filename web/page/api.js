@@ -4,7 +4,7 @@ import { say } from "./words/index.js";
 
 /** @typedef {{ options: Record<string, string | boolean>, example: string }} Reading */
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /** @param {{ message: string, report: string, line?: number, readings?: Reading[] }} error */
   constructor({ message, report, line, readings = [] }) {
     super(report);
@@ -29,11 +29,11 @@ export async function ask(route, request, { signal, onProgress } = {}) {
   const response = await fetch(`api/${route}`, options).catch(() => null);
   let answer;
   for await (const line of response?.body ? lines(response.body) : []) {
-    answer = JSON.parse(line, exactly);
+    answer = JSON.parse(line, keepBigIntegers);
     if (answer.progress) onProgress?.(answer.progress);
   }
   if (!answer || answer.progress) throw new Error(say("noServer"));
-  if (answer.error) throw new Refusal(answer.error);
+  if (answer.error) throw new ApiError(answer.error);
   return answer;
 }
 
@@ -55,7 +55,7 @@ async function* lines(body) {
  * @param {unknown} value
  * @param {{ source?: string }} [context]
  */
-function exactly(_key, value, context) {
+function keepBigIntegers(_key, value, context) {
   if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
   return context?.source ?? `≈${value}`;
 }

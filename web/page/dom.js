@@ -8,7 +8,7 @@
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function filled(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") {
       element.addEventListener(name.slice("on".length), /** @type {EventListener} */ (value));
@@ -37,7 +37,7 @@ function nodes(child) {
  * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -47,7 +47,11 @@ export function html(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 /**

@@ -51,7 +51,7 @@ export function placed([x, y], ...children) {
  * @param {number} width
  * @param {Record<string, unknown>} attributes
  */
-export function lettering(text, size, width = Infinity, attributes = {}) {
+export function fittedText(text, size, width = Infinity, attributes = {}) {
   const fitting = Math.min(size, width / (0.6 * text.length));
   return svg("text", { "font-size": fitting, dy: "0.35em", ...attributes }, text);
 }
@@ -61,7 +61,7 @@ export function lettering(text, size, width = Infinity, attributes = {}) {
  * @param {Verdict} verdict
  */
 export function badge(at, verdict, radius = 12) {
-  const text = lettering(valueText(verdict), radius * 1.1, radius * 1.6);
+  const text = fittedText(valueText(verdict), radius * 1.1, radius * 1.6);
   const shape = outcomeShape(verdict.outcome, radius);
   return placed(at, svg("g", { class: "badge" }, shape, text));
 }
@@ -88,7 +88,7 @@ export function legend({ draws, stars, arrows, values = true }) {
     { class: "legend" },
     outcomes.map((outcome) => html("li", {}, icon(outcomeShape(outcome, 11)), say(outcome))),
     (stars || arrows) && html("li", {}, icon(stars ? star([0, 0], 13) : arrow), say("winningMove")),
-    values && html("li", {}, icon(lettering("2", 20)), say("numbersAreValues")),
-    values && draws && html("li", {}, icon(lettering("∞", 22)), say("infinite")),
+    values && html("li", {}, icon(fittedText("2", 20)), say("numbersAreValues")),
+    values && draws && html("li", {}, icon(fittedText("∞", 22)), say("infinite")),
   );
 }

@@ -1,4 +1,4 @@
-// What is round every view: the bar at the top, with the choice of language.
+// The frame of every view: the bar at the top, with the choice of language.
 
 import { remember } from "./address.js";
 import { html, refill } from "./dom.js";

@@ -4,8 +4,8 @@ import { button, failure } from "./controls.js";
 import { html, refill } from "./dom.js";
 import { say, sayProgress } from "./words/index.js";
 
-/** Work that ends sooner than this, in milliseconds, shows nothing. */
-const BLINK = 300;
+/** How long work runs, in milliseconds, before its progress is shown. */
+const PROGRESS_DELAY = 300;
 
 export class Work {
   element = html("div", { class: "work" });
@@ -27,7 +27,10 @@ export class Work {
       this.cancel();
       refill(this.element, html("span", { role: "status" }, say("stopped")), again);
     });
-    const timer = setTimeout(() => signal.aborted || refill(this.element, bar, text, stop), BLINK);
+    const timer = setTimeout(
+      () => signal.aborted || refill(this.element, bar, text, stop),
+      PROGRESS_DELAY,
+    );
     const onProgress = (/** @type {Progress} */ progress) => {
       text.textContent = sayProgress(progress);
       if (progress.total) bar.value = progress.done / progress.total;

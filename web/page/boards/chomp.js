@@ -4,7 +4,7 @@ import { range, svg } from "../dom.js";
 import { placed } from "../marks.js";
 import { parseCall } from "../notation.js";
 import { say } from "../words/index.js";
-import { box, disc, inOrder, sheet, size, target } from "./kit.js";
+import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
 
 const [SIDE, LONGEST] = [68, 20];
 
@@ -64,7 +64,7 @@ function draw(scene, start) {
     disc("poison", [0, 0], 18),
     svg("path", { class: "bones", d: "M-7-7 7 7M-7 7 7-7" }),
   ];
-  return sheet(
+  return boardSvg(
     [-38, -38, start[0] * SIDE + 8, start.length * SIDE + 8],
     cells.map(square),
     placed([0, 0], poison),

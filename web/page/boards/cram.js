@@ -3,7 +3,7 @@
 import { range, svg } from "../dom.js";
 import { parseCall, unquoted } from "../notation.js";
 import { say } from "../words/index.js";
-import { box, disc, inOrder, sheet, size, target } from "./kit.js";
+import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
 
 const [SIDE, LONGEST] = [76, 16];
 
@@ -91,7 +91,7 @@ function draw(scene, lines) {
   ];
   const square = (/** @type {string} */ sign, /** @type {number} */ index) =>
     sign === "." && box("square dark", at(index), SIDE - 6, SIDE - 6, 7);
-  return sheet(
+  return boardSvg(
     [-42, -42, columns * SIDE + 8, lines.length * SIDE + 8],
     [...lines.join("")].map(square),
     scene.past.map(({ cells }, index) =>

@@ -1,10 +1,10 @@
 // A piece that crosses a grid, for `corner` and `wythoff`. The cells are the two numbers of a square.
 
 import { range, svg } from "../dom.js";
-import { badge, lettering, placed } from "../marks.js";
+import { badge, fittedText, placed } from "../marks.js";
 import { stateOf } from "../notation.js";
 import { say } from "../words/index.js";
-import { box, disc, inOrder, sheet, size, target } from "./kit.js";
+import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
 
 const [SIDE, LONGEST] = [52, 30];
 const CROWN = "M-11 8-13-7-6-1 0-11 6-1 13-7 11 8Z";
@@ -100,12 +100,12 @@ export function drawGrid(scene, grid) {
   const labels = scene.labels.filter(({ position }) => isOnBoard(stateOf(position)));
   const across = grid.at([1, 0])[0] === grid.at([0, 0])[0] ? 1 : 0;
   const tick = (/** @type {Point} */ at, /** @type {number} */ number) =>
-    placed(at, lettering(String(number), 15, 24, { class: "muted" }));
+    placed(at, fittedText(String(number), 15, 24, { class: "muted" }));
   const ticks = (/** @type {number[]} */ square) => [
     grid.at(square)[0] === 0 && tick([-42, at(square)[1]], square[1 - across]),
     grid.at(square)[1] === rows - 1 && tick([at(square)[0], rows * SIDE - 10], square[across]),
   ];
-  return sheet(
+  return boardSvg(
     [-56, -32, columns * SIDE + 36, rows * SIDE + 36],
     grid.squares.map((it) => [
       box((it[0] + it[1]) % 2 ? "square" : "square dark", at(it), SIDE),

@@ -4,7 +4,7 @@ import { range, svg } from "../dom.js";
 import { placed } from "../marks.js";
 import { stateOf } from "../notation.js";
 import { say } from "../words/index.js";
-import { box, disc, sheet, size, target } from "./kit.js";
+import { box, disc, boardSvg, size, target } from "./shapes.js";
 
 const [PITCH, LONGEST] = [52, 40];
 const PIN =
@@ -67,7 +67,7 @@ function draw(scene, count) {
     if (!isUp) return shape(scene.past.at(-1)?.cells.includes(pin) ? "trace" : "gone", pin);
     return [shape("pin", pin), box("piece", [pin * PITCH, -27], 15, 6)];
   };
-  return sheet(
+  return boardSvg(
     [-32, -70, count * PITCH + 12, 200],
     standing(count, scene.past).map(pin),
     scene.choices.map((choice) => {

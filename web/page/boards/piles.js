@@ -1,11 +1,11 @@
 // Two piles of coins. The cells are the piles that a coin is taken from.
 
 import { html, range, svg } from "../dom.js";
-import { lettering, placed } from "../marks.js";
+import { fittedText, placed } from "../marks.js";
 import { stateOf } from "../notation.js";
 import { say } from "../words/index.js";
 import { drawGrid, quadrant } from "./grids.js";
-import { box, sheet, size, target } from "./kit.js";
+import { box, boardSvg, size, target } from "./shapes.js";
 
 const [APART, COIN, TALLEST] = [120, 22, 24];
 
@@ -57,9 +57,9 @@ function draw(scene, start) {
   const pile = (/** @type {number} */ count, /** @type {number} */ which) => [
     range(count).map((index) => coin("wood", which, index)),
     scene.past.at(-1)?.cells.includes(which) && coin("trace", which, count),
-    placed([across({ cells: [which] }), -count * COIN - 30], lettering(String(count), 22)),
+    placed([across({ cells: [which] }), -count * COIN - 30], fittedText(String(count), 22)),
   ];
-  return sheet(
+  return boardSvg(
     [-190, -height, 380, height + 100],
     svg("path", { class: "rail", d: "M-184 14H184" }),
     now.map(pile),
@@ -73,7 +73,7 @@ function draw(scene, start) {
         svg("g", { class: "preview" }, taken),
         isOne && box("reach", [x, 20 - height / 2], 104, height),
         box("hit ring", [x, 60], 96, 48, 24),
-        placed([x, 60], lettering(isOne ? "−1" : "−1  −1", 20)),
+        placed([x, 60], fittedText(isOne ? "−1" : "−1  −1", 20)),
       );
     }),
   );

@@ -1,10 +1,10 @@
 // The number line of `race`. A cell is a total.
 
 import { classes, range, svg } from "../dom.js";
-import { badge, lettering, placed } from "../marks.js";
+import { badge, fittedText, placed } from "../marks.js";
 import { stateOf } from "../notation.js";
 import { say } from "../words/index.js";
-import { disc, sheet, size, target } from "./kit.js";
+import { disc, boardSvg, size, target } from "./shapes.js";
 
 const [PITCH, ROW, RADIUS, LONGEST] = [64, 98, 24, 120];
 
@@ -48,12 +48,12 @@ function draw(scene, first, goal) {
     const kind = classes({ stop: true, visited: visited.includes(total), piece: total === now });
     return [
       total === goal && disc("goal", at(total), RADIUS + 5),
-      placed(at(total), disc(kind, [0, 0], RADIUS), lettering(String(total), 19)),
+      placed(at(total), disc(kind, [0, 0], RADIUS), fittedText(String(total), 19)),
     ];
   };
   const rail = (/** @type {number} */ total) =>
     `M${at(total, 0, total > 0 ? -PITCH / 2 : 0)}L${at(total, 0, total < goal ? PITCH / 2 : 0)}`;
-  return sheet(
+  return boardSvg(
     [-36, -38, (columns - 1) * PITCH + 72, rows * ROW + 6],
     svg("path", {
       class: "rail",

@@ -1,10 +1,10 @@
 // Rows of sticks, for `nim` and the games of one heap. The cells are a row and what it is left with.
 
 import { range, svg } from "../dom.js";
-import { lettering, placed } from "../marks.js";
+import { fittedText, placed } from "../marks.js";
 import { stateOf } from "../notation.js";
 import { say } from "../words/index.js";
-import { box, inOrder, sheet, size, target } from "./kit.js";
+import { box, inOrder, boardSvg, size, target } from "./shapes.js";
 
 const [PITCH, LINE, MOST_ROWS, MOST_STICKS] = [46, 104, 8, 60];
 
@@ -105,8 +105,8 @@ function draw(scene, heaps) {
     ];
   };
   const counter = (/** @type {number} */ heap, /** @type {number} */ row) =>
-    placed([-48, tops[row]], lettering(String(heap), 20, 40, { class: "muted" }));
-  return sheet(
+    placed([-48, tops[row]], fittedText(String(heap), 20, 40, { class: "muted" }));
+  return boardSvg(
     [-72, -44, columns * PITCH + 60, tops[heaps.length] + 4],
     heaps.map((heap, row) => range(heap).map((index) => stick(row, index))),
     now.map(counter),

@@ -4,10 +4,10 @@ import { address } from "../address.js";
 import { svg } from "../dom.js";
 import { RADIUS, arrow, bounds, curves, vertexShape } from "../graphs/figure.js";
 import { layOut } from "../graphs/layout.js";
-import { lettering, placed } from "../marks.js";
+import { fittedText, placed } from "../marks.js";
 import { parseCall, unquoted } from "../notation.js";
 import { say } from "../words/index.js";
-import { disc, inOrder, sheet, target } from "./kit.js";
+import { disc, inOrder, boardSvg, target } from "./shapes.js";
 import { listBoard } from "./list.js";
 
 const MOST_VERTICES = 60;
@@ -87,11 +87,15 @@ function draw(scene, drawing, tokens) {
     const count = tokens.filter((other) => other === vertex).length;
     return (
       count > 0 &&
-      placed([-20, -20], disc("piece token", [0, 0], 14), count > 1 && lettering(String(count), 15))
+      placed(
+        [-20, -20],
+        disc("piece token", [0, 0], 14),
+        count > 1 && fittedText(String(count), 15),
+      )
     );
   };
   const last = arcOf(scene.past.at(-1));
-  return sheet(
+  return boardSvg(
     bounds(drawing),
     paths.map((curve, arc) => arrow(curve, { class: arc === last ? "arc last" : "arc" })),
     drawing.vertices.map(({ name, at }, vertex) =>

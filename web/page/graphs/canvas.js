@@ -1,7 +1,7 @@
 // The surface that a graph is drawn on. It turns the pointer and the keys into gestures.
 
 import { classes, focus, narrowScreen, refill, svg } from "../dom.js";
-import { lettering, placed } from "../marks.js";
+import { fittedText, placed } from "../marks.js";
 import { say } from "../words/index.js";
 import { BLANK } from "./drawing.js";
 import { RADIUS, arrow, bounds, bowed, curves, distance, vertexShape } from "./figure.js";
@@ -44,7 +44,7 @@ export class Canvas {
   constructor(gestures) {
     this.#gestures = gestures;
     this.element.addEventListener("pointerdown", (event) => this.#press(event));
-    this.element.addEventListener("pointermove", (event) => this.#follow(event));
+    this.element.addEventListener("pointermove", (event) => this.#moveDrag(event));
     this.element.addEventListener("pointerup", (event) => this.#release(event));
     this.element.addEventListener("pointercancel", () => [
       (this.#drag = null),
@@ -115,7 +115,7 @@ export class Canvas {
     };
     const alarm =
       ring === "culprit" &&
-      placed([27, -27], svg("circle", { class: "alarm", r: 11 }), lettering("!", 16));
+      placed([27, -27], svg("circle", { class: "alarm", r: 11 }), fittedText("!", 16));
     const token = hasToken && svg("circle", { class: "piece token", cx: -20, cy: -20, r: 12 });
     const halo = svg("circle", { class: "halo", r: RADIUS + 10 });
     return svg("g", attributes, placed(at, halo, vertexShape(name, verdict, text), token, alarm));
@@ -163,7 +163,7 @@ export class Canvas {
    * The paper itself can be dragged too.
    * @param {PointerEvent} event
    */
-  #follow(event) {
+  #moveDrag(event) {
     const [drag, at] = [this.#drag, this.#place(event)];
     if (!drag || event.buttons === 0) return;
     drag.hasMoved ||= distance(drag.from, at) > SLACK;

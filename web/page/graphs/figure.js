@@ -1,7 +1,7 @@
 // The geometry of a drawn digraph, for the editor and for the board of tokens.
 
 import { svg } from "../dom.js";
-import { lettering, outcomeShape, valueText } from "../marks.js";
+import { fittedText, outcomeShape, valueText } from "../marks.js";
 
 /** @typedef {{ path: string, head: string, middle: Point }} Curve */
 
@@ -34,13 +34,13 @@ export function curves({ vertices, arcs }) {
     if (from === to) return loop(points[from]);
     const bows = known.has(String([to, from])) ? TWIN_BOWS : BOWS;
     const isClear = (/** @type {number} */ bow) =>
-      !points.some((it) => grazes(points[from], points[to], bow, it));
+      !points.some((it) => passesTooClose(points[from], points[to], bow, it));
     return bowed(points[from], points[to], bows.find(isClear) ?? bows[0]);
   });
 }
 
 /** @type {(from: Point, to: Point, bow: number, other: Point) => boolean} */
-const grazes = (from, to, bow, other) => {
+const passesTooClose = (from, to, bow, other) => {
   const [dx, dy, x, y] = [to[0] - from[0], to[1] - from[1], other[0] - from[0], other[1] - from[1]];
   const along = (x * dx + y * dy) / (dx * dx + dy * dy);
   if (!(along > 0.01 && along < 0.99)) return false;
@@ -117,9 +117,9 @@ export function vertexShape(name, verdict, text = verdict && valueText(verdict))
     svg("title", {}, name),
     outcomeShape(verdict?.outcome, RADIUS),
     isLong
-      ? lettering(shown, 15, Infinity, { class: "outside", y: RADIUS + 13 })
-      : lettering(name, isShared ? 15 : 18, 40, { y: isShared ? -9 : 0, class: "name" }),
-    text && lettering(text, isShared ? 14 : 17, 38, { y: isShared ? 10 : 0 }),
+      ? fittedText(shown, 15, Infinity, { class: "outside", y: RADIUS + 13 })
+      : fittedText(name, isShared ? 15 : 18, 40, { y: isShared ? -9 : 0, class: "name" }),
+    text && fittedText(text, isShared ? 14 : 17, 38, { y: isShared ? 10 : 0 }),
   );
 }
 

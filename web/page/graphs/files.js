@@ -1,6 +1,6 @@
 // Graphs from files, and to them.
 
-import { Refusal, ask, download } from "../api.js";
+import { ApiError, ask, download } from "../api.js";
 import { button, menu, textField } from "../controls.js";
 import { focus, html, refill } from "../dom.js";
 import { say } from "../words/index.js";
@@ -41,7 +41,7 @@ const READINGS = {
 };
 
 /** @type {[option: string, word: Word][]} The options with more values than can be offered. */
-const TYPED = [
+const TYPED_OPTIONS = [
   ["columns", "otherColumns"],
   ["encoding", "otherEncoding"],
 ];
@@ -58,9 +58,9 @@ function question(readings, choose) {
     const attributes = { type: "button", onclick: () => choose(options) };
     return html("button", attributes, words, example && [": ", html("code", {}, example)]);
   };
-  const fields = TYPED.filter(([option]) => readings.some((it) => option in it.options)).map(
-    ([option, word]) => textField(word, "", "change", (text) => choose({ [option]: text })),
-  );
+  const fields = TYPED_OPTIONS.filter(([option]) =>
+    readings.some((it) => option in it.options),
+  ).map(([option, word]) => textField(word, "", "change", (text) => choose({ [option]: text })));
   return [html("span", { role: "status" }, say("whichReading")), readings.map(offer), fields];
 }
 
@@ -76,7 +76,7 @@ async function base64(file) {
  * @param {Work} work
  * @param {(drawing: Drawing, notes: string[]) => void} use
  */
-export function opener(zone, work, use) {
+export function openButton(zone, work, use) {
   /**
    * @param {File | undefined} file
    * @param {Reading["options"]} [options] What has been chosen so far.
@@ -86,7 +86,7 @@ export function opener(zone, work, use) {
     const read = async (/** @type {Watch} */ watch) => {
       const request = options ? { base64: await base64(file), ...options } : file;
       return ask("read", request, watch).catch((error) => {
-        if (error instanceof Refusal && error.readings.length) return { readings: error.readings };
+        if (error instanceof ApiError && error.readings.length) return { readings: error.readings };
         throw error;
       });
     };
@@ -116,7 +116,7 @@ export function opener(zone, work, use) {
  * @param {Work} work
  * @param {() => object} subject The target and the convention.
  */
-export function exporter(work, subject) {
+export function exportMenu(work, subject) {
   return menu(
     "export",
     EXPORTS.map(([, , , name], index) => [String(index), name]),

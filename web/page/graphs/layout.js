@@ -18,9 +18,9 @@ export function layOut(count, arcs) {
   pairs.sort((one, other) => one.order - other.order);
   const boldest = pairs.reduce((most, { steps }) => Math.max(most, steps ** 2), 1);
   for (const pass of range(PASSES)) {
-    const boldness = boldest * (0.02 / boldest) ** (pass / (PASSES - 1));
+    const stepSize = boldest * (0.02 / boldest) ** (pass / (PASSES - 1));
     for (const { a, b, steps } of pairs) {
-      pull(points[a], points[b], steps * ARC_LENGTH, Math.min(1, boldness / steps ** 2));
+      pull(points[a], points[b], steps * ARC_LENGTH, Math.min(1, stepSize / steps ** 2));
     }
   }
   for (let pass = 0; pass < PASSES; pass++) {
@@ -29,7 +29,7 @@ export function layOut(count, arcs) {
       if (gap < CLOSEST) pull(points[a], points[b], CLOSEST, 1);
     }
   }
-  return turned(points, arcs);
+  return oriented(points, arcs);
 }
 
 /**
@@ -79,7 +79,7 @@ function pull(a, b, length, share) {
  * @param {Drawing["arcs"]} arcs
  * @returns {Point[]}
  */
-function turned(points, arcs) {
+function oriented(points, arcs) {
   const mean = (/** @type {(point: Point) => number} */ of) =>
     points.reduce((sum, point) => sum + of(point), 0) / points.length;
   const [cx, cy] = [mean(([x]) => x), mean(([, y]) => y)];

@@ -18,7 +18,7 @@ import { say } from "../words/index.js";
 import { Work } from "../work.js";
 import { Canvas } from "./canvas.js";
 import * as edit from "./drawing.js";
-import { exporter, opener } from "./files.js";
+import { exportMenu, openButton } from "./files.js";
 import { kernels, listKernels } from "./kernels.js";
 import { rounds } from "./rounds.js";
 
@@ -41,7 +41,7 @@ export class GraphsView {
   /** @type {{ labels?: Label[], all?: import("./kernels.js").Kernels, test?: import("./kernels.js").Test }} */
   #answers = {};
   #work = new Work();
-  #errand = new Work();
+  #sideWork = new Work();
   #notes = html("div", { class: "aside" });
   #panel = html("div", { class: "card panel" });
   #selection = html("div", { class: "selection" });
@@ -79,7 +79,7 @@ export class GraphsView {
       "div",
       { class: "panel" },
       this.#tools(main),
-      this.#errand.element,
+      this.#sideWork.element,
       this.#notes,
     );
     const side = html("aside", {}, this.#panel, this.#work.element);
@@ -90,7 +90,7 @@ export class GraphsView {
       html("p", {}, say("graphsLead")),
     );
     refill(main, intro, html("div", { class: "split easel" }, table, side, tools));
-    signal.addEventListener("abort", () => [this.#work.cancel(), this.#errand.cancel()]);
+    signal.addEventListener("abort", () => [this.#work.cancel(), this.#sideWork.cancel()]);
     this.#canvas.fit(drawing);
     this.#draw();
     this.#solve();
@@ -118,8 +118,8 @@ export class GraphsView {
         examples.map(([word, pairs]) => [pairs, say(word)]),
         (it) => this.#replace(edit.example(it)),
       ),
-      opener(main, this.#errand, (drawing, notes) => this.#replace(drawing, notes)),
-      exporter(this.#errand, () => this.#subject),
+      openButton(main, this.#sideWork, (drawing, notes) => this.#replace(drawing, notes)),
+      exportMenu(this.#sideWork, () => this.#subject),
       html(
         "span",
         { class: "zoom" },
@@ -134,7 +134,7 @@ export class GraphsView {
    * @param {string[]} notes
    */
   #replace(drawing, notes = []) {
-    this.#errand.cancel();
+    this.#sideWork.cancel();
     this.#canvas.fit(drawing);
     Object.assign(this.#options, { step: 0, picked: [], tokens: [] });
     this.#change(drawing);
@@ -193,7 +193,7 @@ export class GraphsView {
     this.#solve();
   }
 
-  /** Asks whatever the open tab still lacks. */
+  /** Requests the answers that the open tab does not have yet. */
   #solve() {
     const [subject, { tab, picked }, { labels, all }] = [
       this.#subject,

@@ -31,7 +31,7 @@ export const CLASSICS = [
 ];
 
 /** @type {Record<string, { start?: string, past?: number[][] }>} For boards that start out bare. */
-const GLIMPSES = {
+const PREVIEWS = {
   race: { start: "race(4, target=11)" },
   corner: { start: "corner(2, 2, rows=4, cols=5)" },
   wythoff: { start: "wythoff(5, 4)" },
@@ -101,8 +101,8 @@ function card(game, start, picture) {
 /** @param {{ name: string, start: string }} classic */
 function classicCard({ name, start }) {
   const picture = html("div", { class: "thumbnail", "aria-hidden": "true" });
-  const pieces = (GLIMPSES[name]?.start ?? start).split(" + ");
-  const past = /** @type {Choice[]} */ (GLIMPSES[name]?.past?.map((cells) => ({ cells })) ?? []);
+  const pieces = (PREVIEWS[name]?.start ?? start).split(" + ");
+  const past = /** @type {Choice[]} */ (PREVIEWS[name]?.past?.map((cells) => ({ cells })) ?? []);
   const still = { past, choices: [], labels: [], showsAnswers: false, control: () => ({}) };
   arrange(pieces, [], serverOracle({ target: start })).then(
     ([{ board, labels }]) => {

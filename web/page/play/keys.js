@@ -16,7 +16,7 @@ function centre(element) {
  * @param {Element[]} moves
  * @param {number} direction
  */
-function beyond(from, moves, direction) {
+function nearestVertically(from, moves, direction) {
   const [x, y] = centre(from);
   const ahead = moves.map((move) => {
     const [across, down] = centre(move);
@@ -27,7 +27,7 @@ function beyond(from, moves, direction) {
 }
 
 /** @param {KeyboardEvent} event On the element that holds the boards. */
-export function steer(event) {
+export function moveFocus(event) {
   const [stage, from] = /** @type {Element[]} */ ([event.currentTarget, event.target]);
   const moves = [...stage.querySelectorAll("[data-move]")];
   const index = moves.indexOf(from);
@@ -41,8 +41,8 @@ export function steer(event) {
   const action = {
     ArrowLeft: () => go(moves.at(index - 1)),
     ArrowRight: () => go(moves[(index + 1) % moves.length]),
-    ArrowUp: () => go(beyond(from, moves, -1)),
-    ArrowDown: () => go(beyond(from, moves, 1)),
+    ArrowUp: () => go(nearestVertically(from, moves, -1)),
+    ArrowDown: () => go(nearestVertically(from, moves, 1)),
     Enter: click,
     " ": click,
   }[event.key];

@@ -10,7 +10,7 @@
  */
 
 /** How often the beatable opponent plays at random. */
-const CARELESSNESS = 0.4;
+const RANDOM_MOVE_RATE = 0.4;
 
 export class Match {
   /**
@@ -78,7 +78,7 @@ export class Match {
 
   /** @param {boolean} isPerfect */
   computersMove(isPerfect) {
-    if (isPerfect || Math.random() >= CARELESSNESS) return best(this.now);
+    if (isPerfect || Math.random() >= RANDOM_MOVE_RATE) return best(this.now);
     return Math.floor(Math.random() * this.now.options.length);
   }
 

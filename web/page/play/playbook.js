@@ -1,4 +1,4 @@
-// Answers from the table in an exported file, which src/render/page writes.
+// Answers from the table in an exported file, which src/commands/draw/page writes.
 
 /**
  * @typedef {object} Playbook Parts are known by their places in `parts`.

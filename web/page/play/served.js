@@ -51,8 +51,8 @@ function editor(view) {
       CLASSICS.map(({ name, small }) => [small, gameWords({ name }).title]),
       add,
     ),
-    button("savePage", () => view.errand.start(exported, (file) => download("game.html", file))),
-    view.errand.element,
+    button("savePage", () => view.sideWork.start(exported, (file) => download("game.html", file))),
+    view.sideWork.element,
     rules && html("a", { href: link("rules", { rules, start: target }) }, say("editRules")),
   ];
 }

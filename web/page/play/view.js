@@ -7,7 +7,7 @@ import { classes, focus, html, narrowScreen, refill } from "../dom.js";
 import { gameWords, say } from "../words/index.js";
 import { Work } from "../work.js";
 import { headline, insight, isComputer, lastMove, postMortem } from "./commentary.js";
-import { steer } from "./keys.js";
+import { moveFocus } from "./keys.js";
 import { Match } from "./match.js";
 
 /**
@@ -19,7 +19,7 @@ import { Match } from "./match.js";
  */
 
 /** How long the computer waits, in milliseconds, so that the last move can be seen. */
-const PAUSE = 600;
+const REPLY_DELAY = 600;
 
 /** @type {[string, Word][]} */
 const OPPONENTS = [
@@ -32,7 +32,7 @@ export class PlayView {
   /** @type {Match | undefined} */
   match;
   /** For work that does not hold up the match. */
-  errand = new Work();
+  sideWork = new Work();
   #work = new Work();
   /** @type {Game[]} */
   #games = [];
@@ -44,7 +44,7 @@ export class PlayView {
   #surroundings;
   #heading = html("div", { class: "intro" });
   #status = html("div", { class: "status", role: "status" });
-  #stage = html("div", { class: "stage", tabindex: -1, onkeydown: steer });
+  #stage = html("div", { class: "stage", tabindex: -1, onkeydown: moveFocus });
   #actions = html("div", { class: "actions" });
   #insight = html("div", { class: "insight" });
   #settings = html("div", { class: "panel" });
@@ -69,7 +69,7 @@ export class PlayView {
     const side = html("aside", {}, this.#insight, this.#settings);
     refill(main, this.#heading, html("div", { class: "split" }, table, side));
     narrowScreen.addEventListener("change", () => this.#draw(), { signal });
-    signal.addEventListener("abort", () => [this.#halt(), this.errand.cancel()]);
+    signal.addEventListener("abort", () => [this.#halt(), this.sideWork.cancel()]);
     this.open(state.get("moves")?.split(".").map(Number));
   }
 
@@ -110,7 +110,7 @@ export class PlayView {
     this.#work.cancel();
   }
 
-  /** Sets going whatever comes next, and shows the position. */
+  /** Asks for the next moves or schedules the reply of the computer, and shows the position. */
   #proceed() {
     const [match, oracle] = [this.match, this.#oracle];
     if (!match || !oracle) return;
@@ -122,9 +122,9 @@ export class PlayView {
       );
     } else if (!match.isOver && isComputer(this.setup, match.length)) {
       const reply = () => this.#play(match.computersMove(this.setup.opponent !== "beatable"));
-      this.#timer = setTimeout(reply, PAUSE);
+      this.#timer = setTimeout(reply, REPLY_DELAY);
     }
-    // The question is on its way while the move is drawn.
+    // The request runs while the move is drawn.
     this.#draw();
     remember({
       ...this.setup,
@@ -196,13 +196,13 @@ export class PlayView {
   #draw() {
     const { match } = this;
     const hadFocus = this.#stage.contains(document.activeElement);
-    refill(this.#status, match && this.#news(match));
+    refill(this.#status, match && this.#statusOf(match));
     refill(
       this.#stage,
       match?.places.map((_, place) => this.#board(match, place)),
     );
     refill(this.#actions, match && this.#buttons(match));
-    // The last answers stay up for the moment that the next ones take.
+    // The old answers stay until the new ones arrive, so that nothing flickers.
     const title = (/** @type {Board} */ board) => this.words(board).title;
     if (!match || match.now.turn)
       refill(this.#insight, match && this.setup.answers && insight(match, this.setup, title));
@@ -255,7 +255,7 @@ export class PlayView {
   }
 
   /** @param {Match} match */
-  #news(match) {
+  #statusOf(match) {
     const show = (/** @type {number} */ index, /** @type {Choice} */ blunder) => {
       this.setup.answers = true;
       this.#rewind(index, blunder);

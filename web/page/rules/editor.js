@@ -54,7 +54,7 @@ export class Editor {
     const deeper = line.trimEnd().endsWith(":") ? INDENT : "";
     const isTab = event.key === "Tab" && !isLeaving && selectionStart === selectionEnd;
     const typed = event.key === "Enter" ? `\n${line.match(/^\s*/)}${deeper}` : isTab && INDENT;
-    // Nothing but this old command keeps the browser's own undo.
+    // `execCommand` is deprecated, but nothing else keeps the undo history of the browser.
     if (typed && document.execCommand("insertText", false, typed)) event.preventDefault();
   }
 }

@@ -10,7 +10,7 @@ import { say } from "../words/index.js";
 const WIDEST_GRID = 60;
 
 /** @param {unknown} term */
-function shown(term) {
+function termText(term) {
   return typeof term === "string"
     ? term
     : JSON.stringify(term).replace(/^(true|false)$/, (it) => (it === "true" ? "True" : "False"));
@@ -29,7 +29,7 @@ function cell(verdict) {
 export function tableResult({ variables = [], positions = [], rows, complete }) {
   const all = rows ?? positions.map((label) => ({ ...label, at: [label.position] }));
   const entry = (/** @type {Row} */ row) =>
-    html("li", {}, html("small", {}, row.at.map(shown).join(", ")), cell(row));
+    html("li", {}, html("small", {}, row.at.map(termText).join(", ")), cell(row));
   return [
     (variables.length === 2 && grid(variables, all)) ||
       html("ol", { class: "strip" }, all.map(entry)),
@@ -44,10 +44,10 @@ export function tableResult({ variables = [], positions = [], rows, complete }) 
  */
 function grid(variables, rows) {
   const [down, across] = [0, 1].map((axis) =>
-    [...new Set(rows.map(({ at }) => shown(at[axis])))].sort((a, b) => Number(a) - Number(b)),
+    [...new Set(rows.map(({ at }) => termText(at[axis])))].sort((a, b) => Number(a) - Number(b)),
   );
   if (across.length > WIDEST_GRID) return null;
-  const cells = new Map(rows.map((row) => [row.at.map(shown).join("\n"), cell(row)]));
+  const cells = new Map(rows.map((row) => [row.at.map(termText).join("\n"), cell(row)]));
   const line = (/** @type {string} */ row) =>
     html(
       "tr",
@@ -105,11 +105,15 @@ export function patternResult({ patterns }, test) {
 export function claimResult({ holds, checked, counterexamples: [first] }) {
   if (holds) return html("h3", { class: "holds" }, "✓ ", say("claimHolds", { count: checked }));
   const at = Object.entries(first.at)
-    .map(([name, term]) => `${name} = ${shown(term)}`)
+    .map(([name, term]) => `${name} = ${termText(term)}`)
     .join(", ");
   return [
     html("h3", { class: "fails" }, "✕ ", say(at ? "claimFailsAt" : "claimFails", { at })),
     first.left !== undefined &&
-      html("p", {}, say("claimSides", { left: shown(first.left), right: shown(first.right) })),
+      html(
+        "p",
+        {},
+        say("claimSides", { left: termText(first.left), right: termText(first.right) }),
+      ),
   ];
 }

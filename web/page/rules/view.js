@@ -1,7 +1,7 @@
 // Writing a game, and asking about it.
 
 import { address, link, rememberDraft } from "../address.js";
-import { Refusal, ask } from "../api.js";
+import { ApiError, ask } from "../api.js";
 import { button, conventionSetting, failure, menu, segments, textField } from "../controls.js";
 import { html, refill } from "../dom.js";
 
@@ -23,7 +23,7 @@ const TABS = [
 ];
 const ROWS_SHOWN = 2500;
 /** How long after the last key the rules are checked, in milliseconds. */
-const LULL = 500;
+const CHECK_DELAY = 500;
 
 export class RulesView {
   #state;
@@ -110,7 +110,7 @@ export class RulesView {
     this.#set({ rules });
     this.#result.classList.add("stale");
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#check(false), LULL);
+    this.#timer = setTimeout(() => this.#check(false), CHECK_DELAY);
   }
 
   /** @param {boolean} thenRun */
@@ -119,15 +119,15 @@ export class RulesView {
     const task = (/** @type {Watch} */ watch) =>
       ask("games", { rules: this.#state.rules }, watch).catch(inRules);
     this.#checking.start(task, (answer) => {
-      this.#showFault(answer instanceof Refusal ? answer : undefined, answer.notes);
-      if (answer instanceof Refusal) return;
-      this.#follow(answer.games);
+      this.#showFault(answer instanceof ApiError ? answer : undefined, answer.notes);
+      if (answer instanceof ApiError) return;
+      this.#suggestQuestions(answer.games);
       if (thenRun) this.#run();
     });
   }
 
   /**
-   * @param {Refusal} [fault]
+   * @param {ApiError} [fault]
    * @param {string[]} notes
    */
   #showFault(fault, notes = []) {
@@ -143,7 +143,7 @@ export class RulesView {
    * The questions follow the last game of the text, until the user changes them.
    * @param {Game[]} games
    */
-  #follow(games) {
+  #suggestQuestions(games) {
     const game = games.findLast(({ own }) => own);
     if (!game) return;
     const [state, fields] = [this.#state, this.#untouched()];
@@ -169,7 +169,7 @@ export class RulesView {
     const task = (/** @type {Watch} */ watch) =>
       ask(route, { rules, misere, ...request }, watch).catch(inRules);
     this.#work.start(task, (answer) => {
-      if (answer instanceof Refusal) return this.#showFault(answer);
+      if (answer instanceof ApiError) return this.#showFault(answer);
       const notes = (answer.notes ?? []).map((/** @type {string} */ note) =>
         html("p", { class: "aside" }, note),
       );
@@ -225,7 +225,7 @@ export class RulesView {
 
 /** @param {unknown} error One that points into the rules is an answer, to be shown beside them. */
 function inRules(error) {
-  if (error instanceof Refusal && error.line) return error;
+  if (error instanceof ApiError && error.line) return error;
   throw error;
 }
 

@@ -9,7 +9,7 @@ const FILES: &[(&str, &str)] = &files! {
     "marks.js" "notation.js" "play.css" "shell.js" "standalone.js" "starters.py" "work.js"
     "workshop.css"
     "boards/chomp.js" "boards/cram.js" "boards/grids.js" "boards/index.js" "boards/kayles.js"
-    "boards/kit.js" "boards/list.js" "boards/piles.js" "boards/race.js" "boards/sticks.js"
+    "boards/list.js" "boards/piles.js" "boards/race.js" "boards/shapes.js" "boards/sticks.js"
     "boards/tokens.js"
     "graphs/canvas.js" "graphs/drawing.js" "graphs/figure.js" "graphs/files.js" "graphs/kernels.js"
     "graphs/layout.js" "graphs/rounds.js" "graphs/view.js"
@@ -21,4 +21,17 @@ const FILES: &[(&str, &str)] = &files! {
 
 pub(crate) fn find(path: &str) -> Option<&'static str> {
     FILES.iter().find(|(known, _)| *known == path).map(|(_, text)| *text)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn every_file_of_the_page_is_listed() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web/page");
+        let mut unlisted = crate::base::testing::files_under(&folder);
+        unlisted.retain(|path| !path.starts_with('.') && super::find(path).is_none());
+        assert!(unlisted.is_empty(), "add to `FILES`: {unlisted:?}");
+    }
 }

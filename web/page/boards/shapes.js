@@ -1,4 +1,4 @@
-// What boards are made of.
+// The SVG shapes and helpers that all boards use.
 
 import { svg } from "../dom.js";
 import { badge, placed, star } from "../marks.js";
@@ -9,7 +9,7 @@ import { say } from "../words/index.js";
  * @param {[left: number, top: number, width: number, height: number]} box
  * @param {Child[]} children
  */
-export function sheet(box, ...children) {
+export function boardSvg(box, ...children) {
   const element = svg("svg", { class: "board", viewBox: box.join(" "), role: "group" }, children);
   element.style.setProperty("--width", `${box[2]}px`);
   element.style.setProperty("--shape", String(box[2] / box[3]));
@@ -35,7 +35,7 @@ export function disc(kind, [cx, cy], r) {
 }
 
 /**
- * A move to click. A shape of class `hit` is its reach, and one of class `preview` its effect.
+ * A move to click. A shape of class `hit` takes the click, and one of class `preview` shows its effect.
  * @param {Scene} scene
  * @param {Choice} choice
  * @param {{ value?: Point, mark?: Point }} spots Where its value goes, and the star if it wins.
