@@ -17,10 +17,10 @@ pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Resu
     let (corner, size) = scene.sheet();
     let scale = (MOST_PIXELS / (size.x * size.y)).sqrt().min(2.0);
     let (width, height) = ((size.x * scale) as u32, (size.y * scale) as u32);
-    // The encoder makes a copy.
-    budget.claim::<[u8; 8]>(width as usize * height as usize)?;
+    budget.claim::<[u8; 4]>(width as usize * height as usize)?;
     let mut pixmap = Pixmap::new(width, height)
         .ok_or_else(|| Error::too_large("the picture is too large for a PNG"))?;
+    // On an opaque ground, the premultiplied colours of the pixels are their plain ones.
     pixmap.fill(Color::WHITE);
     let view = Transform::from_scale(scale, scale).pre_translate(-corner.x, -corner.y);
     let mut poller = budget.poller();
@@ -28,7 +28,25 @@ pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Resu
         poller.tick()?;
         draw(item, view, &mut pixmap);
     }
-    Ok(out.write_all(&pixmap.encode_png().map_err(io::Error::other)?)?)
+    // A picture that is stopped leaves nothing in `out`.
+    let mut bytes = Vec::new();
+    encode(&pixmap, budget, &mut bytes)?;
+    Ok(out.write_all(&bytes)?)
+}
+
+/// Row by row, so that the budget can stop it.
+fn encode(pixmap: &Pixmap, budget: &Budget, bytes: &mut Vec<u8>) -> Result<()> {
+    let mut encoder = png::Encoder::new(bytes, pixmap.width(), pixmap.height());
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(io::Error::other)?;
+    let mut rows = writer.stream_writer_with_size(1 << 16).map_err(io::Error::other)?;
+    let mut poller = budget.poller();
+    for row in pixmap.data().chunks(4 * pixmap.width() as usize) {
+        poller.tick()?;
+        rows.write_all(row)?;
+    }
+    rows.finish().map_err(io::Error::other)?;
+    Ok(writer.finish().map_err(io::Error::other)?)
 }
 
 fn draw(item: &Item, view: Transform, pixmap: &mut Pixmap) {
