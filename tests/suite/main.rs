@@ -16,6 +16,7 @@ mod heaps;
 mod huge;
 mod kernel;
 mod laws;
+mod layers;
 mod limits;
 mod misere;
 mod outputs;
