@@ -21,10 +21,10 @@ pub(crate) trait Engine<S>: Send {
     /// The method, for `--verbose`: "closed form", "memoised search".
     fn method(&self) -> String;
 
-    /// The generalised Sprague-Grundy value, with the end of play worth what the convention says.
+    /// The generalised Sprague-Grundy value, with terminal positions valued by the convention.
     fn value(&mut self, state: &S, budget: &Budget) -> Result<Value>;
 
-    /// Who wins. An engine that can tell this more cheaply than the value says how.
+    /// Who wins. Override it if that is cheaper to find than the value.
     fn outcome(&mut self, state: &S, budget: &Budget) -> Result<Outcome> {
         Ok(self.value(state, budget)?.outcome())
     }
@@ -53,7 +53,7 @@ pub(crate) trait Engine<S>: Send {
         false
     }
 
-    /// Visits the options of `state` whose value is `target`, each with what it does to end the game.
+    /// Visits the options of `state` whose value is `target`, each with its [`ProgressRank`].
     fn ranked_options(
         &mut self,
         state: &S,
@@ -85,7 +85,7 @@ pub(crate) trait Engine<S>: Send {
 #[derive(Clone, Copy)]
 pub(crate) struct Recall {
     pub value: Option<Nimber>,
-    /// Grows with the work that the state takes.
+    /// A relative estimate of the work that it takes to solve the state.
     pub size: u32,
 }
 
@@ -100,14 +100,9 @@ pub(crate) struct Recall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ProgressRank {
     /// The move lowers the total of its level. With no `change`, it leaves its strong component.
-    Forward {
-        level: Reverse<u32>,
-        change: Option<i64>,
-    },
-    Backward {
-        level: u32,
-        change: i64,
-    },
+    Forward { level: Reverse<u32>, change: Option<i64> },
+    /// The move stays in its strong component, and does not lower the total.
+    Backward { level: u32, change: i64 },
     /// The move wins, but another is known to make progress.
     Unranked,
 }
@@ -120,7 +115,7 @@ impl ProgressRank {
         Self::Forward { level: Reverse(level), change: None }
     }
 
-    /// A move that stays among the same cycles, between states with these counters.
+    /// A move that stays in its strong component, between states with these counters.
     pub fn reversible(level: u32, before: u32, after: u32) -> Self {
         match i64::from(after) - i64::from(before) {
             change @ 0.. => Self::Backward { level, change },
@@ -128,7 +123,7 @@ impl ProgressRank {
         }
     }
 
-    /// Whether a cycle had a say in this rank.
+    /// Whether the rank depends on a cycle.
     pub fn involves_cycle(self) -> bool {
         self != Self::IRREVERSIBLE && self != Self::Unranked
     }

@@ -66,7 +66,7 @@ impl Error {
         Self::new(ErrorKind::TooLarge, message)
     }
 
-    /// Whether the request was sound and the work was cut short, so that a partial answer stands.
+    /// Whether a limit or the user stopped a valid request, so that a partial answer still holds.
     pub(crate) fn is_stop(&self) -> bool {
         self.kind() != ErrorKind::Input
     }
@@ -87,7 +87,7 @@ impl Error {
         self.0.place.as_ref().filter(|place| place.file.as_deref() == Some(file)).map(|it| it.line)
     }
 
-    /// Says that the one-line text which the error points into is line `line` of `file`.
+    /// Places an error in a one-line expression at line `line` of `file`.
     pub(crate) fn on_line(mut self, file: &str, line: usize) -> Self {
         match &mut self.0.place {
             Some(place) if place.file.is_none() => {
@@ -193,7 +193,7 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// A stretch of one line of input.
+/// A span within one line of input.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     file: Option<String>,
@@ -254,7 +254,7 @@ pub(crate) fn abridged(text: &str, bytes: usize) -> std::borrow::Cow<'_, str> {
     format!("{start} ... {end}").into()
 }
 
-/// The candidate that `typed` is most likely a slip for.
+/// The candidate that `typed` is most likely a misspelling of.
 pub(crate) fn near_miss<S: AsRef<str>>(
     typed: &str,
     candidates: impl IntoIterator<Item = S>,
@@ -266,12 +266,12 @@ pub(crate) fn near_miss<S: AsRef<str>>(
     if length > LONGEST {
         return None;
     }
-    let slips = (length + 1) / 3;
+    let most_edits = (length + 1) / 3;
     candidates
         .into_iter()
-        .filter(|word| word.as_ref().chars().count().abs_diff(length) <= slips)
+        .filter(|word| word.as_ref().chars().count().abs_diff(length) <= most_edits)
         .map(|word| (strsim::osa_distance(&typed, &word.as_ref().to_lowercase()), word))
-        .filter(|(distance, _)| *distance <= slips)
+        .filter(|(distance, _)| *distance <= most_edits)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, word)| word)
 }

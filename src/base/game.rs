@@ -66,7 +66,7 @@ pub trait Options<S>: sealed::Sealed {
 pub(crate) mod sealed {
     pub trait Sealed {
         /// For rules that may work long between one option and the next.
-        fn budget(&self) -> &crate::Budget;
+        fn budget(&self) -> &super::Budget;
     }
 }
 

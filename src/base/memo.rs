@@ -8,30 +8,30 @@ use hashbrown::{HashMap, HashTable};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 
-/// A table with more entries takes too long to grow in one step.
-const MOST_MOVED_AT_ONCE: usize = 1 << 16;
+/// Rehashing more entries than this takes so long that it must poll the budget.
+const MAX_UNPOLLED_REHASH: usize = 1 << 16;
 
-/// A hashed table that asks the budget before it grows.
+/// A hash table that checks the memory limit before it grows, and can be stopped while it does.
 pub(crate) struct Memo<S, T> {
     table: HashMap<S, T, RandomState>,
-    /// What had yet to move to a larger table when the budget ran out.
-    outgrown: HashMap<S, T, RandomState>,
+    /// The entries that were not yet rehashed into `table` when the budget ran out.
+    old_table: HashMap<S, T, RandomState>,
 }
 
 impl<S, T> Default for Memo<S, T> {
     fn default() -> Self {
-        Self { table: HashMap::default(), outgrown: HashMap::default() }
+        Self { table: HashMap::default(), old_table: HashMap::default() }
     }
 }
 
 impl<S: Eq + Hash, T> Memo<S, T> {
     pub fn len(&self) -> usize {
-        self.table.len() + self.outgrown.len()
+        self.table.len() + self.old_table.len()
     }
 
     #[inline]
     pub fn get(&self, state: &S) -> Option<&T> {
-        self.table.get(state).or_else(|| self.outgrown.get(state))
+        self.table.get(state).or_else(|| self.old_table.get(state))
     }
 
     #[inline]
@@ -44,47 +44,48 @@ impl<S: Eq + Hash, T> Memo<S, T> {
     /// Makes room, so that the next `more` insertions cannot fail.
     #[inline]
     pub fn reserve(&mut self, more: usize, budget: &Budget) -> Result<()> {
-        let has_room = self.table.len() + more <= self.table.capacity() && self.outgrown.is_empty();
+        let has_room =
+            self.table.len() + more <= self.table.capacity() && self.old_table.is_empty();
         if has_room { Ok(()) } else { self.grow(more, budget) }
     }
 
     #[cold]
     fn grow(&mut self, more: usize, budget: &Budget) -> Result<()> {
-        self.finish_moving(budget)?;
+        self.finish_rehash(budget)?;
         let needed = self.table.len() + more;
         if needed <= self.table.capacity() {
             return Ok(());
         }
         budget.claim::<(S, T, u8)>((needed * 8).div_ceil(7).next_power_of_two())?;
-        if self.table.len() <= MOST_MOVED_AT_ONCE {
+        if self.table.len() <= MAX_UNPOLLED_REHASH {
             self.table.reserve(more);
             return Ok(());
         }
         // With the same hasher, the entries move in nearly the order of their new places.
         let larger = HashMap::with_capacity_and_hasher(needed, self.table.hasher().clone());
-        self.outgrown = std::mem::replace(&mut self.table, larger);
-        self.finish_moving(budget)
+        self.old_table = std::mem::replace(&mut self.table, larger);
+        self.finish_rehash(budget)
     }
 
-    fn finish_moving(&mut self, budget: &Budget) -> Result<()> {
+    fn finish_rehash(&mut self, budget: &Budget) -> Result<()> {
         let mut poller = budget.poller();
-        for (state, known) in self.outgrown.extract_if(|_, _| true) {
+        for (state, known) in self.old_table.extract_if(|_, _| true) {
             self.table.insert(state, known);
             poller.tick()?;
         }
-        self.outgrown.shrink_to_fit();
+        self.old_table.shrink_to_fit();
         Ok(())
     }
 
     /// Changes what is known of a state that is in the table.
     #[inline]
     pub fn replace(&mut self, state: &S, known: T) {
-        let place = self.table.get_mut(state).or_else(|| self.outgrown.get_mut(state));
+        let place = self.table.get_mut(state).or_else(|| self.old_table.get_mut(state));
         *place.expect("the state is in the table") = known;
     }
 
     pub fn remove(&mut self, state: &S) {
-        self.table.remove(state).or_else(|| self.outgrown.remove(state));
+        self.table.remove(state).or_else(|| self.old_table.remove(state));
     }
 }
 
@@ -130,7 +131,7 @@ impl<S: Clone + Eq + Hash> Numbering<S> {
             return Err(Error::too_large("the game has more than 2^31 positions to list"));
         }
         let rehash = |&number: &u32| hasher.hash_one(&states[number as usize]);
-        if numbers.len() == numbers.capacity() && numbers.len() > MOST_MOVED_AT_ONCE {
+        if numbers.len() == numbers.capacity() && numbers.len() > MAX_UNPOLLED_REHASH {
             budget.claim::<u8>(2 * numbers.allocation_size())?;
             let (mut larger, mut poller) =
                 (HashTable::with_capacity(numbers.len() + 1), budget.poller());
@@ -155,7 +156,7 @@ mod tests {
     /// Adds keys from 0 until a spent budget stops a table from growing, and gives the one refused.
     fn fill(mut add: impl FnMut(usize, &Budget) -> Result<()>) -> usize {
         let spent = Budget::new().with_time(Duration::ZERO);
-        (0..4 * MOST_MOVED_AT_ONCE).find(|&key| add(key, &spent).is_err()).unwrap()
+        (0..4 * MAX_UNPOLLED_REHASH).find(|&key| add(key, &spent).is_err()).unwrap()
     }
 
     #[test]
@@ -171,7 +172,7 @@ mod tests {
     }
 
     #[test]
-    fn so_does_a_numbering() {
+    fn a_numbering_that_is_stopped_while_it_grows_keeps_everything() {
         let mut numbering = Numbering::default();
         let count = fill(|key, budget| numbering.number(&key, budget).map(drop));
         let budget = Budget::new();

@@ -1,6 +1,6 @@
-//! How much memory the process uses, and how much it may.
+//! Enforces the memory limit.
 //!
-//! The resident size is measured, not tallied, so that the heap behind users' own states counts.
+//! The resident size is measured, so that what users' own states allocate counts too.
 
 use std::sync::OnceLock;
 
@@ -8,13 +8,13 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::platform::memory::{self, Usage};
 
 /// Measures the growth of the process since it was made.
-pub(super) struct Gauge {
+pub(super) struct MemoryMeter {
     baseline: u64,
     default_limit: OnceLock<u64>,
     address_space: OnceLock<Option<u64>>,
 }
 
-impl Gauge {
+impl MemoryMeter {
     /// Below this, a job with no limit of its own does not ask the system what is free.
     const ALWAYS_FITS: u64 = 4 << 20;
     /// The address space that is kept for stacks, and for what is allocated between two checks.
@@ -33,8 +33,8 @@ impl Gauge {
         *self.address_space.get_or_init(|| memory::ulimits().address_space)
     }
 
-    /// Fails if `wanted` more bytes would pass `limit`, which by default is most of what is free,
-    /// or pass one of so many `shares` of it.
+    /// Fails if `wanted` more bytes would exceed `limit / shares`. The default limit is 80% of
+    /// the free memory.
     pub fn check(&self, wanted: u64, limit: Option<u64>, shares: u64) -> Result<()> {
         let Usage { resident, mapped } = memory::usage();
         let used = resident.saturating_sub(self.baseline);

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::platform::{Instant, threads};
-use memory::Gauge;
+use memory::MemoryMeter;
 pub(crate) use timer::Timer;
 
 /// How much a job may use, and the handle that stops it.
@@ -24,7 +24,7 @@ pub struct Budget {
     started: Instant,
     time: Option<Duration>,
     memory: Option<u64>,
-    /// Only one in so many bytes of the memory may be used.
+    /// The memory limit is divided by this, when several methods share it.
     memory_shares: u64,
     threads: Option<NonZero<usize>>,
     watcher: Option<Watcher>,
@@ -40,7 +40,7 @@ type Watcher = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 struct Shared {
     cancelled: AtomicBool,
-    gauge: Gauge,
+    meter: MemoryMeter,
     memory_check: Throttle,
     progress_report: Throttle,
     files: Mutex<Files>,
@@ -60,7 +60,7 @@ pub(crate) struct Progress {
     pub unit: &'static str,
     pub done: u64,
     pub total: Option<u64>,
-    /// Anything more that is worth showing, in words.
+    /// A remark to show beside the count.
     pub detail: Option<String>,
 }
 
@@ -69,7 +69,7 @@ impl Budget {
     pub fn new() -> Self {
         let shared = Shared {
             cancelled: AtomicBool::new(false),
-            gauge: Gauge::new(),
+            meter: MemoryMeter::new(),
             memory_check: Throttle::new(Duration::from_millis(5)),
             progress_report: Throttle::new(Duration::from_millis(100)),
             files: Mutex::default(),
@@ -116,7 +116,8 @@ impl Budget {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
-    /// Cancels the work once `sentry` says so. The working threads ask it every few milliseconds.
+    /// Cancels the work once `cancel_check` returns true. The working threads call it
+    /// every few milliseconds.
     pub(crate) fn with_cancel_check(
         self,
         cancel_check: impl Fn() -> bool + Send + Sync + 'static,
@@ -133,7 +134,8 @@ impl Budget {
         self.checkpoint.as_deref().map(|(path, _)| &**path)
     }
 
-    /// The checkpoint file, if there is one, and the first subject for which it was claimed.
+    /// Reserves the checkpoint file, if there is one, for the game that `subject` describes. Gives
+    /// the file and the subject that holds it, which differs if another game came first.
     pub(crate) fn claim_checkpoint(&self, subject: &str) -> Option<(&Path, &str)> {
         let (path, holder) = self.checkpoint.as_deref()?;
         Some((path, holder.get_or_init(|| subject.to_owned())))
@@ -173,7 +175,7 @@ impl Budget {
         Self { time: Some(self.time.map_or(until, |limit| limit.min(until))), ..self.clone() }
     }
 
-    /// The same budget, cut short once `bell` is set.
+    /// The same budget, cut short once `stop_flag` is set.
     pub(crate) fn until(&self, stop_flag: &Arc<AtomicBool>) -> Self {
         Self {
             stop_flags: self.stop_flags.iter().chain([stop_flag]).cloned().collect(),
@@ -196,11 +198,12 @@ impl Budget {
         Self { time: None, ..self.clone() }
     }
 
+    /// How many threads the work may use.
     pub(crate) fn threads(&self) -> usize {
-        /// The stacks of threads must leave most of a limited address space to the work.
+        /// Under `ulimit -v`, the stacks must leave most of the address space for data.
         const ADDRESSES_PER_THREAD: u64 = 64 << 20;
         let wanted = self.threads.unwrap_or_else(threads::cores);
-        let room = self.shared.gauge.address_space().unwrap_or(u64::MAX) / ADDRESSES_PER_THREAD;
+        let room = self.shared.meter.address_space().unwrap_or(u64::MAX) / ADDRESSES_PER_THREAD;
         wanted.get().min(usize::try_from(room).unwrap_or(usize::MAX).max(1))
     }
 
@@ -218,7 +221,7 @@ impl Budget {
             return Err(Error::new(ErrorKind::Time, "the time is up"));
         }
         if self.shared.memory_check.is_due(now) {
-            self.shared.gauge.check(0, self.memory, self.memory_shares)?;
+            self.shared.meter.check(0, self.memory, self.memory_shares)?;
             if self.cancel_check.as_ref().is_some_and(|cancel_check| cancel_check()) {
                 self.cancel();
             }
@@ -232,7 +235,7 @@ impl Budget {
         const WORTH_MEASURING: u64 = 1 << 20;
         match (count as u64).saturating_mul(size_of::<T>() as u64) {
             ..WORTH_MEASURING => Ok(()),
-            bytes => self.shared.gauge.check(bytes, self.memory, self.memory_shares),
+            bytes => self.shared.meter.check(bytes, self.memory, self.memory_shares),
         }
     }
 
@@ -242,17 +245,17 @@ impl Budget {
         self.poll()
     }
 
-    /// Tells the watcher the same, without polling.
+    /// Tells the watcher that `done` of `total` things are done, without polling.
     pub(crate) fn tell(&self, unit: &'static str, done: u64, total: Option<u64>) {
-        self.watch(|| Progress { unit, done, total, detail: None });
+        self.notify_watcher(|| Progress { unit, done, total, detail: None });
     }
 
-    /// Tells the watcher a count, and more in words.
+    /// Tells the watcher a count with no total, and a `detail` to show beside it.
     pub(crate) fn tell_with(&self, unit: &'static str, done: u64, detail: impl FnOnce() -> String) {
-        self.watch(|| Progress { unit, done, total: None, detail: Some(detail()) });
+        self.notify_watcher(|| Progress { unit, done, total: None, detail: Some(detail()) });
     }
 
-    fn watch(&self, progress: impl FnOnce() -> Progress) {
+    fn notify_watcher(&self, progress: impl FnOnce() -> Progress) {
         if let Some(watcher) = &self.watcher
             && self.shared.progress_report.is_due(Instant::now())
         {
@@ -263,15 +266,15 @@ impl Budget {
     /// A cheap way to poll from a tight loop.
     #[inline]
     pub(crate) fn poller(&self) -> Poller<'_> {
-        Poller { budget: self, beats: 0, timer: Timer::start(), counted: None }
+        Poller { budget: self, steps: 0, timer: Timer::start(), counted: None }
     }
 
-    /// For writing out a list that is already known.
+    /// A poller with a grace period, for writing out results that are already known.
     pub(crate) fn overtime(&self) -> Overtime<'_> {
         Overtime { poller: self.poller(), stop: None, has_refused: false }
     }
 
-    /// A pulse that also reports each beat as one of `total` things done.
+    /// A poller that also reports each step as one of `total` things done.
     pub(crate) fn counting(&self, unit: &'static str, total: Option<u64>) -> Poller<'_> {
         Poller { counted: Some((unit, total)), ..self.poller() }
     }
@@ -296,19 +299,19 @@ impl fmt::Debug for Budget {
 /// Polls a budget once in many steps, or sooner if they are slow.
 pub(crate) struct Poller<'a> {
     budget: &'a Budget,
-    beats: u64,
+    steps: u64,
     timer: Timer,
     counted: Option<(&'static str, Option<u64>)>,
 }
 
 impl Poller<'_> {
-    const BEATS_PER_POLL: u64 = 1 << 10;
+    const STEPS_PER_POLL: u64 = 1 << 10;
 
     /// Counts one step.
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
-        self.beats += 1;
-        let is_due = self.beats.is_multiple_of(Self::BEATS_PER_POLL) || self.timer.has_run_out();
+        self.steps += 1;
+        let is_due = self.steps.is_multiple_of(Self::STEPS_PER_POLL) || self.timer.has_run_out();
         if is_due { self.poll() } else { Ok(()) }
     }
 
@@ -316,7 +319,7 @@ impl Poller<'_> {
     fn poll(&mut self) -> Result<()> {
         self.timer.restart();
         match self.counted {
-            Some((unit, total)) => self.budget.report(unit, self.beats, total),
+            Some((unit, total)) => self.budget.report(unit, self.steps, total),
             None => self.budget.poll(),
         }
     }
@@ -331,13 +334,13 @@ pub(crate) struct Overtime<'a> {
 }
 
 impl Overtime<'_> {
-    const LENGTH: Duration = Duration::from_millis(200);
+    const GRACE_PERIOD: Duration = Duration::from_millis(200);
 
     /// Whether to take one more step.
     pub fn allows(&mut self) -> bool {
         match &self.stop {
             None => self.stop = self.poller.tick().err().map(|error| (Instant::now(), error)),
-            Some((since, _)) => self.has_refused = since.elapsed() > Self::LENGTH,
+            Some((since, _)) => self.has_refused = since.elapsed() > Self::GRACE_PERIOD,
         }
         !self.has_refused
     }
@@ -400,7 +403,7 @@ mod tests {
             poller.tick()
         };
         assert_eq!(
-            stop((1..Poller::BEATS_PER_POLL).try_for_each(slow_step)),
+            stop((1..Poller::STEPS_PER_POLL).try_for_each(slow_step)),
             Some(ErrorKind::Time)
         );
     }

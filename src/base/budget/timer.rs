@@ -17,7 +17,9 @@ const STOPPED: u64 = 1 << 63;
 static TICKS: AtomicU64 = AtomicU64::new(STOPPED);
 static IS_WANTED: AtomicBool = AtomicBool::new(false);
 
-/// It never runs out if the system refuses a thread, so a loop must count its steps as well.
+/// Runs out after one or two ticks.
+///
+/// It never does if the system refuses a thread, so a loop must count its steps as well.
 #[derive(Clone, Copy)]
 pub(crate) struct Timer {
     due: u64,
@@ -27,7 +29,7 @@ impl Timer {
     #[inline]
     pub fn start() -> Self {
         let ticks = TICKS.load(Relaxed);
-        // The next tick may come at once.
+        // Two ticks, since the first may come at once.
         Self { due: 2 + if ticks < STOPPED { ticks } else { start_counting() } }
     }
 
@@ -49,12 +51,12 @@ fn start_counting() -> u64 {
     let ticks = TICKS.fetch_and(!STOPPED, Relaxed);
     if ticks >= STOPPED {
         stop_in_forks();
-        threads::spawn_detached(count);
+        threads::spawn_detached(count_ticks);
     }
     ticks & !STOPPED
 }
 
-fn count() {
+fn count_ticks() {
     let mut idle = 0;
     while idle < MOST_IDLE_TICKS {
         threads::sleep(TICK);
@@ -64,7 +66,7 @@ fn count() {
     TICKS.fetch_or(STOPPED, Relaxed);
 }
 
-/// The child of a fork has the count but not the thread.
+/// The child of a fork inherits [`TICKS`] but not the counting thread, so it must start its own.
 #[allow(unsafe_code)]
 fn stop_in_forks() {
     extern "C" fn stop() {

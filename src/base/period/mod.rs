@@ -31,7 +31,7 @@ impl Period {
         self.start + self.length
     }
 
-    /// The index before [`Self::end`] that `index` echoes, and how many periods lie between them.
+    /// The index before [`Self::end`] that `index` repeats, and how many periods lie between them.
     pub fn fold(&self, index: u64) -> (u64, u64) {
         match index.checked_sub(self.start) {
             Some(past) => (self.start + past % self.length, past / self.length),
@@ -57,13 +57,13 @@ impl Observed {
             Ok(small) => Self::without_saltus(&small, evidence)?,
             Err(_) => Self::without_saltus(&steps().collect::<Vec<_>>(), evidence)?,
         };
-        let leap = |index: usize| {
+        let increase = |index: usize| {
             terms[index + period.length as usize].into().checked_sub(terms[index].into())
         };
-        let saltus = leap(period.start as usize)?;
+        let saltus = increase(period.start as usize)?;
         // The steps of terms near the ends of `i128` may agree only because they wrapped.
         (period.start as usize..terms.len() - period.length as usize)
-            .all(|index| leap(index) == Some(saltus))
+            .all(|index| increase(index) == Some(saltus))
             .then_some(Self(Period { saltus, ..period }))
     }
 }
@@ -75,12 +75,13 @@ mod tests {
     use super::*;
 
     /// Tries every period and every start.
-    fn plainly(terms: &[i64], evidence: usize) -> Option<Period> {
+    fn by_brute_force(terms: &[i64], evidence: usize) -> Option<Period> {
         let periods = (1..terms.len()).map(|length| {
-            let leap = |index: usize| terms[index + length] - terms[index];
+            let increase = |index: usize| terms[index + length] - terms[index];
             let last = terms.len() - length - 1;
-            let start = (0..last).rfind(|&index| leap(index) != leap(last)).map_or(0, |at| at + 1);
-            Period { start: start as u64, length: length as u64, saltus: leap(last).into() }
+            let start =
+                (0..last).rfind(|&index| increase(index) != increase(last)).map_or(0, |at| at + 1);
+            Period { start: start as u64, length: length as u64, saltus: increase(last).into() }
         });
         let best = periods.min_by_key(|period| (period.end(), period.length))?;
         let predicted = terms.len() - 1 - best.end() as usize;
@@ -101,7 +102,7 @@ mod tests {
             let tail = (0..count).map(|at| cycle[at % cycle.len()] + saltus * (at / cycle.len()) as i64);
             let terms: Vec<_> = head.into_iter().chain(tail).collect();
             let found = Observed::in_terms(&terms, evidence).map(|observed| observed.0);
-            prop_assert_eq!(found, plainly(&terms, evidence));
+            prop_assert_eq!(found, by_brute_force(&terms, evidence));
         }
     }
 

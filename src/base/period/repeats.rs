@@ -1,8 +1,15 @@
 //! Finds where the end of a sequence occurred before, with no table.
 //!
-//! Shifts are tried in turn. Most fail within a few terms. One that fails only after a long match
-//! leaves the place of its failure as a witness, one for each size of match. Long matches can crowd
-//! together only where the sequence repeats, and there the same witness refutes the next of them.
+//! For each shift in turn, the sequence is compared with itself backwards from the end:
+//!
+//! 1. Skip the shifts at which the last 16 terms do not match. That is most of them.
+//! 2. Skip a shift that mismatches at a witness: a term at which an earlier shift failed.
+//! 3. Otherwise measure the match. If it is too short, keep its mismatch as a witness, one for each
+//!    power of two of the match's length.
+//!
+//! Long matches lie close together only where the sequence is periodic, and there one witness
+//! refutes them all. In `0 0 0 0 0 0 0 0 1 0 0 0`, asked for 5 terms, shift 1 fails at the `1`.
+//! Shifts 2 to 7 are then each refuted by one comparison with that term.
 
 /// The last `length` terms equal those `shift` earlier, and the term before them does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +26,8 @@ pub(crate) struct Repeats<'a, T> {
     witnesses: Vec<Repeat>,
 }
 
-/// So many terms are compared at a stroke.
-const STROKE: usize = 16;
+/// How many terms are compared at once.
+const CHUNK: usize = 16;
 
 impl<'a, T: Copy + Eq> Repeats<'a, T> {
     pub fn new(terms: &'a [T]) -> Self {
@@ -46,7 +53,7 @@ impl<'a, T: Copy + Eq> Repeats<'a, T> {
             if repeat.length >= least {
                 return Some(repeat);
             }
-            let size = (repeat.length / STROKE).max(1).ilog2() as usize;
+            let size = (repeat.length / CHUNK).max(1).ilog2() as usize;
             self.witnesses.resize(self.witnesses.len().max(size + 1), repeat);
             self.witnesses[size] = repeat;
         }
@@ -55,10 +62,10 @@ impl<'a, T: Copy + Eq> Repeats<'a, T> {
     fn next_likely_shift(&self, least: usize) -> Option<usize> {
         let (terms, first) = (self.terms, self.shift + 1);
         let last = terms.len().checked_sub(least).filter(|&last| last >= first)?;
-        let Some(end) = terms.last_chunk::<STROKE>().filter(|_| least >= STROKE) else {
+        let Some(end) = terms.last_chunk::<CHUNK>().filter(|_| least >= CHUNK) else {
             return Some(first);
         };
-        let earlier = &terms[terms.len() - last - STROKE..terms.len() - first];
+        let earlier = &terms[terms.len() - last - CHUNK..terms.len() - first];
         Some(first + distance_from_end(earlier, end)?)
     }
 
@@ -74,21 +81,20 @@ impl<'a, T: Copy + Eq> Repeats<'a, T> {
 
     fn matched(&self, shift: usize) -> usize {
         let (later, earlier) = (&self.terms[shift..], &self.terms[..self.terms.len() - shift]);
-        let strokes = |terms: &'a [T]| terms.as_rchunks::<STROKE>().1.iter().rev();
-        let whole =
-            STROKE * strokes(later).zip(strokes(earlier)).take_while(|(a, b)| a == b).count();
+        let chunks = |terms: &'a [T]| terms.as_rchunks::<CHUNK>().1.iter().rev();
+        let whole = CHUNK * chunks(later).zip(chunks(earlier)).take_while(|(a, b)| a == b).count();
         let rest = later.iter().zip(earlier).rev().skip(whole);
         whole + rest.take_while(|(a, b)| a == b).count()
     }
 }
 
-/// How many terms follow the last place at which `terms` has `stroke`.
-fn distance_from_end<T: Copy + Eq>(terms: &[T], stroke: &[T; STROKE]) -> Option<usize> {
-    /// So many places are ruled out together, by a few terms each, in a loop that makes vectors.
+/// How many terms follow the last place at which `terms` has `pattern`.
+fn distance_from_end<T: Copy + Eq>(terms: &[T], pattern: &[T; CHUNK]) -> Option<usize> {
+    /// How many places are ruled out at once, by a few terms each, in a loop that is vectorised.
     const BLOCK: usize = 64;
-    let may_have = |block: &[T; BLOCK + STROKE - 1]| {
-        let agrees = |at: usize, probe: usize| block[at + probe] == stroke[probe];
-        let passes = |at| (0..STROKE / 3).fold(true, |all, probe| all & agrees(at, 3 * probe));
+    let may_have = |block: &[T; BLOCK + CHUNK - 1]| {
+        let agrees = |at: usize, probe: usize| block[at + probe] == pattern[probe];
+        let passes = |at| (0..CHUNK / 3).fold(true, |all, probe| all & agrees(at, 3 * probe));
         (0..BLOCK).fold(false, |any, at| any | passes(at))
     };
     (0..terms.len()).step_by(BLOCK).find_map(|passed| {
@@ -97,7 +103,7 @@ fn distance_from_end<T: Copy + Eq>(terms: &[T], stroke: &[T; STROKE]) -> Option<
         if passed > 0 && rest.last_chunk().is_some_and(|block| !may_have(block)) {
             return None;
         }
-        Some(passed + rest.array_windows().rev().take(BLOCK).position(|it| it == stroke)?)
+        Some(passed + rest.array_windows().rev().take(BLOCK).position(|it| it == pattern)?)
     })
 }
 

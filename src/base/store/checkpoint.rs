@@ -93,7 +93,7 @@ impl Checkpoint {
     ) -> Result<Option<T>> {
         let loaded = File::open(&self.place).and_then(|file| {
             self.length = file.metadata()?.len();
-            // As `touch` and `mktemp` leave it.
+            // An empty file, as `touch` and `mktemp` make, is a fresh start.
             if self.length == 0 {
                 return Ok(None);
             }
@@ -101,10 +101,11 @@ impl Checkpoint {
             let state = read(version, &mut payload)?;
             if payload.limit() == 0 { Ok(Some(state)) } else { Err(damage()) }
         });
-        self.explained(loaded)
+        self.describe_failure(loaded)
     }
 
-    /// Loads for an engine that may forget, and keeps the payload for [`Self::save_with_inherited`].
+    /// Loads, and keeps the payload for [`Self::save_with_inherited`]. It is for an engine whose
+    /// table may drop entries, which must not be lost from the file.
     pub fn inherit(
         &mut self,
         budget: &Budget,
@@ -118,7 +119,7 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn explained<T>(&self, loaded: io::Result<Option<T>>) -> Result<Option<T>> {
+    fn describe_failure<T>(&self, loaded: io::Result<Option<T>>) -> Result<Option<T>> {
         loaded.or_else(|error| match error.downcast::<Error>() {
             Ok(error) => Err(error),
             Err(error) => match error.kind() {
@@ -138,7 +139,7 @@ impl Checkpoint {
         if !reader.fill_buf()?.iter().zip(MAGIC).all(|(found, wanted)| found == wanted) {
             return refuse("is some other kind of file");
         }
-        let mut sink = Summed { inner: io::sink(), hasher: crc32fast::Hasher::new() };
+        let mut sink = Checkchecksummed { inner: io::sink(), hasher: crc32fast::Hasher::new() };
         for start in (0..checked).step_by(CHECKED_PER_POLL) {
             if start > 0 {
                 budget.report("bytes", start, Some(checked)).map_err(io::Error::other)?;
@@ -204,7 +205,7 @@ impl Checkpoint {
     /// The length of the file, if another run of the same game has saved in it meanwhile. Anything
     /// else that was put there is refused.
     fn saved_by_others(&self) -> Result<Option<u64>> {
-        self.explained(File::open(&self.place).and_then(|file| {
+        self.describe_failure(File::open(&self.place).and_then(|file| {
             let length = file.metadata()?.len();
             if length == self.length || length == 0 {
                 return Ok(None);
@@ -220,15 +221,15 @@ impl Checkpoint {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<(Draft, u64)> {
         let draft = Draft::beside(&self.place)?;
-        let summed = Summed { inner: &draft.file, hasher: crc32fast::Hasher::new() };
-        let mut out = BufWriter::with_capacity(BUFFER, summed);
+        let checksummed = Checkchecksummed { inner: &draft.file, hasher: crc32fast::Hasher::new() };
+        let mut out = BufWriter::with_capacity(BUFFER, checksummed);
         out.write_all(MAGIC)?;
         write_u64(&mut out, LAYOUT)?;
         write_text(&mut out, self.contents.kind)?;
         write_u64(&mut out, self.contents.version)?;
         write_text(&mut out, &self.subject)?;
         write(&mut out)?;
-        let Summed { mut inner, hasher } = out.into_inner()?;
+        let Checkchecksummed { mut inner, hasher } = out.into_inner()?;
         write_u64(&mut inner, hasher.finalize().into())?;
         let length = inner.stream_position()?;
         Ok((draft, length))
@@ -275,12 +276,12 @@ fn read_text(reader: &mut impl Read) -> io::Result<String> {
 }
 
 /// Keeps the checksum of what is written.
-struct Summed<W> {
+struct Checkchecksummed<W> {
     inner: W,
     hasher: crc32fast::Hasher,
 }
 
-impl<W: Write> Write for Summed<W> {
+impl<W: Write> Write for Checkchecksummed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.inner.write(bytes).inspect(|&written| self.hasher.update(&bytes[..written]))
     }

@@ -1,4 +1,4 @@
-//! A file that takes the place of another whole, or not at all.
+//! Replaces a file atomically, by writing a temporary file and renaming it.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::base::platform::process_id;
 
-/// Written beside its place as `.NAME.NUMBER.draft`, and removed unless it is committed.
+/// A temporary file beside its destination, named `.NAME.NUMBER.draft`. It is removed
+/// unless it is committed.
 pub(crate) struct Draft {
     pub file: File,
     path: PathBuf,
@@ -54,7 +55,7 @@ impl Draft {
 }
 
 fn prefix(place: &Path) -> String {
-    /// The place's name may be as long as names can be.
+    /// The destination's name may already be as long as the file system allows.
     const MOST_LETTERS: usize = 50;
     let name = place.file_name().unwrap_or_default().to_string_lossy();
     format!(".{}.", String::from_iter(name.chars().take(MOST_LETTERS)))

@@ -1,6 +1,6 @@
 //! Keeps a run from writing over a file that it reads, or from writing one file twice.
 //!
-//! Files are told apart by what they are, so links and other spellings make no difference. Readers
+//! Files are compared by device and inode, so links and other spellings make no difference. Readers
 //! and writers declare their files to the run's [`Budget`], in any order.
 
 use std::fs;
