@@ -1,13 +1,11 @@
 //! Games on one heap whose moves depend on its divisors.
 
-use num_prime::nt_funcs::{factorize64, is_prime64, nth_prime_est};
-
 use super::label_take;
 use crate::base::budget::Budget;
 use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::Walk;
-use crate::base::value::{Nimber, divisors};
+use crate::base::value::{Nimber, divisors, is_prime, prime_factors};
 use crate::position::{Numbers, Theorem};
 
 /// Dim if the whole heap may be taken, and otherwise Aliquot.
@@ -51,7 +49,7 @@ impl Theorem for TakeDivisor {
         label_take(from, &to[0])
     }
 
-    /// It factorises each heap.
+    /// The rule file factorises each heap.
     fn option_cost(&self, state: &[u64]) -> usize {
         1 + state[0].isqrt().isqrt() as usize
     }
@@ -59,9 +57,10 @@ impl Theorem for TakeDivisor {
 
 pub(super) struct Prim;
 
-/// The number of primes up to `n`, by a sieve on the counts up to each `n / k`.
+/// The number of primes up to `n`, by Legendre's sieve on the counts up to each `n / k`.
 ///
-/// The library's count cannot be interrupted.
+/// Each count starts as all numbers from 2 up to its bound. Each prime `p` in turn takes away those
+/// whose least prime factor is `p`, and the count up to `bound / p` tells how many they are.
 fn count_primes(n: u64, budget: &Budget) -> Result<u64> {
     let root = n.isqrt();
     budget.claim::<[u64; 4]>(root as usize)?;
@@ -69,7 +68,7 @@ fn count_primes(n: u64, budget: &Budget) -> Result<u64> {
     let place = |bound: u64| (if bound > root { n / bound - 1 } else { 2 * root - bound }) as usize;
     let (mut counts, mut poller) =
         (Vec::from_iter(bounds.iter().map(|it| it - 1)), budget.poller());
-    for (smaller, prime) in (0..).zip((2..=root).filter(|&it| is_prime64(it))) {
+    for (smaller, prime) in (0..).zip((2..=root).filter(|&it| is_prime(it))) {
         for (at, bound) in bounds.iter().enumerate().take_while(|(_, it)| **it >= prime * prime) {
             poller.tick()?;
             counts[at] -= counts[place(bound / prime)] - smaller;
@@ -78,25 +77,42 @@ fn count_primes(n: u64, budget: &Budget) -> Result<u64> {
     Ok(counts.first().copied().unwrap_or(0))
 }
 
+/// Inverts Riemann's estimate of the number of primes, li(x) - li(√x) / 2, by Newton's method.
+fn estimate_nth_prime(k: u64) -> u64 {
+    const EULER_GAMMA: f64 = 0.577_215_664_9;
+    let li_of_exp = |log: f64| {
+        let powers = (1..150).map(f64::from).scan(1.0, |power, n| {
+            *power *= log / n;
+            Some(*power / n)
+        });
+        EULER_GAMMA + log.ln() + powers.sum::<f64>()
+    };
+    let improve = |x: f64, _| {
+        let count = li_of_exp(x.ln()) - li_of_exp(x.ln() / 2.0) / 2.0;
+        (x + (k as f64 - count) * x.ln()).max(2.0)
+    };
+    (0..6).fold(k as f64 + 1.0, improve) as u64
+}
+
 /// The `k`-th prime, counted from 1, if it is below `limit`.
 fn nth_prime(k: u64, limit: u64, budget: &Budget) -> Result<Option<u64>> {
-    let mut at = nth_prime_est(&k).map_or(limit, |guess| guess.min(limit));
+    let mut at = estimate_nth_prime(k).min(limit);
     let (mut count, mut poller) = (count_primes(at, budget)?, budget.poller());
     while count < k && at < limit {
         poller.tick()?;
         at += 1;
-        count += u64::from(is_prime64(at));
+        count += u64::from(is_prime(at));
     }
-    while count > k || count == k && !is_prime64(at) {
+    while count > k || count == k && !is_prime(at) {
         poller.tick()?;
-        count -= u64::from(is_prime64(at));
+        count -= u64::from(is_prime(at));
         at -= 1;
     }
     Ok((at < limit).then_some(at))
 }
 
 fn least_prime_factor(n: u64) -> Option<u64> {
-    factorize64(n).into_keys().next()
+    prime_factors(n).first().copied()
 }
 
 impl Theorem for Prim {
@@ -129,10 +145,10 @@ impl Theorem for Prim {
         };
         let Some(prime) = prime.filter(|&prime| !n.is_multiple_of(prime)) else { return Ok(()) };
         visit(&[vec![prime]])?;
-        let (factors, mut poller) = (factorize64(n), budget.poller());
+        let (factors, mut poller) = (prime_factors(n), budget.poller());
         for times in prime..=(n - 1) / prime {
             poller.tick()?;
-            if factors.keys().all(|&factor| !times.is_multiple_of(factor))
+            if factors.iter().all(|&factor| !times.is_multiple_of(factor))
                 && least_prime_factor(times) >= Some(prime)
             {
                 visit(&[vec![prime * times]])?;
@@ -154,10 +170,10 @@ mod tests {
     fn primes_are_counted_and_found_by_their_place() {
         let (budget, mut count) = (Budget::new(), 0);
         for n in 0..3000 {
-            let is_prime = n > 1 && (2..n).all(|d| n % d != 0);
-            count += u64::from(is_prime);
+            let is_counted = n > 1 && (2..n).all(|d| n % d != 0);
+            count += u64::from(is_counted);
             assert_eq!(count_primes(n, &budget).unwrap(), count);
-            if is_prime {
+            if is_counted {
                 let below = |limit| nth_prime(count, limit, &budget).unwrap();
                 assert_eq!([n, n + 1, 9999].map(below), [None, Some(n), Some(n)]);
             }
