@@ -51,10 +51,10 @@ impl Command for Convert {
         let target = session.target(&self.target, &self.from)?;
         let Session { solver, output, .. } = session;
         if !is_packed {
-            return solver.export(&target, format, output);
+            return export::export(solver, &target, format, output);
         }
         let mut packer = std::io::BufWriter::new(GzEncoder::new(output, Compression::default()));
-        solver.export(&target, format, &mut packer)?;
+        export::export(solver, &target, format, &mut packer)?;
         packer.into_inner().map_err(|error| error.into_error())?.finish()?;
         Ok(())
     }

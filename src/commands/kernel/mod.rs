@@ -186,7 +186,7 @@ impl Question<'_> {
     }
 
     fn conditions(&self, graph: &GameGraph, session: &mut Session<'_>) -> Result<Conditions> {
-        let mut named = |texts| session.solver.each_named(graph, texts);
+        let mut named = |texts| vertices::each_named(session.solver, graph, texts);
         Ok(Conditions { with: named(self.with)?, without: named(self.without)? })
     }
 
@@ -198,8 +198,10 @@ impl Question<'_> {
     ) -> Result<()> {
         let conditions = self.conditions(graph, session)?;
         let set = match self.check {
-            Some(VertexSet::Text(text)) => Some(session.solver.set_named(graph, text)?),
-            Some(VertexSet::Names(names)) => Some(session.solver.each_named(graph, names)?),
+            Some(VertexSet::Text(text)) => Some(vertices::set_named(session.solver, graph, text)?),
+            Some(VertexSet::Names(names)) => {
+                Some(vertices::each_named(session.solver, graph, names)?)
+            }
             None => None,
         };
         let Session { solver, output, format, spelling, .. } = session;
@@ -218,7 +220,7 @@ impl Question<'_> {
         if let Some(set) = set {
             return report.check(&Faults::of(graph.digraph(), play, &set), output);
         }
-        let solutions = solver.solutions(sought, graph, conditions)?;
+        let solutions = vertices::solutions(solver, sought, graph, conditions)?;
         match self.ask() {
             Ask::Count => return report.count(&solutions.count(budget)?, output),
             Ask::All { limit } => report.all(&*solutions, limit, output)?,
@@ -239,7 +241,7 @@ impl Question<'_> {
         let (mut seen, mut solvable) = (0, 0);
         let taken = graphs.for_each(session, |graph, _, session| {
             let conditions = self.conditions(graph, session)?;
-            let solutions = session.solver.solutions(self.sought, graph, conditions)?;
+            let solutions = vertices::solutions(session.solver, self.sought, graph, conditions)?;
             solvable += u64::from(solutions.find(&session.solver.budget)?.is_some());
             seen += 1;
             Ok(())

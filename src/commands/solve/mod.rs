@@ -17,7 +17,7 @@ use super::output::json::Document;
 use super::output::summary::Figures;
 use super::output::{Format, Output, words};
 use super::settings::{MisereTheory, at_most};
-use super::{Command, Data, Session, Settings, Subject};
+use super::{Command, Data, Session, Settings, Subject, verify};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{message, setting, setting_to};
 use crate::planner::{Findings, Labelling, Need, Target};
@@ -120,7 +120,7 @@ impl Solve {
 
     fn answer(&self, position: Position, session: &mut Session<'_>) -> Result<()> {
         let proof_file = self.proof.as_ref().map(|path| {
-            session.solver.check_provable(&position)?;
+            verify::check_provable(session.solver, &position)?;
             Output::open(path, "the proof", &session.solver.budget)
         });
         let proof_file = proof_file.transpose()?;
@@ -145,7 +145,7 @@ impl Solve {
         let Session { solver, output, .. } = session;
         let judged = judged.and_then(|()| {
             let Some(mut file) = proof_file else { return Ok(()) };
-            solver.prove(&findings)?.write(&mut file)?;
+            verify::prove(solver, &findings)?.write(&mut file)?;
             file.commit()
         });
         let explained =

@@ -12,6 +12,7 @@ use super::settings::{Limits, OutputSettings, ReadSettings, RuleFiles};
 use super::{Command, Session, Settings};
 use crate::base::error::Result;
 use proofs::Verification;
+pub(super) use proofs::{check_provable, prove};
 
 #[derive(Args, Default, Deserialize)]
 #[serde(default)]
@@ -41,7 +42,7 @@ impl Command for Verify {
     }
 
     fn run(&self, session: &mut Session<'_>) -> Result<()> {
-        let verification = session.solver.verify(&self.file)?;
+        let verification = proofs::verify(session.solver, &self.file)?;
         session.report.is_refuted = matches!(verification, Verification::Invalid { .. });
         Ok(writer::write(&verification, session.format, &mut session.output)?)
     }

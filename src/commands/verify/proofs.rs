@@ -19,70 +19,60 @@ pub(crate) enum Verification {
     Invalid { reason: String },
 }
 
-impl Solver {
-    /// Fails, before any search, if no proof could be about `position`.
-    pub(crate) fn check_provable(&mut self, position: &Position) -> Result<()> {
-        const MOST_PARTS: usize = 1000;
-        if position.parts().len() > MOST_PARTS {
-            return Err(Error::too_large(format!(
-                "a proof is limited to a sum of {MOST_PARTS} parts"
-            )));
-        }
-        if self.parse(&position.to_string()).ok().as_ref() != Some(position) {
-            return Err(Error::input(
-                "a proof names its position, and this one cannot be read back",
-            )
+/// Fails, before any search, if no proof could be about `position`.
+pub(crate) fn check_provable(solver: &mut Solver, position: &Position) -> Result<()> {
+    const MOST_PARTS: usize = 1000;
+    if position.parts().len() > MOST_PARTS {
+        return Err(Error::too_large(format!("a proof is limited to a sum of {MOST_PARTS} parts")));
+    }
+    if solver.parse(&position.to_string()).ok().as_ref() != Some(position) {
+        return Err(Error::input("a proof names its position, and this one cannot be read back")
             .help("for a token on a graph, write `token(graph('FILE'), 'VERTEX')`"));
-        }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// A proof of the value that was found in normal play, or failing that of the outcome.
-    pub(crate) fn prove(&mut self, findings: &Findings) -> Result<Proof> {
-        let value = findings.value.finite();
-        let claim = match (value, findings.outcome) {
-            (Some(value), _) => Claim::Worth(value),
-            (None, Some(Outcome::P)) => Claim::Worth(Nimber::ZERO),
-            (None, Some(Outcome::N)) => Claim::Wins,
-            (None, _) => return Err(endless()),
-        };
-        let budget = &self.budget;
-        let mut prover = Prover { planner: &mut self.planner, budget, steps: Vec::new() };
-        match proof::check(findings.position.parts(), claim, &mut prover, budget) {
-            Ok(_) => {
-                Ok(Proof { position: findings.position.to_string(), claim, steps: prover.steps })
-            }
-            Err(Failure::Error(error)) => Err(error.note("no proof was written")),
-            Err(Failure::Unsound(reason)) => {
-                Err(Error::input(format!("there is no proof: {reason}")))
-            }
-        }
+/// A proof of the value that was found in normal play, or failing that of the outcome.
+pub(crate) fn prove(solver: &mut Solver, findings: &Findings) -> Result<Proof> {
+    let value = findings.value.finite();
+    let claim = match (value, findings.outcome) {
+        (Some(value), _) => Claim::Worth(value),
+        (None, Some(Outcome::P)) => Claim::Worth(Nimber::ZERO),
+        (None, Some(Outcome::N)) => Claim::Wins,
+        (None, _) => return Err(endless()),
+    };
+    let budget = &solver.budget;
+    let mut prover = Prover { planner: &mut solver.planner, budget, steps: Vec::new() };
+    match proof::check(findings.position.parts(), claim, &mut prover, budget) {
+        Ok(_) => Ok(Proof { position: findings.position.to_string(), claim, steps: prover.steps }),
+        Err(Failure::Error(error)) => Err(error.note("no proof was written")),
+        Err(Failure::Unsound(reason)) => Err(Error::input(format!("there is no proof: {reason}"))),
     }
+}
 
-    pub(crate) fn verify(&mut self, path: &Path) -> Result<Verification> {
-        let text = graph::read_text(path, None, &self.budget)?;
-        match Proof::read(&text).and_then(|proof| self.follow(&proof)) {
-            Ok(verification) => Ok(verification),
-            Err(Failure::Unsound(reason)) => Ok(Verification::Invalid { reason }),
-            Err(Failure::Error(error)) => Err(error),
-        }
+pub(crate) fn verify(solver: &mut Solver, path: &Path) -> Result<Verification> {
+    let text = graph::read_text(path, None, &solver.budget)?;
+    match Proof::read(&text).and_then(|proof| follow(solver, &proof)) {
+        Ok(verification) => Ok(verification),
+        Err(Failure::Unsound(reason)) => Ok(Verification::Invalid { reason }),
+        Err(Failure::Error(error)) => Err(error),
     }
+}
 
-    fn follow(&mut self, proof: &Proof) -> Result<Verification, Failure> {
-        let position = self.parse(&proof.position).map_err(|error| {
-            error.note(message![
-                "this is the proof's position; it needs the same ",
-                setting("rules"),
-                " and graph files as before"
-            ])
-        })?;
-        let mut script = Script(&proof.steps);
-        let parts = proof::check(position.parts(), proof.claim, &mut script, &self.budget)?;
-        if !script.0.is_empty() {
-            return Err(Failure::Unsound("it has steps left over".to_owned()));
-        }
-        Ok(Verification::Valid { position, claim: proof.claim, parts })
+fn follow(solver: &mut Solver, proof: &Proof) -> Result<Verification, Failure> {
+    let position = solver.parse(&proof.position).map_err(|error| {
+        error.note(message![
+            "this is the proof's position; it needs the same ",
+            setting("rules"),
+            " and graph files as before"
+        ])
+    })?;
+    let mut script = Script(&proof.steps);
+    let parts = proof::check(position.parts(), proof.claim, &mut script, &solver.budget)?;
+    if !script.0.is_empty() {
+        return Err(Failure::Unsound("it has steps left over".to_owned()));
     }
+    Ok(Verification::Valid { position, claim: proof.claim, parts })
 }
 
 fn endless() -> Error {
