@@ -2,16 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::set::Set;
+use super::bit_set::BitSet;
 use crate::engines::search::Grid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Frame {
+pub(super) struct Rectangle {
     pub rows: usize,
     pub cols: usize,
 }
 
-impl Frame {
+impl Rectangle {
     pub fn area(self) -> usize {
         self.rows * self.cols
     }
@@ -32,7 +32,7 @@ impl Frame {
     }
 
     /// Whether a half turn pairs off `cells`, each with one that is not its neighbour.
-    pub fn pairs_off(self, cells: &Set) -> bool {
+    pub fn is_paired_by_half_turn(self, cells: &BitSet) -> bool {
         let places = || cells.iter().map(|cell| self.place(cell));
         let [rows, cols] = [0, 1].map(|axis| {
             let along = || places().map(|place| place[axis]);
@@ -68,35 +68,36 @@ impl Frame {
 /// Some cells, moved up and left as far as they go.
 pub(super) struct Shape {
     places: SmallVec<[[usize; 2]; 64]>,
-    /// The least frame that holds them.
-    pub extent: Frame,
+    /// Their bounding box.
+    pub bounding_box: Rectangle,
 }
 
 impl Shape {
-    pub fn new(cells: &Set, frame: Frame) -> Self {
-        let mut places: SmallVec<[_; 64]> = cells.iter().map(|cell| frame.place(cell)).collect();
+    pub fn new(cells: &BitSet, rectangle: Rectangle) -> Self {
+        let mut places: SmallVec<[_; 64]> =
+            cells.iter().map(|cell| rectangle.place(cell)).collect();
         let [rows, cols] = [0, 1].map(|axis| {
             let least = places.iter().map(|place| place[axis]).min().unwrap_or(0);
             places.iter_mut().for_each(|place| place[axis] -= least);
             places.iter().map(|place| place[axis] + 1).max().unwrap_or(0)
         });
-        Self { places, extent: Frame { rows, cols } }
+        Self { places, bounding_box: Rectangle { rows, cols } }
     }
 
-    /// The least of the shape's turns and reflections, in a frame that holds at least one of them.
-    pub fn least_image(&self, frame: Frame) -> Set {
-        let Frame { rows, cols } = self.extent;
+    /// The least of the shape's turns and reflections, in a rectangle that holds at least one of them.
+    pub fn least_image(&self, rectangle: Rectangle) -> BitSet {
+        let Rectangle { rows, cols } = self.bounding_box;
         let image = |symmetry: u8| {
             let [flips_rows, flips_cols, transposes] = [1, 2, 4].map(|bit| symmetry & bit != 0);
             let cell = |&[row, col]: &[usize; 2]| {
                 let row = if flips_rows { rows - 1 - row } else { row };
                 let col = if flips_cols { cols - 1 - col } else { col };
-                if transposes { col * frame.cols + row } else { row * frame.cols + col }
+                if transposes { col * rectangle.cols + row } else { row * rectangle.cols + col }
             };
             let (height, width) = if transposes { (cols, rows) } else { (rows, cols) };
-            (height <= frame.rows && width <= frame.cols)
-                .then(|| Set::of(frame.area(), self.places.iter().map(cell)))
+            (height <= rectangle.rows && width <= rectangle.cols)
+                .then(|| BitSet::of(rectangle.area(), self.places.iter().map(cell)))
         };
-        (0..8).filter_map(image).min().expect("the frame holds the shape")
+        (0..8).filter_map(image).min().expect("the rectangle holds the shape")
     }
 }

@@ -95,20 +95,20 @@ impl Signature {
     }
 
     #[cold]
-    fn too_many(&self, given: &[Term]) -> Error {
+    fn too_many_arguments(&self, given: &[Term]) -> Error {
         let error = self.mismatch("was given too many arguments");
-        let spare = &given[self.state.len()..];
+        let extra = &given[self.state.len()..];
         let help = match (self.state, self.rules) {
             ([Parameter::RowLengths(_), ..], _) => {
                 format!("row lengths go in one list: `{}(({}))`", self.name, Listed(given))
             }
-            (_, [Parameter::NumberSet(name)]) if matches!(spare[0], Term::Int(_)) => {
-                format!("a rule goes by its name: `{name}={{{}}}`", Listed(spare))
+            (_, [Parameter::NumberSet(name)]) if matches!(extra[0], Term::Int(_)) => {
+                format!("a rule goes by its name: `{name}={{{}}}`", Listed(extra))
             }
             (_, []) => return error,
             (_, rules) => {
                 let named =
-                    rules.iter().zip(spare).map(|(it, term)| format!("{}={term}", it.name()));
+                    rules.iter().zip(extra).map(|(it, term)| format!("{}={term}", it.name()));
                 format!("a rule goes by its name: `{}`", Listed(&Vec::from_iter(named)))
             }
         };
@@ -167,7 +167,7 @@ impl<'a> Call<'a> {
             state if positional.len() <= state.len() => {
                 positional.iter().for_each(|term| call.arguments.push(Cow::Borrowed(term)));
             }
-            _ => return Err(signature.too_many(positional)),
+            _ => return Err(signature.too_many_arguments(positional)),
         }
         let given = call.arguments.len();
         for (keyword, _) in keywords {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::board::{Frame, Shape};
+use super::bit_set::BitSet;
+use super::board::{Rectangle, Shape};
 use super::call::Parameter::{Optional, Required};
-use super::set::Set;
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::{Error, Result};
@@ -35,19 +35,19 @@ fn build(call: &Call<'_>) -> Result<Term> {
                 .help("write `cram(3, 4)`, or `cram('..#|...')` where `#` is a filled cell"));
         }
         _ => {
-            let frame = frame(call.count("rows", 0)?, call.count("cols", 0)?)?;
-            Board { frame, free: Set::of(frame.area(), 0..frame.area()) }
+            let rectangle = rectangle(call.count("rows", 0)?, call.count("cols", 0)?)?;
+            Board { rectangle, free: BitSet::of(rectangle.area(), 0..rectangle.area()) }
         }
     };
     Ok(Term::Position(Position::of(Cram, board)))
 }
 
-fn frame(rows: u64, cols: u64) -> Result<Frame> {
+fn rectangle(rows: u64, cols: u64) -> Result<Rectangle> {
     if rows.max(1).saturating_mul(cols.max(1)) > MOST_CELLS {
         let message = format!("a {rows} by {cols} board is past the limit of {MOST_CELLS} cells");
         return Err(Error::too_large(message));
     }
-    Ok(Frame { rows: rows as usize, cols: cols as usize })
+    Ok(Rectangle { rows: rows as usize, cols: cols as usize })
 }
 
 /// Reads rows that end at `|` or at the end of a line. Spaces are ignored.
@@ -56,8 +56,8 @@ fn read(picture: &str) -> Result<Board> {
     let rows: Vec<_> = picture.split(['|', '\n']).map(row).filter(|row| !row.is_empty()).collect();
     let cols = rows.first().map_or(0, Vec::len);
     for (number, row) in (1..).zip(&rows) {
-        if let Some(stray) = row.iter().find(|&&c| c != '.' && c != '#') {
-            return Err(Error::input(format!("row {number} of the board has a {stray:?}"))
+        if let Some(other) = row.iter().find(|&&c| c != '.' && c != '#') {
+            return Err(Error::input(format!("row {number} of the board has a {other:?}"))
                 .help("`.` is a free cell, `#` is a filled one, and `|` ends a row"));
         }
         if row.len() != cols {
@@ -67,31 +67,31 @@ fn read(picture: &str) -> Result<Board> {
                 .help("fill out the shorter rows with `#`"));
         }
     }
-    let frame = frame(rows.len() as u64, cols as u64)?;
+    let rectangle = rectangle(rows.len() as u64, cols as u64)?;
     let free = rows.iter().flatten().enumerate().filter(|&(_, &c)| c == '.');
-    Ok(Board { frame, free: Set::of(frame.area(), free.map(|(cell, _)| cell)) })
+    Ok(Board { rectangle, free: BitSet::of(rectangle.area(), free.map(|(cell, _)| cell)) })
 }
 
-/// A region keeps the whole frame, so that rows and columns keep their numbers during play.
+/// A region keeps the whole rectangle, so that rows and columns keep their numbers during play.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Board {
-    frame: Frame,
-    free: Set,
+    rectangle: Rectangle,
+    free: BitSet,
 }
 
 impl Board {
     fn dominoes(&self) -> impl Iterator<Item = [usize; 2]> {
         self.free.iter().flat_map(move |cell| {
             let is_other_half = move |&next: &usize| next > cell && self.free.contains(next);
-            self.frame.neighbours(cell).filter(is_other_half).map(move |next| [cell, next])
+            self.rectangle.neighbours(cell).filter(is_other_half).map(move |next| [cell, next])
         })
     }
 
     /// The regions that still have room for a domino.
     fn after(&self, domino: [usize; 2]) -> SmallVec<[Self; 2]> {
-        let frame = self.frame;
-        let regions = self.free.without(domino).split(2, |cell| frame.neighbours(cell));
-        regions.into_iter().map(|free| Self { frame, free }).collect()
+        let rectangle = self.rectangle;
+        let regions = self.free.without(domino).split(2, |cell| rectangle.neighbours(cell));
+        regions.into_iter().map(|free| Self { rectangle, free }).collect()
     }
 
     fn mark(&self, cell: usize) -> &'static str {
@@ -110,7 +110,7 @@ impl Game for Cram {
     }
 
     fn write(&self, board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Frame { rows, cols } = board.frame;
+        let Rectangle { rows, cols } = board.rectangle;
         if board.free.len() == rows * cols {
             return write!(f, "cram({rows}, {cols})");
         }
@@ -121,7 +121,7 @@ impl Game for Cram {
     fn label(&self, from: &Board, to: &[Board]) -> Option<String> {
         let domino = from.dominoes().find(|&domino| from.after(domino)[..] == *to)?;
         let [[row, col], [other_row, other_col]] =
-            domino.map(|cell| from.frame.place(cell).map(|index| index + 1));
+            domino.map(|cell| from.rectangle.place(cell).map(|index| index + 1));
         Some(if row == other_row {
             format!("cover row {row}, columns {col} and {other_col}")
         } else {
@@ -132,7 +132,7 @@ impl Game for Cram {
 
 impl VertexGame for Cram {
     fn game_board(&self, board: &Board) -> GameBoard<'_> {
-        GameBoard::Grid(board.frame.grid(), Removal::Edge)
+        GameBoard::Grid(board.rectangle.grid(), Removal::Edge)
     }
 
     fn vertices(&self, board: &Board) -> impl Iterator<Item = usize> {
@@ -153,7 +153,7 @@ impl Ruleset for Cram {
     }
 
     fn is_paired(&self, board: &Board) -> bool {
-        board.frame.pairs_off(&board.free)
+        board.rectangle.is_paired_by_half_turn(&board.free)
     }
 
     fn misere_class(&self) -> MisereClass {
@@ -165,13 +165,13 @@ impl Ruleset for Cram {
     }
 
     fn canonical(&self, board: &Board) -> Option<Board> {
-        let shape = Shape::new(&board.free, board.frame);
-        let Frame { rows, cols } = shape.extent;
-        let frame = Frame { rows: rows.min(cols), cols: rows.max(cols) };
-        Some(Board { frame, free: shape.least_image(frame) })
+        let shape = Shape::new(&board.free, board.rectangle);
+        let Rectangle { rows, cols } = shape.bounding_box;
+        let rectangle = Rectangle { rows: rows.min(cols), cols: rows.max(cols) };
+        Some(Board { rectangle, free: shape.least_image(rectangle) })
     }
 
     fn board(&self, board: &Board) -> Option<String> {
-        board.frame.draw(|cell| board.mark(cell))
+        board.rectangle.draw(|cell| board.mark(cell))
     }
 }

@@ -1,11 +1,11 @@
-//! A token that may never return to a vertex.
+//! Geography: a token on a graph that may never return to a vertex.
 
 use std::fmt;
 use std::sync::Arc;
 
 use super::arena::{Arena, tuple};
+use super::bit_set::BitSet;
 use super::call::Parameter::{Items, Required, VertexName};
-use super::set::Set;
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::Result;
@@ -30,14 +30,14 @@ fn build(call: &Call<'_>) -> Result<Term> {
     let arena = Arena::to_search(call)?;
     let at = call.vertex("v", &arena.0)? as usize;
     let visited = arena.vertices(call, "visited")?.into_iter().chain([at]);
-    let unvisited = Set::of(arena.order(), 0..arena.order()).without(visited);
-    Ok(Term::Position(Position::of(Geography { arena }, Journey { at, unvisited })))
+    let unvisited = BitSet::of(arena.order(), 0..arena.order()).without(visited);
+    Ok(Term::Position(Position::of(Geography { arena }, State { at, unvisited })))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Journey {
+struct State {
     at: usize,
-    unvisited: Set,
+    unvisited: BitSet,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -52,20 +52,14 @@ impl Geography {
 }
 
 impl Game for Geography {
-    type State = Journey;
+    type State = State;
 
-    fn options(&self, journey: &Journey, options: &mut impl Options<Journey>) -> Walk {
-        let mut open = self.successors(journey.at).filter(|&next| journey.unvisited.contains(next));
-        open.try_for_each(|at| {
-            options.one(Journey { at, unvisited: journey.unvisited.without([at]) })
-        })
+    fn options(&self, state: &State, options: &mut impl Options<State>) -> Walk {
+        let mut open = self.successors(state.at).filter(|&next| state.unvisited.contains(next));
+        open.try_for_each(|at| options.one(State { at, unvisited: state.unvisited.without([at]) }))
     }
 
-    fn write(
-        &self,
-        Journey { at, unvisited }: &Journey,
-        f: &mut fmt::Formatter<'_>,
-    ) -> fmt::Result {
+    fn write(&self, State { at, unvisited }: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let arena = &self.arena;
         let visited =
             (0..arena.order()).filter(|vertex| vertex != at && !unvisited.contains(*vertex));
@@ -73,18 +67,18 @@ impl Game for Geography {
         write!(f, "geography({arena}, {}, {visited})", arena.literal(*at))
     }
 
-    fn label(&self, from: &Journey, to: &[Journey]) -> Option<String> {
+    fn label(&self, from: &State, to: &[State]) -> Option<String> {
         Some(format!("go from {} to {}", self.arena.name(from.at), self.arena.name(to[0].at)))
     }
 }
 
 impl VertexGame for Geography {
-    fn game_board(&self, _: &Journey) -> GameBoard<'_> {
+    fn game_board(&self, _: &State) -> GameBoard<'_> {
         GameBoard::Geography(self.arena.0.digraph())
     }
 
-    fn vertices(&self, journey: &Journey) -> impl Iterator<Item = usize> {
-        std::iter::once(journey.at).chain(journey.unvisited.iter())
+    fn vertices(&self, state: &State) -> impl Iterator<Item = usize> {
+        std::iter::once(state.at).chain(state.unvisited.iter())
     }
 }
 
@@ -93,13 +87,13 @@ impl Ruleset for Geography {
         Some(self.arena.0.clone())
     }
 
-    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Journey>> {
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<State>> {
         Box::new(PrunedSearch::new(self, play))
     }
 
     /// A vertex that can no longer be reached is as good as visited.
-    fn canonical(&self, &Journey { at, ref unvisited }: &Journey) -> Option<Journey> {
+    fn canonical(&self, &State { at, ref unvisited }: &State) -> Option<State> {
         let reached = unvisited.clone().take_reached(at, |vertex| self.successors(vertex));
-        Some(Journey { at, unvisited: reached.without([at]) })
+        Some(State { at, unvisited: reached.without([at]) })
     }
 }

@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::arena::{Arena, tuple};
-use super::board::{Frame, Shape};
+use super::bit_set::{BitSet, BitSets};
+use super::board::{Rectangle, Shape};
 use super::call::Parameter::{self, Items, Required};
-use super::set::{Set, Sets};
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
 use crate::base::error::Result;
@@ -37,7 +37,8 @@ pub(super) const ARC_KAYLES: Entry = Entry {
 
 fn build(call: &Call<'_>, removal: Removal) -> Result<Term> {
     let arena = Arena::to_search(call)?;
-    let left = Set::of(arena.order(), 0..arena.order()).without(arena.vertices(call, "removed")?);
+    let left =
+        BitSet::of(arena.order(), 0..arena.order()).without(arena.vertices(call, "removed")?);
     let mut neighbours = vec![Vec::new(); arena.order()];
     for (a, b) in arena.0.digraph().arcs().filter(|(a, b)| a != b) {
         neighbours[a as usize].push(b as usize);
@@ -48,24 +49,27 @@ fn build(call: &Call<'_>, removal: Removal) -> Result<Term> {
         list.dedup();
     }
     let (grid, symmetries) = (as_grid(&neighbours), OnceLock::new());
-    Ok(Term::Position(Position::of(Kayles { removal, arena, neighbours, grid, symmetries }, left)))
+    Ok(Term::Position(Position::of(
+        GraphKayles { removal, arena, neighbours, grid, symmetries },
+        left,
+    )))
 }
 
-/// The frame, if the graph is a grid that is numbered row by row.
-fn as_grid(neighbours: &[Vec<usize>]) -> Option<Frame> {
+/// The rectangle, if the graph is a grid that is numbered row by row.
+fn as_grid(neighbours: &[Vec<usize>]) -> Option<Rectangle> {
     let order = neighbours.len();
     let widths = (1..=order).rev().filter(|&cols| order.is_multiple_of(cols));
-    widths.map(|cols| Frame { rows: order / cols, cols }).find(|frame| {
-        (0..order).all(|vertex| frame.neighbours(vertex).eq(neighbours[vertex].iter().copied()))
+    widths.map(|cols| Rectangle { rows: order / cols, cols }).find(|rectangle| {
+        (0..order).all(|vertex| rectangle.neighbours(vertex).eq(neighbours[vertex].iter().copied()))
     })
 }
 
-struct Kayles {
+struct GraphKayles {
     removal: Removal,
     arena: Arena,
     /// Ascending, whichever way the arcs go, and without loops.
     neighbours: Vec<Vec<usize>>,
-    grid: Option<Frame>,
+    grid: Option<Rectangle>,
     symmetries: OnceLock<Symmetries>,
 }
 
@@ -88,70 +92,70 @@ impl Symmetries {
 /// The two ends of the edge that is deleted, or the vertex that is deleted, twice.
 type Choice = [usize; 2];
 
-impl Kayles {
-    fn around(&self, vertex: usize) -> impl Iterator<Item = usize> {
+impl GraphKayles {
+    fn adjacent(&self, vertex: usize) -> impl Iterator<Item = usize> {
         self.neighbours[vertex].iter().copied()
     }
 
     fn each_choice<E>(
         &self,
-        left: &Set,
+        left: &BitSet,
         mut visit: impl FnMut(Choice) -> Result<(), E>,
     ) -> Result<(), E> {
         left.iter().try_for_each(|a| match self.removal {
             Removal::Neighbourhood => visit([a, a]),
             Removal::Edge => self
-                .around(a)
+                .adjacent(a)
                 .filter(|&b| b > a && left.contains(b))
                 .try_for_each(|b| visit([a, b])),
         })
     }
 
     /// The components that still have a move.
-    fn after(&self, left: &Set, [a, b]: Choice) -> Sets {
+    fn after(&self, left: &BitSet, [a, b]: Choice) -> BitSets {
         let (rest, fewest) = match self.removal {
-            Removal::Neighbourhood => (left.without(self.around(a).chain([a])), 1),
+            Removal::Neighbourhood => (left.without(self.adjacent(a).chain([a])), 1),
             Removal::Edge => (left.without([a, b]), 2),
         };
-        rest.split(fewest, |vertex| self.around(vertex))
+        rest.split(fewest, |vertex| self.adjacent(vertex))
     }
 
-    /// Each is checked here, so that a proof rests on nothing that the search has found.
+    /// Each is checked here, because the proof checker relies on them and must not trust a search.
     fn symmetries(&self) -> &Symmetries {
         let order = self.arena.order();
         let is_automorphism = |image: &Permutation| {
             let keeps_edges = |a: usize| {
-                self.around(a).all(|b| self.neighbours[image[a]].binary_search(&image[b]).is_ok())
+                self.adjacent(a).all(|b| self.neighbours[image[a]].binary_search(&image[b]).is_ok())
             };
-            Set::of(order, image.iter().copied()).len() == order && (0..order).all(keeps_edges)
+            BitSet::of(order, image.iter().copied()).len() == order && (0..order).all(keeps_edges)
         };
         let checked = || automorphisms(&self.neighbours).into_iter().filter(is_automorphism);
         self.symmetries.get_or_init(|| Symmetries::new(checked().collect(), order))
     }
 }
 
-impl PartialEq for Kayles {
+impl PartialEq for GraphKayles {
     fn eq(&self, other: &Self) -> bool {
         self.removal == other.removal && self.arena == other.arena
     }
 }
 
-impl Eq for Kayles {}
+impl Eq for GraphKayles {}
 
-impl Hash for Kayles {
+impl Hash for GraphKayles {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.removal, &self.arena).hash(hasher);
     }
 }
 
-impl Game for Kayles {
-    type State = Set;
+impl Game for GraphKayles {
+    type State = BitSet;
 
-    fn options(&self, left: &Set, options: &mut impl Options<Set>) -> Walk {
+    fn options(&self, left: &BitSet, options: &mut impl Options<BitSet>) -> Walk {
         self.each_choice(left, |choice| options.sum(&self.after(left, choice)))
     }
 
-    fn write(&self, left: &Set, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write(&self, left: &BitSet, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entry = if self.removal == Removal::Edge { ARC_KAYLES } else { NODE_KAYLES };
         write!(f, "{}({}", entry.signature.name, self.arena)?;
         if left.len() < self.arena.order() {
@@ -161,7 +165,7 @@ impl Game for Kayles {
         f.write_str(")")
     }
 
-    fn label(&self, from: &Set, to: &[Set]) -> Option<String> {
+    fn label(&self, from: &BitSet, to: &[BitSet]) -> Option<String> {
         let stop_if_played =
             |choice| if self.after(from, choice)[..] == *to { Err(choice) } else { Ok(()) };
         let [a, b] = self.each_choice(from, stop_if_played).err()?.map(|end| self.arena.name(end));
@@ -172,20 +176,20 @@ impl Game for Kayles {
     }
 }
 
-impl VertexGame for Kayles {
-    fn game_board(&self, _: &Set) -> GameBoard<'_> {
-        match self.grid.map(Frame::grid).filter(|grid| grid.span() <= GameBoard::MAX_BITS) {
+impl VertexGame for GraphKayles {
+    fn game_board(&self, _: &BitSet) -> GameBoard<'_> {
+        match self.grid.map(Rectangle::grid).filter(|grid| grid.span() <= GameBoard::MAX_BITS) {
             Some(grid) => GameBoard::Grid(grid, self.removal),
             None => GameBoard::Graph(&self.neighbours, self.removal),
         }
     }
 
-    fn vertices(&self, left: &Set) -> impl Iterator<Item = usize> {
+    fn vertices(&self, left: &BitSet) -> impl Iterator<Item = usize> {
         left.iter()
     }
 }
 
-impl Ruleset for Kayles {
+impl Ruleset for GraphKayles {
     fn always_ends(&self) -> bool {
         true
     }
@@ -194,17 +198,17 @@ impl Ruleset for Kayles {
         Some(self.arena.0.clone())
     }
 
-    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<BitSet>> {
         match play {
             Play::Normal => Box::new(PrunedSearch::new(self, play)),
             Play::Misere => Box::new(MemoSearch::new(self, play)),
         }
     }
 
-    fn is_paired(&self, left: &Set) -> bool {
-        let pairs_off = |image: &Permutation| left.is_paired_by(|v| image[v], |v| self.around(v));
+    fn is_paired(&self, left: &BitSet) -> bool {
+        let pairs_off = |image: &Permutation| left.is_paired_by(|v| image[v], |v| self.adjacent(v));
         match self.grid {
-            Some(frame) => frame.pairs_off(left),
+            Some(rectangle) => rectangle.is_paired_by_half_turn(left),
             None => self.symmetries().all.iter().any(pairs_off),
         }
     }
@@ -213,35 +217,41 @@ impl Ruleset for Kayles {
         MisereClass::Splitting
     }
 
-    fn reducer(self: Arc<Self>) -> Box<dyn Reduce<Set>> {
+    fn reducer(self: Arc<Self>) -> Box<dyn Reduce<BitSet>> {
         Box::new(RegionReducer::new(self))
     }
 
-    fn canonical(&self, left: &Set) -> Option<Set> {
-        if let Some(frame) = self.grid {
-            return Some(Shape::new(left, frame).least_image(frame));
+    fn canonical(&self, left: &BitSet) -> Option<BitSet> {
+        if let Some(rectangle) = self.grid {
+            return Some(Shape::new(left, rectangle).least_image(rectangle));
         }
         // It is enough to try the symmetries that lower a vertex of the least degree the most.
         let Symmetries { all, lowest } = self.symmetries();
-        let rank = |v| (self.around(v).filter(|&next| left.contains(next)).count(), lowest[v].0);
+        let rank = |v| (self.adjacent(v).filter(|&next| left.contains(next)).count(), lowest[v].0);
         let ranks: Vec<_> = left.iter().map(|v| (rank(v), v)).collect();
         let (least, _) = *ranks.iter().min()?;
         let tried =
             ranks.iter().filter(|(rank, _)| *rank == least).flat_map(|&(_, v)| &lowest[v].1);
-        tried.map(|&index| Set::of(lowest.len(), ranks.iter().map(|&(_, v)| all[index][v]))).min()
+        tried
+            .map(|&index| BitSet::of(lowest.len(), ranks.iter().map(|&(_, v)| all[index][v])))
+            .min()
     }
 
-    fn board(&self, left: &Set) -> Option<String> {
+    fn board(&self, left: &BitSet) -> Option<String> {
         const LARGEST_DRAWN: usize = 36;
-        let frame = self.grid.filter(|frame| frame.rows.max(frame.cols) <= LARGEST_DRAWN)?;
-        let width = (0..frame.area()).map(|vertex| self.arena.name(vertex).len()).max()?;
+        let rectangle =
+            self.grid.filter(|rectangle| rectangle.rows.max(rectangle.cols) <= LARGEST_DRAWN)?;
+        let width = (0..rectangle.area()).map(|vertex| self.arena.name(vertex).len()).max()?;
         let shown = |vertex| {
             let name = if left.contains(vertex) { self.arena.name(vertex) } else { ".".into() };
             format!("{:>width$}", crate::base::error::printable(&name))
         };
         let line = |row| {
-            (0..frame.cols).map(|col| shown(row * frame.cols + col)).collect::<Vec<_>>().join(" ")
+            (0..rectangle.cols)
+                .map(|col| shown(row * rectangle.cols + col))
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        Some((0..frame.rows).map(line).collect::<Vec<_>>().join("\n"))
+        Some((0..rectangle.rows).map(line).collect::<Vec<_>>().join("\n"))
     }
 }

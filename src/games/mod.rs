@@ -1,13 +1,17 @@
-//! The built-in games and graph constructors, one short file each.
+//! The built-in games and graph constructors. No other module knows a game by name.
+//!
+//! A game written in Rust has one file, or one folder with its own engine, and a line in [`GAMES`].
+//! A game written as a rule file has a line in [`RULE_FILES`].
 
 mod arena;
+mod bit_set;
 mod board;
 mod call;
 mod chomp;
 mod corner;
 mod cram;
-mod families;
 mod geography;
+mod graph_families;
 mod graph_kayles;
 mod graphs;
 mod hackenbush;
@@ -16,7 +20,6 @@ mod nim;
 mod piles;
 mod race;
 mod rule_files;
-mod set;
 mod take;
 mod token;
 mod wythoff;
@@ -65,11 +68,11 @@ pub(crate) const GAMES: &[Entry] = &[
 
 pub(crate) const GRAPHS: &[Entry] = &[
     graphs::GRAPH,
-    families::PATH,
-    families::CYCLE,
-    families::GRID,
-    families::PETERSEN,
-    families::QUEENS,
+    graph_families::PATH,
+    graph_families::CYCLE,
+    graph_families::GRID,
+    graph_families::PETERSEN,
+    graph_families::QUEENS,
 ];
 
 pub(crate) fn find(name: &str) -> Option<&'static Entry> {

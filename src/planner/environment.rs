@@ -12,11 +12,11 @@ use crate::graph::{self, Contents, Graph, ReadOptions, Reading, Source};
 use crate::position::{Quoted, Term};
 use crate::rules::{Builtin, Host, ShippedFile};
 
-/// The surroundings of a solver, shared with the solvers of a sweep.
+/// The graph files and the notes of a solver, shared with the solvers of a sweep.
 #[derive(Default)]
 pub(super) struct Environment {
     pub read_options: ReadOptions,
-    pub withholds_files: bool,
+    pub forbids_files: bool,
     /// Each file is read once, so that its tokens share one labelling.
     files: Mutex<HashMap<String, Arc<Graph>>>,
     notes: Mutex<Vec<Message>>,
@@ -32,9 +32,9 @@ impl Environment {
         Self { read_options, ..Self::default() }
     }
 
-    /// The surroundings of a stranger's question.
+    /// For a server, whose users must not read its files.
     pub fn without_files() -> Self {
-        Self { withholds_files: true, ..Self::default() }
+        Self { forbids_files: true, ..Self::default() }
     }
 
     pub fn read_graph(&self, source: Source<'_>, budget: &Budget) -> Result<Arc<Graph>> {
@@ -55,7 +55,7 @@ impl Environment {
     }
 
     fn check_allowed(&self, source: &Source<'_>) -> Result<()> {
-        if self.withholds_files && matches!(source, Source::File(_)) {
+        if self.forbids_files && matches!(source, Source::File(_)) {
             return Err(Error::input("the page cannot read the server's files")
                 .help("list the arcs, as in `graph([(1, 2), (2, 3)])`"));
         }

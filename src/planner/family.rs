@@ -1,4 +1,7 @@
-//! Variables, their ranges and a filter: the settings that a table or a check runs over.
+//! The variables, ranges and filters that a table or a check runs over.
+//!
+//! A *setting* gives each variable a value. In a *sweep*, some variables are swept: each setting of
+//! those is a *job* with an answer of its own, whose *rows* are the settings of the others.
 
 use std::ops::RangeInclusive;
 
@@ -13,13 +16,13 @@ pub(crate) struct Family {
     variables: Vec<String>,
     ranges: Vec<Range>,
     filters: Vec<Expression>,
-    /// For each variable, whether `--each` names it, so that it is fixed within one answer.
+    /// For each variable, whether it is swept.
     is_swept: Vec<bool>,
     /// Lifts the limit on the length of a range, for a job that something else will stop.
     pub is_open_ended: bool,
 }
 
-/// Receives a value for each variable, with the means to evaluate more.
+/// Receives a setting, with what is needed to evaluate expressions at it.
 type VisitSetting<'a> = &'a mut dyn FnMut(&[Term], &mut Evaluator, &mut Solver) -> Walk;
 
 impl Family {
@@ -92,7 +95,7 @@ impl Family {
         self.names(swept).into_iter().zip(self.values(at, swept)).collect()
     }
 
-    /// The one setting of no variables, which a job that is no sweep starts from.
+    /// The setting in which no variable has a value. Outside a sweep, it is the only job.
     pub fn unset(&self) -> Vec<Term> {
         vec![Term::None; self.variables.len()]
     }
@@ -165,11 +168,11 @@ impl Family {
             visit(at, evaluator, solver)
         };
         let mut evaluator = Evaluator::new(&solver.scope);
-        let walk = self.nest(&indices, &mut at, &mut evaluator, solver, &mut visit);
+        let walk = self.walk_ranges(&indices, &mut at, &mut evaluator, solver, &mut visit);
         game::completed(walk).map_err(|error| self.locate(error, &at))
     }
 
-    fn nest(
+    fn walk_ranges(
         &self,
         indices: &[usize],
         at: &mut [Term],
@@ -181,13 +184,13 @@ impl Family {
             return visit(at, evaluator, solver);
         };
         let items = self.ranges[index].items(evaluator, &at[..index], &mut solver.context())?;
-        self.check(index, &items)?;
+        self.check_range(index, &items)?;
         let budget = solver.budget.clone();
         let mut poller = budget.poller();
         let mut step = |item| {
             poller.tick()?;
             at[index] = item;
-            self.nest(inner, at, evaluator, solver, visit)
+            self.walk_ranges(inner, at, evaluator, solver, visit)
         };
         match items {
             Items::Span(span) => span.map(Term::Int).try_for_each(&mut step)?,
@@ -197,7 +200,7 @@ impl Family {
         Ok::<_, Halt>(())
     }
 
-    fn check(&self, index: usize, items: &Items) -> Result<()> {
+    fn check_range(&self, index: usize, items: &Items) -> Result<()> {
         let (range, name) = (&self.ranges[index], &self.variables[index]);
         // A range that depends on another variable may well be empty for some of its values.
         let is_fixed = !(0..index).any(|earlier| range.uses(earlier));

@@ -13,10 +13,11 @@ use crate::position::{Part, PartGraph, Position};
 pub(crate) enum GameGraph {
     Given(Arc<Graph>),
     /// The positions that can be reached from vertex 0.
-    Reached(Digraph, Namer),
+    Reached(Digraph, PositionAt),
 }
 
-type Namer = Box<dyn Fn(Vertex) -> Position + Send + Sync>;
+/// Gives the position at a vertex.
+type PositionAt = Box<dyn Fn(Vertex) -> Position + Send + Sync>;
 
 impl GameGraph {
     /// The graph whose vertices are whole positions. For a sum that is the product graph.
@@ -88,7 +89,7 @@ pub(super) fn part_graphs(position: &Position, budget: &Budget) -> Result<Vec<Pa
 }
 
 /// The graph of one part, with the pieces that split off from it multiplied out.
-fn factor(PartGraph { moves, part }: PartGraph, budget: &Budget) -> Result<(Digraph, Namer)> {
+fn factor(PartGraph { moves, part }: PartGraph, budget: &Budget) -> Result<(Digraph, PositionAt)> {
     if !moves.splits() {
         let states = moves.len() as Vertex;
         let position =

@@ -1,4 +1,4 @@
-//! The planner: which method solves a position, and the engines that it has started.
+//! Chooses the method that solves a position, and keeps the engines that it has started.
 
 use super::Valuation;
 use super::misere::Misere;
@@ -38,14 +38,15 @@ pub(super) fn is_value_costly(position: &Position, play: Play) -> bool {
 /// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
 pub(super) type VisitMove<'a> = &'a mut dyn FnMut(usize, &[Part], ProgressRank) -> Walk;
 
+/// How a position is solved. [`Planner::plan`] takes the first that applies.
 enum Plan {
     /// One part, which its own engine solves.
-    Alone,
+    OneEngine,
     /// Normal play: the Sprague-Grundy theorem adds the values of the parts.
     PartByPart,
     /// Misère play in which the rules of every part say that it is tame.
     Tame(NimSum),
-    /// Any other misère sum without cycles goes by the forms of its parts.
+    /// Any other misère sum without cycles is solved by the canonical forms of its parts.
     Forms(Bag),
     /// A misère sum with cycles is searched as a whole.
     WholeSum,
@@ -95,8 +96,8 @@ impl Planner {
 
     fn plan(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Plan> {
         let parts = position.parts();
-        Ok(if self.is_alone(position, play, budget)? {
-            Plan::Alone
+        Ok(if self.is_one_engine(position, play, budget)? {
+            Plan::OneEngine
         } else if play == Play::Normal {
             Plan::PartByPart
         } else if let Some(heaps) = self.tame_sum(parts, budget)? {
@@ -125,7 +126,7 @@ impl Planner {
                 let (outcome, value) = self.misere().judge(&bag, budget)?;
                 Ok((outcome, Valuation::or_skipped(value)))
             }
-            Plan::Alone if may_skip && is_value_costly(position, play) => {
+            Plan::OneEngine if may_skip && is_value_costly(position, play) => {
                 let outcome = self.outcome(position, play, budget)?;
                 Ok((
                     outcome,
@@ -147,7 +148,7 @@ impl Planner {
         budget: &Budget,
     ) -> Result<Verdict> {
         let (value, is_endless) = match plan {
-            Plan::Alone => {
+            Plan::OneEngine => {
                 let engine = self.engine(&parts[0], play);
                 let value = engine.value(&parts[0], budget)?;
                 (value, play == Play::Misere && engine.is_endless(&parts[0]))
@@ -181,7 +182,7 @@ impl Planner {
     }
 
     /// Whether the plan for `position` leaves it to the engine of its one part.
-    pub(super) fn is_alone(
+    pub(super) fn is_one_engine(
         &mut self,
         position: &Position,
         play: Play,
@@ -204,7 +205,7 @@ impl Planner {
     ) -> Walk {
         let parts = position.parts();
         match self.plan(position, play, budget)? {
-            Plan::Alone => self.moves_in(0, &parts[0], Nimber::ZERO, play, budget, visit),
+            Plan::OneEngine => self.moves_in(0, &parts[0], Nimber::ZERO, play, budget, visit),
             Plan::PartByPart => self.part_by_part_moves(parts, budget, visit),
             Plan::Tame(heaps) => self.tame_moves(parts, heaps, budget, visit),
             Plan::Forms(_) => self.moves_by_forms(parts, budget, visit),
@@ -274,7 +275,7 @@ impl Oracle for Planner {
     fn outcome(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Outcome> {
         let parts = position.parts();
         match self.plan(position, play, budget)? {
-            Plan::Alone => self.engine(&parts[0], play).outcome(&parts[0], budget),
+            Plan::OneEngine => self.engine(&parts[0], play).outcome(&parts[0], budget),
             Plan::Forms(bag) => {
                 let is_losing =
                     self.misere().solver.is_losing(&bag, &mut StepBudget::new(budget))?;

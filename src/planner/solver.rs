@@ -1,4 +1,4 @@
-//! The one entry to every question.
+//! The solver: the games that are known, the convention, the budget and the planner.
 
 use std::fmt;
 use std::io::Read;

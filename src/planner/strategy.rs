@@ -21,7 +21,10 @@ const WORTH_LISTING: SizeLimit = SizeLimit { states: 10_000, options: 100_000 };
 const WIDEST_LISTED: usize = 32;
 
 /// How long play lasts, and the move that keeps to that: the fastest win or the longest defence.
-type Timing = (Length, Option<Move>);
+struct Timing {
+    length: Length,
+    best: Option<Move>,
+}
 
 impl Planner {
     /// Fills in the winning moves, up to `limit`, and the best move, once the outcome is known.
@@ -44,9 +47,9 @@ impl Planner {
             }
         };
         let timing = self.timing(position, play, may_list, budget)?;
-        findings.remoteness = timing.as_ref().map(|&(length, _)| length);
+        findings.remoteness = timing.as_ref().map(|timing| timing.length);
         let best = match (timing, outcome) {
-            (Some((_, best)), _) => best,
+            (Some(timing), _) => timing.best,
             (None, Outcome::N) => winning,
             (None, Outcome::P) => MoveList::legal(position, 1, budget)?.moves.pop(),
             (None, Outcome::D) => self.drawing_move(position, play, budget)?,
@@ -102,7 +105,7 @@ impl Planner {
         budget: &Budget,
     ) -> Result<Option<Timing>> {
         let [part] = position.parts() else { return Ok(None) };
-        if self.is_alone(position, play, budget)?
+        if self.is_one_engine(position, play, budget)?
             && let Some(length) = self.engine(part, play).remoteness(part, budget)?
         {
             let engine = self.engine(part, play);
@@ -112,7 +115,7 @@ impl Planner {
                     _ => Ok(()),
                 })
             })?;
-            return Ok(Some((length, best)));
+            return Ok(Some(Timing { length, best }));
         }
         if !may_list || position.size() > WIDEST_LISTED {
             return Ok(None);
@@ -135,7 +138,7 @@ impl Planner {
             .find(|option| length_at(option.first()) == after_one_move(length));
         let pieces = best
             .map(|option| option.iter().map(|&state| (part_graph.part)(state)).collect::<Vec<_>>());
-        Ok(Some((length, pieces.map(|pieces| Move::new(position, 0, &pieces)))))
+        Ok(Some(Timing { length, best: pieces.map(|pieces| Move::new(position, 0, &pieces)) }))
     }
 
     /// A move from a drawn position to a drawn one.

@@ -32,7 +32,7 @@ pub(crate) struct Row<'a> {
     pub outcome: Outcome,
     pub value: Valuation,
     pub genus_and_form: GenusAndForm,
-    /// Whether it rests on a pattern.
+    /// Whether it relies on a pattern.
     pub is_observed: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Row<'a> {
 pub(crate) struct Totals {
     pub summary: Option<Summary>,
     pub total: Option<i128>,
-    /// Whether they rest on a pattern.
+    /// Whether they rely on a pattern.
     pub is_observed: bool,
 }
 
@@ -97,9 +97,9 @@ impl Table {
         if let Some(heaps) = heaps.filter(|heaps| self.family.may_walk(heaps.distance().into())) {
             return self.heap_rows(&heaps, job, limit, solver, visit);
         }
-        let (mut room, mut wants_value) = (limit, !self.outcomes_only);
+        let (mut rows_left, mut wants_value) = (limit, !self.outcomes_only);
         self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
-            if room == 0 && !self.losing_only {
+            if rows_left == 0 && !self.losing_only {
                 return Err(Halt::ENOUGH);
             }
             let position = evaluator.position(&self.position, at, &mut solver.context())?;
@@ -108,7 +108,7 @@ impl Table {
             if !self.keeps(&row) {
                 return Ok(());
             }
-            room = room.checked_sub(1).ok_or(Halt::ENOUGH)?;
+            rows_left = rows_left.checked_sub(1).ok_or(Halt::ENOUGH)?;
             row.genus_and_form.find(&position, self.genus_options, solver)?;
             Ok(visit(row)?)
         })
@@ -118,13 +118,13 @@ impl Table {
         &self,
         heaps: &HeapFamily,
         job: &[Term],
-        mut room: u64,
+        mut rows_left: u64,
         solver: &mut Solver,
         visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
     ) -> Result<bool> {
         let mut at = job.to_vec();
         game::completed(heaps.for_each(self.losing_only, solver, |heap, value| {
-            room = room.checked_sub(1).ok_or(Halt::ENOUGH)?;
+            rows_left = rows_left.checked_sub(1).ok_or(Halt::ENOUGH)?;
             at[heaps.variable] = Term::Int(heap.into());
             let value = Value::from(value);
             let outcome = value.outcome();

@@ -38,9 +38,9 @@ impl Target {
         Ok(position)
     }
 
-    /// Whether `text` names a file within reach, other than a rule file.
+    /// Whether `text` names a file that the solver may read, other than a rule file.
     pub fn is_graph_file(text: &Path, solver: &Solver) -> bool {
-        !solver.environment.withholds_files
+        !solver.environment.forbids_files
             && text.exists()
             && !text.is_dir()
             && text.extension() != Some("py".as_ref())
@@ -48,7 +48,7 @@ impl Target {
 
     /// The file of this name if there is one, and otherwise the value of the expression.
     pub fn read(text: &Path, solver: &mut Solver) -> Result<Self> {
-        if solver.environment.withholds_files {
+        if solver.environment.forbids_files {
             return Self::evaluate(&text.to_string_lossy(), solver);
         }
         let is_file = text.exists() && !text.is_dir();

@@ -1,4 +1,7 @@
 //! A position: a sum of parts of any games.
+//!
+//! A [`Ruleset`] is a game with its rules fixed, and a [`Part`] is one of its states with the types
+//! erased. The parts that a move leaves of one part are its *pieces*.
 
 mod by_ruleset;
 mod engine;

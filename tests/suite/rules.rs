@@ -269,6 +269,23 @@ fn an_error_in_a_label_is_reported_wherever_moves_are_shown() {
 }
 
 #[test]
+fn the_library_lists_moves_with_their_labels_or_fails() {
+    let rules = "from grundy import game
+@game
+def f(n):
+    yield f(0)
+    for k in range(n):
+        yield f'{6 // (3 - k)}', f(k)
+    yield from [('all', 0)]";
+    let mut solver = grundy::Solver::new();
+    solver.add_rules("r.py", rules).unwrap();
+    let [good, bad] = ["f(3) + nim(1)", "f(4)"].map(|text| solver.parse(text).unwrap());
+    let labels = solver.moves(&good).unwrap().into_iter().map(|it| it.label().unwrap_or_default());
+    assert_eq!(Vec::from_iter(labels), ["", "3", "6", "all", "take 1"]);
+    assert!(solver.moves(&bad).unwrap_err().to_string().contains("division by zero"));
+}
+
+#[test]
 fn a_claim_cannot_take_a_position_or_a_function_for_a_value() {
     for claim in [
         "nim(1) == kayles(n)",

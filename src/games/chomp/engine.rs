@@ -1,4 +1,11 @@
-//! Chomp, which never splits: the value of every bar inside a given one, in an array by rank.
+//! Solves Chomp with an array of the values of all bars inside a given one.
+//!
+//! 1. Number those bars in dictionary order of their rows, so that a bite always lowers the rank.
+//! 2. Go through them by rank. If a bar's transpose came earlier, copy its value.
+//! 3. Otherwise take the mex over all bites, whose ranks cost one addition each.
+//!
+//! Inside the 2 by 2 bar, ranks 1 to 5 are (1), (1, 1), (2), (2, 1) and (2, 2). The bites of (2, 2)
+//! leave ranks 2, 3 and 4, worth 1, 1 and 0, so it is worth 2.
 
 use smallvec::SmallVec;
 
@@ -108,7 +115,7 @@ impl Ranking {
         let (count, cells) = (self.count(), self.cells());
         budget.claim::<T>(count)?;
         let narrowed = |value: usize| T::try_from(value).ok().expect("the type holds any value");
-        // Rank 0 is the bar with its poison eaten, whose stand-in value no mex reaches.
+        // Rank 0 is the bar with its poison eaten, whose placeholder value no mex reaches.
         let mut values = vec![T::default(); count];
         values[0] = narrowed(RANGE - 1);
         values[1] = narrowed(play.end_value().0 as usize);
@@ -116,13 +123,13 @@ impl Ranking {
         cursor.advance();
         let mut seen: Box<[u8; RANGE]> = vec![0; RANGE].try_into().expect("the lengths agree");
         let mut poller = budget.counting("positions", Some(count as u64));
-        // Each copy misses the cache, and many of them together take little longer than one.
+        // Copies are made in batches, so that their cache misses overlap.
         let mut copies = Vec::new();
         for rank in 2..count {
             poller.tick()?;
             cursor.advance();
-            if cursor.mirrored() < rank {
-                copies.push((rank, cursor.mirrored()));
+            if cursor.transposed_rank() < rank {
+                copies.push((rank, cursor.transposed_rank()));
                 continue;
             }
             copies.drain(..).for_each(|(to, from)| values[to] = values[from]);
@@ -147,21 +154,21 @@ struct Cursor<'a> {
     /// For each cell, row by row, its column and its second term.
     cells: Vec<(usize, usize)>,
     /// For each cell, the rank of the bar up to it, transposed. Past the outline it is `usize::MAX`.
-    mirrors: Vec<usize>,
+    transposes: Vec<usize>,
 }
 
 impl<'a> Cursor<'a> {
     fn new(ranking: &'a Ranking, budget: &Budget) -> Result<Self> {
         let (rows, cols) = (ranking.outline.len() + 1, usize::from(ranking.outline[0]) + 1);
         budget.claim::<usize>(rows * cols)?;
-        let (bar, cells, mirrors) = Default::default();
-        Ok(Self { ranking, bar, cut: vec![vec![0; cols]; rows], cells, mirrors })
+        let (bar, cells, transposes) = Default::default();
+        Ok(Self { ranking, bar, cut: vec![vec![0; cols]; rows], cells, transposes })
     }
 
     /// Drops the last rows that cannot grow, and adds a cell to the last that can.
     #[inline]
     fn advance(&mut self) {
-        let Self { ranking: Ranking { outline, before }, bar, cut, cells, mirrors } = self;
+        let Self { ranking: Ranking { outline, before }, bar, cut, cells, transposes } = self;
         if bar.len() < outline.len() {
             bar.push(0);
         }
@@ -171,14 +178,14 @@ impl<'a> Cursor<'a> {
             row -= 1;
         }
         bar.truncate(row + 1);
-        mirrors.truncate(cells.len());
+        transposes.truncate(cells.len());
         let gain = match outline.get(bar[row]) {
             Some(&length) if row < length.into() => {
                 before[bar[row]][row + 1] - before[bar[row]][row]
             }
             _ => usize::MAX,
         };
-        mirrors.push(gain.saturating_add(mirrors.last().copied().unwrap_or(0)));
+        transposes.push(gain.saturating_add(transposes.last().copied().unwrap_or(0)));
         let [above, here] = cut.get_disjoint_mut([row, row + 1]).expect("the rows differ");
         cells.push((bar[row], above[above.len() - 1] - above[bar[row]]));
         bar[row] += 1;
@@ -191,8 +198,8 @@ impl<'a> Cursor<'a> {
 
     /// The rank of the transposed bar, which has the same value.
     #[inline]
-    fn mirrored(&self) -> usize {
-        self.mirrors[self.mirrors.len() - 1]
+    fn transposed_rank(&self) -> usize {
+        self.transposes[self.transposes.len() - 1]
     }
 
     /// The rank that each bite leaves.

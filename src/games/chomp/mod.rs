@@ -1,11 +1,11 @@
-//! A bar of chocolate whose first corner is poisoned.
+//! Chomp: a bar of chocolate whose first corner is poisoned.
 
 mod engine;
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::board::Frame;
+use super::board::Rectangle;
 use super::call::Parameter::{Optional, RowLengths};
 use super::{Call, Entry, Signature};
 use crate::base::engine::Engine;
@@ -104,8 +104,8 @@ impl Ruleset for Chomp {
     }
 
     fn board(&self, bar: &Bar) -> Option<String> {
-        let frame = Frame { rows: bar.len(), cols: bar[0].into() };
-        frame.draw(|cell| match frame.place(cell) {
+        let rectangle = Rectangle { rows: bar.len(), cols: bar[0].into() };
+        rectangle.draw(|cell| match rectangle.place(cell) {
             [0, 0] => "X",
             [row, col] if col < bar[row].into() => "o",
             _ => "",

@@ -2,6 +2,10 @@
 //!
 //! Fusion: the vertices of a cycle can be merged, which turns its edges into loops worth 1 each.
 //! Colon: a branch worth `g` on top of a bridge makes a stalk worth `g + 1`.
+//!
+//! One depth-first search from the ground finds the bridges, by Tarjan's low points, and applies
+//! both. For example, a triangle on top of one edge fuses to three loops, worth 1 ^ 1 ^ 1 = 1, and
+//! the bridge below it makes that 2.
 
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -49,7 +53,7 @@ impl Figure {
         self.incident[self.starts[vertex]..self.starts[vertex + 1]].iter().copied()
     }
 
-    fn across(&self, edge: usize, from: usize) -> usize {
+    fn other_end(&self, edge: usize, from: usize) -> usize {
         self.ends[edge][0] ^ self.ends[edge][1] ^ from
     }
 
@@ -103,6 +107,7 @@ struct Node {
     parent: usize,
     /// The edge to its parent, if that is on no cycle.
     bridge: Option<usize>,
+    /// The value of its subtree, with each edge on a cycle counted as a loop.
     carried: u64,
 }
 
@@ -114,19 +119,19 @@ impl Fusion {
         nodes[figure.ground] = Node { time: 1, low: 1, ..Node::default() };
         let mut stack = vec![(figure.ground, None, figure.edges_at(figure.ground))];
         let mut poller = budget.poller();
-        while let Some(&mut (vertex, way_in, ref mut edges)) = stack.last_mut() {
+        while let Some(&mut (vertex, parent_edge, ref mut edges)) = stack.last_mut() {
             poller.tick()?;
-            let Some(edge) = edges.find(|&edge| stands(edge) && Some(edge) != way_in) else {
+            let Some(edge) = edges.find(|&edge| stands(edge) && Some(edge) != parent_edge) else {
                 stack.pop();
                 let Node { time, low, parent, carried, .. } = nodes[vertex];
-                if way_in.is_some() {
-                    nodes[vertex].bridge = way_in.filter(|_| low == time);
+                if parent_edge.is_some() {
+                    nodes[vertex].bridge = parent_edge.filter(|_| low == time);
                     nodes[parent].low = nodes[parent].low.min(low);
                     nodes[parent].carried ^= if low == time { carried + 1 } else { carried ^ 1 };
                 }
                 continue;
             };
-            let next = figure.across(edge, vertex);
+            let next = figure.other_end(edge, vertex);
             if nodes[next].time == 0 {
                 reached.push(next);
                 let time = reached.len();

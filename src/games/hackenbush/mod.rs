@@ -7,8 +7,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::arena::{Arena, tuple};
+use super::bit_set::BitSet;
 use super::call::Parameter::{Items, Required, VertexName};
-use super::set::Set;
 use super::{Call, Entry, Signature};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit};
@@ -44,9 +44,9 @@ fn build(call: &Call<'_>) -> Result<Term> {
         arena.0.edges().into_iter().map(|(a, b)| [a as usize, b as usize]).collect();
     let figure = Figure::new(arena.order(), &edges, &ground, call.budget)?;
     let game = Hackenbush { arena, ground, edges, figure };
-    let mut uncut = Set::of(game.edges.len(), 0..game.edges.len());
+    let mut uncut = BitSet::of(game.edges.len(), 0..game.edges.len());
     for pair in call.items("cut")? {
-        let edge = game.copies(game.ends(call, pair)?).rfind(|&edge| uncut.contains(edge));
+        let edge = game.parallel_edges(game.ends(call, pair)?).rfind(|&edge| uncut.contains(edge));
         uncut.remove(edge.ok_or_else(|| Error::input(format!("there is no edge {pair} to cut")))?);
     }
     let standing = game.standing(uncut);
@@ -74,14 +74,14 @@ impl Hackenbush {
         }
     }
 
-    fn copies(&self, ends: [usize; 2]) -> std::ops::Range<usize> {
+    fn parallel_edges(&self, ends: [usize; 2]) -> std::ops::Range<usize> {
         self.edges.partition_point(|&edge| edge < ends)
             ..self.edges.partition_point(|&edge| edge <= ends)
     }
 
     /// The vertices that `uncut` edges join to the ground.
-    fn grounded(&self, uncut: &Set) -> Set {
-        let mut grounded = Set::of(self.arena.order(), self.ground.iter().copied());
+    fn grounded(&self, uncut: &BitSet) -> BitSet {
+        let mut grounded = BitSet::of(self.arena.order(), self.ground.iter().copied());
         let mut stack = self.ground.clone();
         while let Some(vertex) = stack.pop() {
             for edge in self.figure.edges_at(vertex).filter(|&edge| uncut.contains(edge)) {
@@ -96,25 +96,25 @@ impl Hackenbush {
         grounded
     }
 
-    fn standing(&self, uncut: Set) -> Set {
+    fn standing(&self, uncut: BitSet) -> BitSet {
         let grounded = self.grounded(&uncut);
         uncut.without(uncut.iter().filter(|&edge| !grounded.contains(self.edges[edge][0])))
     }
 
     /// One of each bundle of parallel edges.
-    fn cuts(&self, standing: &Set) -> impl Iterator<Item = usize> {
+    fn cuts(&self, standing: &BitSet) -> impl Iterator<Item = usize> {
         let has_later_copy = |edge: usize| {
             self.edges.get(edge + 1) == Some(&self.edges[edge]) && standing.contains(edge + 1)
         };
         standing.iter().filter(move |&edge| !has_later_copy(edge))
     }
 
-    fn after(&self, standing: &Set, edge: usize) -> Set {
+    fn after(&self, standing: &BitSet, edge: usize) -> BitSet {
         self.standing(standing.without([edge]))
     }
 
-    /// The edges that are gone but did not fall, since an end is still grounded.
-    fn stumps(&self, standing: &Set) -> impl Iterator<Item = usize> {
+    /// The edges that are gone although an end is still grounded, so that they were cut and did not fall.
+    fn cut_edges(&self, standing: &BitSet) -> impl Iterator<Item = usize> {
         let grounded = self.grounded(standing);
         (0..self.edges.len()).filter(move |&edge| {
             !standing.contains(edge) && self.edges[edge].iter().any(|&end| grounded.contains(end))
@@ -137,28 +137,29 @@ impl Hash for Hackenbush {
 }
 
 impl Game for Hackenbush {
-    type State = Set;
+    type State = BitSet;
 
-    fn options(&self, standing: &Set, options: &mut impl Options<Set>) -> Walk {
+    fn options(&self, standing: &BitSet, options: &mut impl Options<BitSet>) -> Walk {
         self.cuts(standing).try_for_each(|edge| options.one(self.after(standing, edge)))
     }
 
-    fn write(&self, standing: &Set, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write(&self, standing: &BitSet, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let literals = |vertices: &[usize]| tuple(vertices.iter().map(|&v| self.arena.literal(v)));
         let ground = match self.ground[..] {
             [vertex] => self.arena.literal(vertex),
             _ => literals(&self.ground),
         };
         write!(f, "hackenbush({}, {ground}", self.arena)?;
-        let mut stumps = self.stumps(standing).map(|edge| literals(&self.edges[edge])).peekable();
-        if stumps.peek().is_some() {
-            write!(f, ", cut={}", tuple(stumps))?;
+        let mut cut_edges =
+            self.cut_edges(standing).map(|edge| literals(&self.edges[edge])).peekable();
+        if cut_edges.peek().is_some() {
+            write!(f, ", cut={}", tuple(cut_edges))?;
         }
         f.write_str(")")
     }
 
-    fn label(&self, from: &Set, to: &[Set]) -> Option<String> {
-        let edge = self.stumps(&to[0]).find(|&edge| from.contains(edge))?;
+    fn label(&self, from: &BitSet, to: &[BitSet]) -> Option<String> {
+        let edge = self.cut_edges(&to[0]).find(|&edge| from.contains(edge))?;
         let [a, b] = self.edges[edge].map(|end| self.arena.name(end));
         Some(if a == b { format!("cut a loop at {a}") } else { format!("cut between {a} and {b}") })
     }
@@ -169,40 +170,40 @@ impl Ruleset for Hackenbush {
         Some(self.arena.0.clone())
     }
 
-    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<Set>> {
+    fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<BitSet>> {
         match play {
-            Play::Normal => Box::new(Principles(self)),
+            Play::Normal => Box::new(FusionEngine(self)),
             Play::Misere => Box::new(MemoSearch::new(self, play)),
         }
     }
 
-    fn size(standing: &Set) -> Option<usize> {
+    fn size(standing: &BitSet) -> Option<usize> {
         Some(standing.len())
     }
 
-    fn option_cost(&self, _: &Set) -> usize {
+    fn option_cost(&self, _: &BitSet) -> usize {
         1 + self.edges.len() / 32
     }
 }
 
 /// The colon and fusion principles, which hold in normal play only.
-struct Principles(Arc<Hackenbush>);
+struct FusionEngine(Arc<Hackenbush>);
 
-impl Engine<Set> for Principles {
+impl Engine<BitSet> for FusionEngine {
     fn method(&self) -> String {
         "the colon and fusion principles".to_owned()
     }
 
-    fn value(&mut self, standing: &Set, budget: &Budget) -> Result<Value> {
+    fn value(&mut self, standing: &BitSet, budget: &Budget) -> Result<Value> {
         Ok(Fusion::of(&self.0.figure, |edge| standing.contains(edge), budget)?.value().into())
     }
 
     fn options_worth(
         &mut self,
-        standing: &Set,
+        standing: &BitSet,
         target: Nimber,
         budget: &Budget,
-        visit: Visit<'_, Set>,
+        visit: Visit<'_, BitSet>,
     ) -> Walk {
         let game = &self.0;
         let stands = |edge| standing.contains(edge);

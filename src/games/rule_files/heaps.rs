@@ -45,7 +45,7 @@ impl Theorem for LaskersNim {
             visit(&[vec![lasker(target)]])?;
         }
         // The last two bits of the values of a split fix their sum. With their XOR, that fixes the
-        // bits that they share, and the higher bits of the XOR can be dealt out in any way.
+        // bits that they share, and the higher bits of the XOR can be divided between them in any way.
         for low in 0..4 {
             let surplus = |low: u64| [1, 0, 0, -1][low as usize % 4];
             let sum = n.saturating_add_signed(surplus(low) + surplus(low ^ target));
@@ -54,8 +54,8 @@ impl Theorem for LaskersNim {
                 continue;
             }
             let free = target & !3;
-            let next = |&dealt: &u64| (dealt != free).then(|| dealt.wrapping_sub(free) & free);
-            for value in std::iter::successors(Some(0), next).map(|dealt| shared | dealt | low) {
+            let next = |&subset: &u64| (subset != free).then(|| subset.wrapping_sub(free) & free);
+            for value in std::iter::successors(Some(0), next).map(|subset| shared | subset | low) {
                 let (a, b) = (lasker(value), lasker(value ^ target));
                 if a > 0 && b > 0 {
                     visit(&[vec![a.min(b)], vec![a.max(b)]])?;

@@ -280,7 +280,7 @@ impl Turning<2> for AcrosticTwins {
 pub(super) struct TurningCorners;
 
 /// The nimbers below 2^64 are a field.
-fn times(a: u64, b: u64) -> u64 {
+fn multiply(a: u64, b: u64) -> u64 {
     nim_product(a.into(), b.into()) as u64
 }
 
@@ -290,7 +290,7 @@ fn inverse(a: u64) -> u64 {
         return a;
     }
     let conjugate = a ^ (a >> ((a.ilog2() + 1).next_power_of_two() / 2));
-    times(conjugate, inverse(times(a, conjugate)))
+    multiply(conjugate, inverse(multiply(a, conjugate)))
 }
 
 impl Turning<2> for TurningCorners {
@@ -298,7 +298,7 @@ impl Turning<2> for TurningCorners {
         and y, and the value is the XOR of the heads.";
 
     fn worth(&mut self, [x, y]: [u64; 2], _: &Budget) -> Result<u64> {
-        Ok(times(x, y))
+        Ok(multiply(x, y))
     }
 
     /// The four corners are worth the product of `a ^ x` and `b ^ y`, so one side fixes the other.
@@ -309,7 +309,7 @@ impl Turning<2> for TurningCorners {
         budget: &Budget,
         visit: Visit<'_, [u64; 2]>,
     ) -> Walk {
-        let (all, short, long) = (wanted ^ times(x, y), x.min(y), x.max(y));
+        let (all, short, long) = (wanted ^ multiply(x, y), x.min(y), x.max(y));
         let field_bits = (u64::BITS - long.leading_zeros()).next_power_of_two();
         if all.unbounded_shr(field_bits) != 0 {
             return Ok(());
@@ -317,7 +317,7 @@ impl Turning<2> for TurningCorners {
         let mut poller = budget.poller();
         for near in 0..short {
             poller.tick()?;
-            let other = long ^ times(all, inverse(near ^ short));
+            let other = long ^ multiply(all, inverse(near ^ short));
             if other < long {
                 let (a, b) = if x <= y { (near, other) } else { (other, near) };
                 visit(&[[a, b], [a, y], [x, b]])?;

@@ -9,19 +9,19 @@ use crate::base::error::{Error, Result};
 use crate::base::game::Walk;
 use crate::base::value::{Nimber, Outcome, Play, Value};
 
-/// The values on a staircase of positions that grows as far as it is asked.
+/// The values of all positions below those asked about so far.
 pub(super) struct WythoffTable {
     play: Play,
     /// Indexed by the smaller heap, then the larger. No row is longer than the one before it.
     values: Vec<Vec<u32>>,
-    rows: Vec<Seen>,
-    columns: Vec<Seen>,
+    rows: Vec<LineValues>,
+    columns: Vec<LineValues>,
     /// The diagonals on or above the main one, and those below it.
-    diagonals: [Vec<Seen>; 2],
+    diagonals: [Vec<LineValues>; 2],
 }
 
 impl WythoffTable {
-    /// The most positions that one value may rest on.
+    /// The most positions that are computed for one value.
     const MOST_CELLS: u64 = 1 << 28;
 
     pub fn new(play: Play) -> Self {
@@ -50,12 +50,12 @@ impl WythoffTable {
 
     fn extend(&mut self, height: usize, width: usize, budget: &Budget) -> Result<()> {
         let Self { play, values, rows, columns, diagonals: [above, below] } = self;
-        budget.claim::<Seen>(2 * width.saturating_sub(columns.len()))?;
+        budget.claim::<LineValues>(2 * width.saturating_sub(columns.len()))?;
         values.resize_with(values.len().max(height), Vec::new);
         for (lines, count) in
             [(&mut *rows, height), (columns, width), (above, width), (below, height)]
         {
-            lines.resize_with(lines.len().max(count), Seen::default);
+            lines.resize_with(lines.len().max(count), LineValues::default);
         }
         let mut poller = budget.counting("positions", None);
         for a in values.partition_point(|row| row.len() >= width)..height {
@@ -63,7 +63,8 @@ impl WythoffTable {
                 poller.tick()?;
                 let diagonal = if b >= a { &mut above[b - a] } else { &mut below[a - b] };
                 let lines = [&mut rows[a], &mut columns[b], diagonal];
-                let value = if a + b == 0 { play.end_value().0 as u32 } else { Seen::mex(&lines) };
+                let value =
+                    if a + b == 0 { play.end_value().0 as u32 } else { LineValues::mex(&lines) };
                 lines.into_iter().for_each(|line| line.insert(value));
                 values[a].push(value);
             }
@@ -74,14 +75,14 @@ impl WythoffTable {
 
 /// The values on one line, as the words of a bit set from the first that is not empty.
 #[derive(Default)]
-struct Seen {
+struct LineValues {
     first: u32,
     /// How many words from the very start are full.
     full: u32,
     words: SmallVec<[u64; 2]>,
 }
 
-impl Seen {
+impl LineValues {
     fn word(&self, index: u32) -> u64 {
         self.words.get(index.wrapping_sub(self.first) as usize).copied().unwrap_or(0)
     }
@@ -127,7 +128,7 @@ fn over_golden_ratio(n: u64) -> u64 {
 
 /// The P-position whose heaps differ by `difference`: (⌊kφ⌋, ⌊kφ⌋ + k), by Wythoff's theorem.
 /// Misère play differs only in the first two.
-fn cold_pair(difference: u64, play: Play) -> [u128; 2] {
+fn losing_pair(difference: u64, play: Play) -> [u128; 2] {
     let small = match (play, difference) {
         (Play::Misere, 0) => 2,
         (Play::Misere, 1) => 0,
@@ -142,7 +143,7 @@ fn partner(heap: u64, play: Play) -> u128 {
         (Play::Misere, 0 | 1) => u128::from(1 - heap),
         (Play::Misere, 2) => 2,
         (_, 0) => 0,
-        _ => match cold_pair(over_golden_ratio(heap) + 1, Play::Normal) {
+        _ => match losing_pair(over_golden_ratio(heap) + 1, Play::Normal) {
             [small, large] if small == u128::from(heap) => large,
             _ => over_golden_ratio(heap).into(),
         },
@@ -171,13 +172,13 @@ impl Engine<[u64; 2]> for WythoffTable {
         visit: Visit<'_, [u64; 2]>,
     ) -> Walk {
         if target == Nimber::ZERO {
-            let [small, large] = cold_pair(a.abs_diff(b), self.play);
+            let [small, large] = losing_pair(a.abs_diff(b), self.play);
             let here = [u128::from(a), u128::from(b)];
             let on_diagonal = if a <= b { [small, large] } else { [large, small] };
-            let cold =
+            let losing =
                 [[partner(b, self.play), here[1]], [here[0], partner(a, self.play)], on_diagonal];
             let mut within =
-                cold.into_iter().filter(|&to| to != here && to[0] <= here[0] && to[1] <= here[1]);
+                losing.into_iter().filter(|&to| to != here && to[0] <= here[0] && to[1] <= here[1]);
             return within.try_for_each(|to| visit(&[to.map(|heap| heap as u64)]));
         }
         if a.min(b) == 0 && target.0 > 1 {

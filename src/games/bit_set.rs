@@ -4,12 +4,12 @@ use smallvec::{SmallVec, smallvec};
 
 /// A set of numbers below a bound. Only sets of the same bound are compared.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Set(SmallVec<[u64; 2]>);
+pub(super) struct BitSet(SmallVec<[u64; 2]>);
 
 /// The independent parts of a set.
-pub(super) type Sets = SmallVec<[Set; 4]>;
+pub(super) type BitSets = SmallVec<[BitSet; 4]>;
 
-impl Set {
+impl BitSet {
     pub fn of(bound: usize, members: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self(smallvec![0; bound.div_ceil(64)]);
         members.into_iter().for_each(|member| set.insert(member));
@@ -93,7 +93,7 @@ impl Set {
         mut self,
         fewest: usize,
         neighbours: impl Fn(usize) -> I,
-    ) -> Sets {
+    ) -> BitSets {
         let next_part = || {
             let start = self.iter().next()?;
             Some(self.take_reached(start, &neighbours))
