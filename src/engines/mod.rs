@@ -1,4 +1,4 @@
-//! The methods of solving. They are different algorithms, and none knows a game by name.
+//! The methods of solving. They are different algorithms, and each serves a class of games.
 
 pub(crate) mod heap;
 pub(crate) mod kernel;

@@ -40,15 +40,19 @@ impl Vectors {
 }
 
 /// Runs `work`, which handles `WORDS` 64-bit words at a time, with the best instructions for it.
+///
+/// On the rare x86-64 processor without AVX2 it gives `None`. The caller then uses scalar code that
+/// it has anyway, which saves compiling `work` once more.
 #[inline(always)]
-pub(crate) fn with_widest<const WORDS: usize>(work: impl FnOnce()) {
+pub(crate) fn vectorised<const WORDS: usize, T>(work: impl FnOnce() -> T) -> Option<T> {
+    #[cfg(target_arch = "x86_64")]
     match Vectors::widest() {
-        Vectors::Portable => work(),
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512(avx512) if const { WORDS >= 8 } => avx512.run(work),
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2(_) | Vectors::Avx512(_) => Avx2(()).run(work),
+        Vectors::Portable => None,
+        Vectors::Avx512(avx512) if const { WORDS >= 8 } => Some(avx512.run(work)),
+        Vectors::Avx2(_) | Vectors::Avx512(_) => Some(Avx2(()).run(work)),
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    Some(work())
 }
 
 /// Defines a type whose values prove that the processor has the listed features.

@@ -1,13 +1,13 @@
 //! Chooses how the values of a heap game are computed, and which theorem can prove their period.
 
 use super::all_but::AllBut;
+use super::any_code::AnyCode;
 use super::code::Digit;
 use super::rules::HeapRules;
 use super::splitting::Splitting;
 use super::subtraction::Subtraction;
 use super::theorems::Theorem;
-use super::unions::Unions;
-use super::values::Values;
+use super::values::HeapValues;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
@@ -16,10 +16,9 @@ use crate::base::value::Play;
 pub(super) trait Method: Send {
     fn name(&self) -> String;
 
-    /// Adds to `values` until there are at least `count`. The first call may bring values from
-    /// elsewhere. They stay right if the work is stopped.
-    /// The caller keeps each call short and polls between them.
-    fn extend(&mut self, values: &mut Values, count: usize, budget: &Budget) -> Result<()>;
+    /// Adds to `values` until there are at least `count`. On the first call they may come from a
+    /// checkpoint. They stay right if the work is stopped. The caller keeps each call short.
+    fn extend(&mut self, values: &mut HeapValues, count: usize, budget: &Budget) -> Result<()>;
 }
 
 /// `play` is normal if a move can leave several heaps.
@@ -28,29 +27,32 @@ pub(super) fn choose(rules: &HeapRules, play: Play) -> (Box<dyn Method>, Option<
         let most_taken = leaving.iter().chain(&emptying).copied().max().unwrap_or(0);
         (Box::new(Subtraction::new(leaving, emptying, play)), Some(Theorem::Window { most_taken }))
     };
-    let all_but = |barred: Vec<u64>| -> (Box<dyn Method>, _) {
-        (Box::new(AllBut::new(barred.clone(), play)), Some(Theorem::RisingWindow { barred }))
+    let all_but = |excluded: Vec<u64>| -> (Box<dyn Method>, _) {
+        (
+            Box::new(AllBut::new(excluded.clone(), play)),
+            Some(Theorem::ArithmeticWindow { excluded }),
+        )
     };
     let code = match rules {
         HeapRules::Subtraction(moves) => return subtraction(moves.to_vec(), moves.to_vec()),
-        HeapRules::AllBut(barred) => return all_but(barred.to_vec()),
+        HeapRules::AllBut(excluded) => return all_but(excluded.to_vec()),
         HeapRules::UnequalSplit => return (Box::new(Splitting::unequal()), None),
         HeapRules::Code(code) => code,
     };
     let takes = |heaps| code.takes_leaving(heaps).map(|taken| taken as u64).collect();
-    let unions = || Box::new(Unions::new(code.clone(), play));
+    let any_code = || Box::new(AnyCode::new(code.clone(), play));
     let (head, cycle) = code.digits();
     match (code.most_taken(), code.most_heaps()) {
         (Some(_), 0 | 1) => subtraction(takes(1), takes(0)),
         (Some(most_taken), 2) => {
             (Box::new(Splitting::new(code)), Some(Theorem::GuySmith { most_taken }))
         }
-        (Some(_), _) => (unions(), Some(Theorem::Hexadecimal(code.clone()))),
+        (Some(_), _) => (any_code(), Some(Theorem::Hexadecimal(code.clone()))),
         _ if cycle.iter().all(|&digit| digit == Digit::TAKE)
             && head.iter().all(|&digit| digit == Digit::TAKE || digit.is_zero()) =>
         {
             all_but((1..head.len() as u64).filter(|&taken| code.digit(taken).is_zero()).collect())
         }
-        _ => (unions(), None),
+        _ => (any_code(), None),
     }
 }

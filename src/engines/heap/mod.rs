@@ -1,18 +1,18 @@
 //! Engines for games played on heaps of counters.
 
 mod all_but;
+mod any_code;
 mod code;
-mod leaps;
 mod method;
 mod moves;
 mod rules;
+mod saltus_moves;
 mod sequence;
 mod splitting;
 mod subtraction;
 #[cfg(test)]
 mod tests;
 mod theorems;
-mod unions;
 mod values;
 
 pub(crate) use code::Code;

@@ -1,7 +1,7 @@
 //! The options of a heap that have a given value, for heaps of any size.
 
 use super::Sequence;
-use super::leaps;
+use super::saltus_moves;
 use crate::base::budget::{Budget, Poller};
 use crate::base::engine::Visit;
 use crate::base::game::{Halt, Walk};
@@ -16,10 +16,10 @@ pub(super) fn options_worth(
     visit: Visit<'_, u64>,
 ) -> Walk {
     let (rules, period) = (&sequence.rules, sequence.proved().map(|proved| proved.period));
-    let rising = period.filter(|period| period.saltus != 0 && heap >= sequence.len());
-    if let Some(period) = rising.filter(|_| rules.most_heaps() == 1) {
+    let arithmetic_period = period.filter(|period| period.saltus != 0 && heap >= sequence.len());
+    if let Some(period) = arithmetic_period.filter(|_| rules.most_heaps() == 1) {
         // There are too many moves to try, and only a few heaps of each value.
-        let mut lefts: Vec<_> = leaps::heaps_worth(sequence, period, target).collect();
+        let mut lefts: Vec<_> = saltus_moves::heaps_worth(sequence, period, target).collect();
         lefts.retain(|&left| left < heap && rules.may_take(heap - left));
         lefts.sort_unstable();
         return lefts.into_iter().rev().try_for_each(|left| match left {
@@ -27,18 +27,18 @@ pub(super) fn options_worth(
             _ => visit(&[left]),
         });
     }
-    let level = period.filter(|period| period.saltus == 0);
-    let mut splits = Splits { sequence, level, poller: budget.poller(), pieces: Vec::new() };
+    let plain_period = period.filter(|period| period.saltus == 0);
+    let mut splits = Splits { sequence, plain_period, poller: budget.poller(), pieces: Vec::new() };
     rules.remainders(heap, |left, digit| {
         splits.poller.tick()?;
         if digit.leaves(left.min(1) as usize) && sequence.get(left) == target {
             if left == 0 { visit(rules.emptied())? } else { visit(&[left])? }
         }
         for heaps in (2..=3).filter(|&heaps| digit.leaves(heaps)) {
-            match rising {
-                Some(period) => {
-                    leaps::splits_worth(sequence, period, left, heaps, target, budget, visit)?
-                }
+            match arithmetic_period {
+                Some(period) => saltus_moves::splits_worth(
+                    sequence, period, left, heaps, target, budget, visit,
+                )?,
                 None => drop(splits.visit(left, heaps as u64, target, visit)?),
             }
         }
@@ -50,7 +50,7 @@ pub(super) fn options_worth(
 struct Splits<'a> {
     sequence: &'a Sequence,
     /// A proved period with no saltus.
-    level: Option<Period>,
+    plain_period: Option<Period>,
     poller: Poller<'a>,
     /// The pieces split off so far.
     pieces: Vec<u64>,
@@ -67,8 +67,9 @@ impl Splits<'_> {
     ) -> Result<bool, Halt> {
         let least = self.pieces.last().copied().unwrap_or(1);
         let most = left.saturating_sub(self.sequence.rules.least_difference()) / heaps;
-        let (start, length) =
-            self.level.map_or((u64::MAX, 0), |period| (period.start.max(least), period.length));
+        let (start, length) = self
+            .plain_period
+            .map_or((u64::MAX, 0), |period| (period.start.max(least), period.length));
         let (mut found, mut recurring) = (false, Vec::new());
         for piece in least..=most.min(start + length - 1) {
             if self.with_piece(piece, left, heaps, target, visit)? {

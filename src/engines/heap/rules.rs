@@ -54,7 +54,7 @@ impl HeapRules {
     pub(super) fn may_take(&self, taken: u64) -> bool {
         match self {
             Self::Subtraction(moves) => moves.binary_search(&taken).is_ok(),
-            Self::AllBut(barred) => taken > 0 && barred.binary_search(&taken).is_err(),
+            Self::AllBut(excluded) => taken > 0 && excluded.binary_search(&taken).is_err(),
             Self::Code(code) => !code.digit(taken).is_zero(),
             Self::UnequalSplit => taken == 0,
         }
@@ -105,7 +105,7 @@ impl fmt::Display for HeapRules {
         let list = |moves: &[u64]| moves.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
         match self {
             Self::Subtraction(moves) => write!(f, "subtraction {{{}}}", list(moves)),
-            Self::AllBut(barred) => write!(f, "all but {{{}}}", list(barred)),
+            Self::AllBut(excluded) => write!(f, "all but {{{}}}", list(excluded)),
             Self::Code(code) => write!(f, "{code}"),
             Self::UnequalSplit => f.write_str("Grundy's game"),
         }

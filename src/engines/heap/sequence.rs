@@ -1,18 +1,19 @@
 //! The values of a heap game, computed as far as they are asked for or until their period is proved.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::method::{self, Method};
 use super::rules::HeapRules;
-use super::theorems::{Finding, Theorem};
-use super::values::{Cell, Values, with_cells};
+use super::theorems::{ProofStatus, Theorem};
+use super::values::{Cell, HeapValues, with_cells};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::game::Walk;
 use crate::base::message::{message, setting};
 use crate::base::period::{Observed, Proved};
+use crate::base::platform::Instant;
 use crate::base::store::{Checkpoint, Contents};
 use crate::base::value::{Nimber, Play, Value};
 
@@ -24,14 +25,14 @@ pub(crate) struct Sequence {
     play: Play,
     method: Box<dyn Method>,
     theorem: Option<Theorem>,
-    values: Values,
+    values: HeapValues,
     proved: Option<Proved>,
     /// The theorem is tried again once there are so many values.
-    next_trial: usize,
+    next_proof_attempt: usize,
     /// About so many heaps take one [`Self::SLICE`].
-    stride: usize,
-    /// What is left of [`Self::PATIENCE`].
-    patience: Duration,
+    heaps_per_slice: usize,
+    /// What is left of [`Self::PERIOD_SEARCH_TIME`].
+    period_search_left: Duration,
     /// The checkpoint, and how many values it has.
     saved: Option<(Checkpoint, usize)>,
 }
@@ -39,8 +40,9 @@ pub(crate) struct Sequence {
 impl Sequence {
     /// How long the method works between reports of progress and chances to save.
     const SLICE: Duration = Duration::from_millis(50);
-    /// How long a period is sought, in all, for heaps that need one, if no time limit is set.
-    const PATIENCE: Duration = Duration::from_secs(5);
+    /// The total time spent on seeking a period for heaps that are too large to compute, if no time
+    /// limit is set.
+    const PERIOD_SEARCH_TIME: Duration = Duration::from_secs(5);
 
     pub fn new(rules: HeapRules, play: Play) -> Self {
         debug_assert!(play == Play::Normal || rules.most_heaps() <= 1);
@@ -53,9 +55,9 @@ impl Sequence {
             theorem,
             values,
             proved,
-            next_trial: 32,
-            stride: 64,
-            patience: Self::PATIENCE,
+            next_proof_attempt: 32,
+            heaps_per_slice: 64,
+            period_search_left: Self::PERIOD_SEARCH_TIME,
             saved,
         }
     }
@@ -81,8 +83,8 @@ impl Sequence {
         match self.proved {
             Some(Proved { period, .. }) if heap >= self.len() => {
                 // No proved saltus passes its period, so this stays near `heap` at most.
-                let (echoed, periods) = period.fold(heap);
-                self.values.get(echoed as usize) as u64 + periods * period.saltus as u64
+                let (equivalent, periods) = period.fold(heap);
+                self.values.get(equivalent as usize) as u64 + periods * period.saltus as u64
             }
             _ => self.values.get(heap as usize) as u64,
         }
@@ -91,14 +93,16 @@ impl Sequence {
     /// How many of the computed `heaps` have each value.
     pub fn histogram(&self, heaps: RangeInclusive<u64>) -> Vec<u64> {
         fn histogram<T: Cell>(cells: &[T]) -> Vec<u64> {
-            // Neighbours count in turns, so that equal values do not wait for each other.
-            const TURNS: usize = 4;
+            // Neighbouring heaps use different counters, so that equal values do not stall the
+            // pipeline.
+            const COPIES: usize = 4;
             let size = cells.iter().copied().max().map_or(0, |most| most.get() + 1);
-            let (mut counts, (groups, rest)) = (vec![[0; TURNS]; size], cells.as_chunks::<TURNS>());
-            let mut count = |(turn, cell): (usize, &T)| counts[cell.get()][turn] += 1;
+            let (mut counts, (groups, rest)) =
+                (vec![[0; COPIES]; size], cells.as_chunks::<COPIES>());
+            let mut count = |(copy, cell): (usize, &T)| counts[cell.get()][copy] += 1;
             groups.iter().for_each(|group| group.iter().enumerate().for_each(&mut count));
             rest.iter().enumerate().for_each(count);
-            counts.into_iter().map(|turns| turns.into_iter().sum()).collect()
+            counts.into_iter().map(|copies| copies.into_iter().sum()).collect()
         }
         let heaps = *heaps.start() as usize..=*heaps.end() as usize;
         with_cells!(&self.values, |cells| histogram(&cells[heaps]))
@@ -111,9 +115,9 @@ impl Sequence {
         let heaps = *heaps.start() as usize..=*heaps.end() as usize;
         let evidence = (heaps.clone().count() / 4).max(LEAST_EVIDENCE);
         // Long runs are spared the table of differences that the search for a saltus needs.
-        let is_level = self.rules == HeapRules::UnequalSplit
+        let has_no_saltus = self.rules == HeapRules::UnequalSplit
             || matches!(self.theorem, Some(Theorem::Window { .. } | Theorem::GuySmith { .. }));
-        with_cells!(&self.values, |cells| match is_level {
+        with_cells!(&self.values, |cells| match has_no_saltus {
             true => Observed::without_saltus(&cells[heaps], evidence),
             false => Observed::in_terms(&cells[heaps], evidence),
         })
@@ -132,7 +136,8 @@ impl Sequence {
         }
         let fits = |more| budget.claim::<u8>(usize::try_from(more).unwrap_or(usize::MAX)).is_ok();
         if fits(heap - self.len()) {
-            // Whoever asks for one heap after another should not pay to start for each.
+            // Compute a little ahead, so that asking for one heap after another does not pay the
+            // start-up each time.
             return self.run(heap.max(self.len() + self.len() / 32), true, budget);
         }
         let beyond = Error::too_large(format!("heap {heap} of {} is beyond reach", self.rules))
@@ -142,7 +147,7 @@ impl Sequence {
         }
         let sought = match budget.is_timed() {
             true => self.run(heap, false, budget),
-            false => self.run_while_patient(heap, budget),
+            false => self.run_within_period_search(heap, budget),
         };
         sought.map_err(|error| {
             let unproved = format!("the first {} heaps prove no period", self.len());
@@ -156,10 +161,10 @@ impl Sequence {
         })
     }
 
-    fn run_while_patient(&mut self, last: u64, budget: &Budget) -> Result<()> {
+    fn run_within_period_search(&mut self, last: u64, budget: &Budget) -> Result<()> {
         let started = Instant::now();
-        let result = self.run(last, false, &budget.clone().with_time(self.patience));
-        self.patience = self.patience.saturating_sub(started.elapsed());
+        let result = self.run(last, false, &budget.clone().with_time(self.period_search_left));
+        self.period_search_left = self.period_search_left.saturating_sub(started.elapsed());
         result
     }
 
@@ -178,7 +183,8 @@ impl Sequence {
         result
     }
 
-    /// Does one slice of the work towards heap `last`, and saves if that is due, done or stopped.
+    /// Does one slice of the work towards heap `last`. It saves the checkpoint when that is due,
+    /// and when the work ends or is stopped.
     pub fn advance(&mut self, last: u64, expects_last: bool, budget: &Budget) -> Result<()> {
         self.resume(budget)?;
         if self.knows(last) {
@@ -200,28 +206,31 @@ impl Sequence {
     fn compute_slice(&mut self, last: u64, budget: &Budget) -> Result<()> {
         let (started, before) = (Instant::now(), self.values.len());
         let wanted = usize::try_from(last).unwrap_or(usize::MAX).saturating_add(1);
-        let count = wanted.min(self.next_trial).min(before + self.stride);
+        let count = wanted.min(self.next_proof_attempt).min(before + self.heaps_per_slice);
         self.method.extend(&mut self.values, count, budget)?;
         let done = self.values.len() - before;
         let slices = started.elapsed().div_duration_f64(Self::SLICE);
-        self.stride = ((done as f64 / slices) as usize).clamp(1, 4 * self.stride.min(count));
-        if self.values.len() >= self.next_trial {
+        self.heaps_per_slice =
+            ((done as f64 / slices) as usize).clamp(1, 4 * self.heaps_per_slice.min(count));
+        if self.values.len() >= self.next_proof_attempt {
             self.try_theorem();
         }
         Ok(())
     }
 
     fn try_theorem(&mut self) {
-        self.next_trial = (self.values.len() + self.values.len() / 2).max(32);
+        self.next_proof_attempt = (self.values.len() + self.values.len() / 2).max(32);
         let Some(theorem) = self.theorem.as_ref().filter(|_| self.proved.is_none()) else { return };
         match with_cells!(&self.values, |cells| theorem.apply(cells)) {
-            Finding::Proved(proved) => self.proved = Some(proved),
-            Finding::Needs(count) => self.next_trial = count.min(self.next_trial as u64) as usize,
-            Finding::Nothing => {}
+            ProofStatus::Proved(proved) => self.proved = Some(proved),
+            ProofStatus::Needs(count) => {
+                self.next_proof_attempt = count.min(self.next_proof_attempt as u64) as usize
+            }
+            ProofStatus::Nothing => {}
         }
     }
 
-    /// Before any work, takes up the values in the checkpoint.
+    /// Loads the checkpoint, unless work has begun.
     fn resume(&mut self, budget: &Budget) -> Result<()> {
         if self.len() > 0 {
             return Ok(());
@@ -232,7 +241,7 @@ impl Sequence {
             return Ok(());
         };
         self.values = checkpoint
-            .load(budget, |_, payload| Values::read(payload, budget))?
+            .load(budget, |_, payload| HeapValues::read(payload, budget))?
             .unwrap_or_default();
         self.saved = Some((checkpoint, self.values.len()));
         self.try_theorem();

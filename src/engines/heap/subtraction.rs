@@ -1,7 +1,7 @@
 //! Games with finitely many moves, none of which splits a heap.
 
 use super::method::Method;
-use super::values::{Cell, Values, with_cells};
+use super::values::{Cell, HeapValues, with_cells};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
@@ -44,7 +44,7 @@ impl Method for Subtraction {
         "the recurrence".to_owned()
     }
 
-    fn extend(&mut self, values: &mut Values, count: usize, budget: &Budget) -> Result<()> {
+    fn extend(&mut self, values: &mut HeapValues, count: usize, budget: &Budget) -> Result<()> {
         let mut poller = budget.poller();
         while values.len() < count {
             poller.tick()?;

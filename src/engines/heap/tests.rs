@@ -114,7 +114,7 @@ fn moves_beyond_a_proved_saltus() {
 }
 
 /// Whether a period is proved within `count` heaps. If so, huge heaps must obey the mex rule.
-fn proof_holds_far_out(rules: &HeapRules, count: u64) -> bool {
+fn proof_holds_for_huge_heaps(rules: &HeapRules, count: u64) -> bool {
     let mut sequence = Sequence::new(rules.clone(), Play::Normal);
     sequence.seek_period(Some(count), &Budget::new()).unwrap();
     if sequence.proved().is_none() {
@@ -138,9 +138,9 @@ fn proof_holds_far_out(rules: &HeapRules, count: u64) -> bool {
 #[test]
 fn huge_heaps_obey_the_mex_rule() {
     for text in ["0.77", "0.137", "4.3", "0.28", "0.B8", "0.F8", "0.[3]", "0.303[3]"] {
-        assert!(proof_holds_far_out(&code(text), 1000), "{text}");
+        assert!(proof_holds_for_huge_heaps(&code(text), 1000), "{text}");
     }
-    assert!(proof_holds_far_out(&HeapRules::AllBut([2, 3, 7].into()), 1000));
+    assert!(proof_holds_for_huge_heaps(&HeapRules::AllBut([2, 3, 7].into()), 1000));
 }
 
 #[test]
@@ -151,8 +151,8 @@ fn every_proof_for_three_hexadecimal_digits_holds_further_on() {
         let rules = code(&format!("{}.{:03X}", number >> 12 << 2, number % (1 << 12)));
         let mut sequence = Sequence::new(rules.clone(), Play::Normal);
         sequence.seek_period(Some(500), &Budget::new()).unwrap();
-        if rules.most_heaps() == 3 && proof_holds_far_out(&rules, 500) {
-            let mut values = super::values::Values::default();
+        if rules.most_heaps() == 3 && proof_holds_for_huge_heaps(&rules, 500) {
+            let mut values = super::values::HeapValues::default();
             let (mut method, _) = super::method::choose(&rules, Play::Normal);
             method.extend(&mut values, 2100, &Budget::new()).unwrap();
             assert!(

@@ -9,34 +9,35 @@ use crate::base::period::{Observed, Period, Proved, Repeat, Repeats};
 pub(super) enum Theorem {
     /// No move splits a heap, so a value depends only on the last `most_taken`.
     Window { most_taken: u64 },
-    /// All but the `barred` numbers may be taken.
-    RisingWindow { barred: Vec<u64> },
+    /// All but the `excluded` numbers may be taken.
+    ArithmeticWindow { excluded: Vec<u64> },
     /// A finite octal code.
     GuySmith { most_taken: u64 },
     /// A finite code in which a move may leave three heaps.
     Hexadecimal(Arc<Code>),
 }
 
-/// What a theorem makes of the values so far.
+/// The result of applying a theorem to the values so far.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum ProofStatus {
     Proved(Proved),
     /// A period will be proved if it still holds once there are so many values.
     Needs(u64),
     Nothing,
 }
 
-/// A period is looked into once it predicts one value in so many. The Guy-Smith theorem needs one
-/// in two, so a search each time the values have grown by half sees its proof coming.
-const SHARE: usize = 4;
+/// A period is considered once it predicts one value in this many. The Guy-Smith theorem needs one
+/// in two, so checking whenever the values have grown by half finds the period before it can be
+/// proved.
+const VALUES_PER_EVIDENCE: usize = 4;
 
 impl Theorem {
-    pub fn apply<T: Cell>(&self, values: &[T]) -> Finding {
-        let evidence = values.len() / SHARE;
-        let finding = match self {
+    pub fn apply<T: Cell>(&self, values: &[T]) -> ProofStatus {
+        let evidence = values.len() / VALUES_PER_EVIDENCE;
+        let status = match self {
             &Self::Window { most_taken } => window(values, most_taken),
-            Self::RisingWindow { barred } => Observed::in_terms(values, evidence)
-                .and_then(|Observed(period)| rising_window(values, period, barred)),
+            Self::ArithmeticWindow { excluded } => Observed::in_terms(values, evidence)
+                .and_then(|Observed(period)| arithmetic_window(values, period, excluded)),
             &Self::GuySmith { most_taken } => Repeats::longest(values, evidence)
                 .map(|repeat| guy_smith(values.len(), period_of(values, repeat), most_taken, 2)),
             Self::Hexadecimal(code) => Observed::in_terms(values, evidence)
@@ -46,7 +47,7 @@ impl Theorem {
                     _ => austin(values, period, code, most_taken),
                 }),
         };
-        finding.unwrap_or(Finding::Nothing)
+        status.unwrap_or(ProofStatus::Nothing)
     }
 }
 
@@ -54,27 +55,36 @@ fn period_of<T>(values: &[T], Repeat { shift, length }: Repeat) -> Period {
     Period { start: (values.len() - length - shift) as u64, length: shift as u64, saltus: 0 }
 }
 
-fn given(count: usize, needed: u64, period: Period, theorem: &'static str) -> Finding {
+fn proved_if_enough(
+    count: usize,
+    needed: u64,
+    period: Period,
+    theorem: &'static str,
+) -> ProofStatus {
     if count as u64 >= needed {
-        Finding::Proved(Proved { period, theorem })
+        ProofStatus::Proved(Proved { period, theorem })
     } else {
-        Finding::Needs(needed)
+        ProofStatus::Needs(needed)
     }
 }
 
 /// Once a window of values comes round again, so does all that follows. The window has one value
 /// to spare, so that both heaps that it decides are too large to be taken whole.
-fn window<T: Cell>(values: &[T], most_taken: u64) -> Option<Finding> {
+fn window<T: Cell>(values: &[T], most_taken: u64) -> Option<ProofStatus> {
     let repeat = Repeats::new(values).next(usize::try_from(most_taken + 1).ok()?)?;
     let period = period_of(values, repeat);
-    Some(Finding::Proved(Proved { period, theorem: "a repeated window of values" }))
+    Some(ProofStatus::Proved(Proved { period, theorem: "a repeated window of values" }))
 }
 
-/// Each heap before the window of the last barred move is an option for ever, and together they
+/// Each heap before the window of the last excluded move is an option for ever, and together they
 /// have all values up to their largest. So only that value and the window matter. If all of these
 /// have risen by the saltus over one period, so will the next value.
-fn rising_window<T: Cell>(values: &[T], period: Period, barred: &[u64]) -> Option<Finding> {
-    let window = usize::try_from(barred.last().copied().unwrap_or(0)).ok()?;
+fn arithmetic_window<T: Cell>(
+    values: &[T],
+    period: Period,
+    excluded: &[u64],
+) -> Option<ProofStatus> {
+    let window = usize::try_from(excluded.last().copied().unwrap_or(0)).ok()?;
     let late = values.len().checked_sub(window)?;
     let early = late.checked_sub(period.length as usize)?;
     let largest = |count: usize| values[..count].iter().max().map(|&value| value.into());
@@ -83,23 +93,28 @@ fn rising_window<T: Cell>(values: &[T], period: Period, barred: &[u64]) -> Optio
         && values[..early].contains(&T::default())
         && largest(late)? - largest(early)? == period.saltus;
     let theorem = "a window of values repeated above all earlier ones";
-    holds.then_some(Finding::Proved(Proved { period, theorem }))
+    holds.then_some(ProofStatus::Proved(Proved { period, theorem }))
 }
 
 /// Whatever a move leaves of a large enough heap, its largest piece lies a whole period into the
 /// periodic part, and can lose that period without changing its value.
-fn guy_smith(count: usize, period: Period, most_taken: u64, most_heaps: u64) -> Finding {
+fn guy_smith(count: usize, period: Period, most_taken: u64, most_heaps: u64) -> ProofStatus {
     let needed = most_heaps * (period.start.max(1) + period.length) + most_taken;
     let theorem = match most_heaps {
         2 => "the Guy-Smith periodicity theorem",
         _ => "the Guy-Smith periodicity theorem for three heaps",
     };
-    given(count, needed, period, theorem)
+    proved_if_enough(count, needed, period, theorem)
 }
 
 /// Theorem 6.8 of R. B. Austin, *Impartial and partisan games* (Calgary, 1976), whose conditions
 /// docs/heaps.md lists. They may hold only for a multiple of the least period.
-fn austin<T: Cell>(values: &[T], period: Period, code: &Code, most_taken: u64) -> Option<Finding> {
+fn austin<T: Cell>(
+    values: &[T],
+    period: Period,
+    code: &Code,
+    most_taken: u64,
+) -> Option<ProofStatus> {
     let least_saltus = usize::try_from(period.saltus).ok().filter(|it| it.is_power_of_two())?;
     if most_taken == 0 || least_saltus as u64 > period.length {
         return None;
@@ -125,5 +140,5 @@ fn austin<T: Cell>(values: &[T], period: Period, code: &Code, most_taken: u64) -
                 && parities.iter().all(is_enough)
         })?;
     let needed = (irregular + 8 * length) as u64 + most_taken + 1;
-    Some(given(values.len(), needed, period, "Austin's theorem on arithmetic periods"))
+    Some(proved_if_enough(values.len(), needed, period, "Austin's theorem on arithmetic periods"))
 }

@@ -39,31 +39,31 @@ macro_rules! cell {
 
 cell!(u8, u16, u32);
 
-pub(super) enum Values {
-    Narrow(Vec<u8>),
-    Middle(Vec<u16>),
-    Wide(Vec<u32>),
+pub(super) enum HeapValues {
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    U32(Vec<u32>),
 }
 
-/// Evaluates an expression that is generic over the vector of [`Cell`]s in some [`Values`].
+/// Evaluates an expression that is generic over the vector of [`Cell`]s in some [`HeapValues`].
 macro_rules! with_cells {
     ($values:expr, |$cells:ident| $body:expr) => {
         match $values {
-            $crate::engines::heap::values::Values::Narrow($cells) => $body,
-            $crate::engines::heap::values::Values::Middle($cells) => $body,
-            $crate::engines::heap::values::Values::Wide($cells) => $body,
+            $crate::engines::heap::values::HeapValues::U8($cells) => $body,
+            $crate::engines::heap::values::HeapValues::U16($cells) => $body,
+            $crate::engines::heap::values::HeapValues::U32($cells) => $body,
         }
     };
 }
 pub(super) use with_cells;
 
-impl Default for Values {
+impl Default for HeapValues {
     fn default() -> Self {
-        Self::Narrow(Vec::new())
+        Self::U8(Vec::new())
     }
 }
 
-impl Values {
+impl HeapValues {
     #[inline]
     pub fn len(&self) -> usize {
         with_cells!(self, |cells| cells.len())
@@ -100,7 +100,7 @@ impl Values {
 
     /// Whether some value has passed 16 bits.
     pub fn is_wide(&self) -> bool {
-        matches!(self, Self::Wide(_))
+        matches!(self, Self::U32(_))
     }
 
     pub fn truncate(&mut self, count: usize) {
@@ -114,9 +114,9 @@ impl Values {
             Ok(cells.iter().map(|cell| U::new(cell.get())).collect())
         }
         *self = match self {
-            Self::Narrow(cells) => Self::Middle(widened(cells, budget)?),
-            Self::Middle(cells) => Self::Wide(widened(cells, budget)?),
-            Self::Wide(_) => return Err(Error::too_large("the value of a heap has reached 2^32")),
+            Self::U8(cells) => Self::U16(widened(cells, budget)?),
+            Self::U16(cells) => Self::U32(widened(cells, budget)?),
+            Self::U32(_) => return Err(Error::too_large("the value of a heap has reached 2^32")),
         };
         Ok(())
     }
@@ -131,9 +131,9 @@ impl Values {
         let bytes = usize::try_from(payload.limit()).unwrap_or(usize::MAX);
         budget.claim::<u8>(bytes).map_err(io::Error::other)?;
         match width {
-            1 => read_cells(payload, bytes).map(Self::Narrow),
-            2 => read_cells(payload, bytes).map(Self::Middle),
-            4 => read_cells(payload, bytes).map(Self::Wide),
+            1 => read_cells(payload, bytes).map(Self::U8),
+            2 => read_cells(payload, bytes).map(Self::U16),
+            4 => read_cells(payload, bytes).map(Self::U32),
             _ => Err(io::ErrorKind::InvalidData.into()),
         }
     }
@@ -172,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_value_too_large_for_its_cell_widens_them_all() {
-        let (mut values, budget) = (Values::default(), Budget::new());
+        let (mut values, budget) = (HeapValues::default(), Budget::new());
         let pushed = [3, 255, 256, 0, 65_535, 65_536, u32::MAX as usize];
         pushed.iter().for_each(|&value| values.push(value, &budget).unwrap());
         assert!((0..values.len()).map(|heap| values.get(heap)).eq(pushed));

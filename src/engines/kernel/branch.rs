@@ -7,95 +7,95 @@ use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::sync::Arc;
 
-use super::search::Step;
+use super::search::SearchStep;
 use crate::graph::{Digraph, Vertex};
 
 /// The part of a search that is still to do.
 pub(super) trait Branching: Send {
-    /// Searches on to the next kernel, taking one from `effort` for each node.
-    fn advance(&mut self, steps_left: &mut u64) -> Step;
+    /// Searches on to the next kernel, taking one from `steps_left` for each node.
+    fn advance(&mut self, steps_left: &mut u64) -> SearchStep;
 
-    /// Gives away the largest branch that is waiting, unless it is the only one.
+    /// Splits off the largest waiting branch for another thread, unless it is the only one.
     fn split(&mut self) -> Option<Box<dyn Branching>>;
 }
 
 /// The whole search, if the digraph is small enough for it.
 pub(super) fn start(digraph: &Digraph) -> Option<Box<dyn Branching>> {
     Some(match digraph.vertex_count().div_ceil(64) {
-        ..=1 => Box::new(Tree::<1>::new(digraph)),
-        2 => Box::new(Tree::<2>::new(digraph)),
-        3..=4 => Box::new(Tree::<4>::new(digraph)),
-        5..=6 => Box::new(Tree::<6>::new(digraph)),
-        7..=10 => Box::new(Tree::<10>::new(digraph)),
-        11..=16 => Box::new(Tree::<16>::new(digraph)),
+        ..=1 => Box::new(BranchSearch::<1>::new(digraph)),
+        2 => Box::new(BranchSearch::<2>::new(digraph)),
+        3..=4 => Box::new(BranchSearch::<4>::new(digraph)),
+        5..=6 => Box::new(BranchSearch::<6>::new(digraph)),
+        7..=10 => Box::new(BranchSearch::<10>::new(digraph)),
+        11..=16 => Box::new(BranchSearch::<16>::new(digraph)),
         _ => return None,
     })
 }
 
-struct Tree<const WORDS: usize> {
-    around: Arc<[Around<WORDS>]>,
+struct BranchSearch<const WORDS: usize> {
+    neighbours: Arc<[Neighbourhood<WORDS>]>,
     waiting: Vec<Node<WORDS>>,
 }
 
 /// The neighbours of a vertex, with the vertex itself in both sets.
 #[derive(Clone, Copy)]
-struct Around<const WORDS: usize> {
-    absorbers: Set<WORDS>,
-    absorbed: Set<WORDS>,
+struct Neighbourhood<const WORDS: usize> {
+    absorbers: VertexSet<WORDS>,
+    absorbed: VertexSet<WORDS>,
 }
 
 #[derive(Clone, Copy)]
 struct Node<const WORDS: usize> {
-    members: Set<WORDS>,
+    members: VertexSet<WORDS>,
     /// The vertices that may yet become members.
-    open: Set<WORDS>,
-    unabsorbed: Set<WORDS>,
+    open: VertexSet<WORDS>,
+    unabsorbed: VertexSet<WORDS>,
 }
 
-impl<const WORDS: usize> Branching for Tree<WORDS> {
-    fn advance(&mut self, steps_left: &mut u64) -> Step {
+impl<const WORDS: usize> Branching for BranchSearch<WORDS> {
+    fn advance(&mut self, steps_left: &mut u64) -> SearchStep {
         while *steps_left > 0 {
-            let Some(node) = self.waiting.pop() else { return Step::Exhausted };
+            let Some(node) = self.waiting.pop() else { return SearchStep::Exhausted };
             *steps_left -= 1;
             let Some(node) = self.propagate(node) else { continue };
             if node.unabsorbed.is_empty() {
                 let mut kernel = Vec::new();
                 node.members.for_each(|v| kernel.push(v as Vertex));
-                return Step::Found(kernel);
+                return SearchStep::Found(kernel);
             }
-            let v = self.most_wanted(&node);
-            self.waiting.push(Node { open: node.open - Set::of(v), ..node });
+            let v = self.branching_vertex(&node);
+            self.waiting.push(Node { open: node.open - VertexSet::of(v), ..node });
             self.waiting.push(self.include(node, v));
         }
-        Step::Paused
+        SearchStep::Paused
     }
 
     fn split(&mut self) -> Option<Box<dyn Branching>> {
         let waiting = (self.waiting.len() > 1).then(|| vec![self.waiting.remove(0)])?;
-        Some(Box::new(Self { around: self.around.clone(), waiting }))
+        Some(Box::new(Self { neighbours: self.neighbours.clone(), waiting }))
     }
 }
 
-impl<const WORDS: usize> Tree<WORDS> {
+impl<const WORDS: usize> BranchSearch<WORDS> {
     fn new(digraph: &Digraph) -> Self {
-        let alone = |v| Around { absorbers: Set::of(v), absorbed: Set::of(v) };
-        let mut around: Vec<_> = (0..digraph.vertex_count()).map(alone).collect();
-        let all = around.iter().fold(Set::EMPTY, |all, own| all | own.absorbed);
+        let alone = |v| Neighbourhood { absorbers: VertexSet::of(v), absorbed: VertexSet::of(v) };
+        let mut neighbours: Vec<_> = (0..digraph.vertex_count()).map(alone).collect();
+        let all = neighbours.iter().fold(VertexSet::EMPTY, |all, own| all | own.absorbed);
         let mut open = all;
         for (from, to) in digraph.arcs().map(|(from, to)| (from as usize, to as usize)) {
-            around[from].absorbers.insert(to);
-            around[to].absorbed.insert(from);
+            neighbours[from].absorbers.insert(to);
+            neighbours[to].absorbed.insert(from);
             if from == to {
-                open = open - Set::of(from);
+                open = open - VertexSet::of(from);
             }
         }
-        let root = Node { members: Set::EMPTY, open, unabsorbed: all };
-        Self { around: around.into(), waiting: vec![root] }
+        let root = Node { members: VertexSet::EMPTY, open, unabsorbed: all };
+        Self { neighbours: neighbours.into(), waiting: vec![root] }
     }
 
     #[inline]
     fn include(&self, mut node: Node<WORDS>, v: usize) -> Node<WORDS> {
-        let Around { absorbers, absorbed } = self.around[v];
+        let Neighbourhood { absorbers, absorbed } = self.neighbours[v];
         node.members.insert(v);
         Node {
             open: node.open - absorbers - absorbed,
@@ -104,30 +104,31 @@ impl<const WORDS: usize> Tree<WORDS> {
         }
     }
 
-    /// Includes each vertex that is the last hope of another, or finds one with no hope.
+    /// Includes each vertex that is the only possible absorber of another. `None` if some vertex
+    /// has none.
     fn propagate(&self, mut node: Node<WORDS>) -> Option<Node<WORDS>> {
         loop {
             let [one, two] = self.with_options(node.open);
             if !(node.unabsorbed - one).is_empty() {
                 return None;
             }
-            let mut urgent = node.unabsorbed - two;
-            if urgent.is_empty() {
+            let mut units = node.unabsorbed - two;
+            if units.is_empty() {
                 return Some(node);
             }
-            while let Some(v) = urgent.first() {
-                node = self.include(node, (self.around[v].absorbers & node.open).first()?);
-                urgent = urgent & node.unabsorbed;
+            while let Some(v) = units.first() {
+                node = self.include(node, (self.neighbours[v].absorbers & node.open).first()?);
+                units = units & node.unabsorbed;
             }
         }
     }
 
     /// The vertices with at least 1, 2, ... absorbers among `open`.
     #[inline]
-    fn with_options<const MOST: usize>(&self, open: Set<WORDS>) -> [Set<WORDS>; MOST] {
-        let mut at_least = [Set::EMPTY; MOST];
+    fn with_options<const MOST: usize>(&self, open: VertexSet<WORDS>) -> [VertexSet<WORDS>; MOST] {
+        let mut at_least = [VertexSet::EMPTY; MOST];
         open.for_each(|v| {
-            let absorbed = self.around[v].absorbed;
+            let absorbed = self.neighbours[v].absorbed;
             for count in (1..MOST).rev() {
                 at_least[count] = at_least[count] | at_least[count - 1] & absorbed;
             }
@@ -138,17 +139,17 @@ impl<const WORDS: usize> Tree<WORDS> {
 
     /// The vertex to branch on, by the rule of Jeroslow and Wang: each unabsorbed vertex votes for
     /// its options, with a weight that halves for each option that it has.
-    fn most_wanted(&self, node: &Node<WORDS>) -> usize {
+    fn branching_vertex(&self, node: &Node<WORDS>) -> usize {
         /// Once this many have few options, the rest are not worth asking.
-        const QUORUM: u32 = 12;
+        const ENOUGH_VOTERS: u32 = 12;
         const FULL_VOTE: u32 = 1 << 22;
         let [.., many] = self.with_options::<4>(node.open);
-        let pressed = node.unabsorbed - many;
-        let voters = if pressed.len() >= QUORUM { pressed } else { node.unabsorbed };
+        let constrained = node.unabsorbed - many;
+        let voters = if constrained.len() >= ENOUGH_VOTERS { constrained } else { node.unabsorbed };
         let mut votes = [[0u32; 64]; WORDS];
         let votes = votes.as_flattened_mut();
         voters.for_each(|voter| {
-            let options = self.around[voter].absorbers & node.open;
+            let options = self.neighbours[voter].absorbers & node.open;
             let weight = FULL_VOTE.unbounded_shr(options.len()).max(1);
             options.for_each(|v| votes[v] += weight);
         });
@@ -159,9 +160,9 @@ impl<const WORDS: usize> Tree<WORDS> {
 }
 
 #[derive(Clone, Copy)]
-struct Set<const WORDS: usize>([u64; WORDS]);
+struct VertexSet<const WORDS: usize>([u64; WORDS]);
 
-impl<const WORDS: usize> Set<WORDS> {
+impl<const WORDS: usize> VertexSet<WORDS> {
     const EMPTY: Self = Self([0; WORDS]);
 
     fn of(v: usize) -> Self {
@@ -182,7 +183,7 @@ impl<const WORDS: usize> Set<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// One bit for each word that is not empty, which spares a guess at each of them.
+    /// One bit for each word that is not empty, which saves a mispredicted branch for each word.
     #[inline]
     fn occupied(&self) -> u32 {
         (0..WORDS).fold(0, |bits, at| bits | u32::from(self.0[at] != 0) << at)
@@ -207,7 +208,7 @@ impl<const WORDS: usize> Set<WORDS> {
     }
 }
 
-impl<const WORDS: usize> BitAnd for Set<WORDS> {
+impl<const WORDS: usize> BitAnd for VertexSet<WORDS> {
     type Output = Self;
 
     #[inline]
@@ -216,7 +217,7 @@ impl<const WORDS: usize> BitAnd for Set<WORDS> {
     }
 }
 
-impl<const WORDS: usize> BitOr for Set<WORDS> {
+impl<const WORDS: usize> BitOr for VertexSet<WORDS> {
     type Output = Self;
 
     #[inline]
@@ -225,7 +226,7 @@ impl<const WORDS: usize> BitOr for Set<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Sub for Set<WORDS> {
+impl<const WORDS: usize> Sub for VertexSet<WORDS> {
     type Output = Self;
 
     #[inline]

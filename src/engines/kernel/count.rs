@@ -1,28 +1,29 @@
-//! Counts kernels by two methods side by side, and takes the answer of the first to finish.
+//! Counts kernels by two methods in turns, and takes the answer of the first to finish.
 //!
-//! Tables suit a thin digraph with any number of kernels, and listing suits one with few.
+//! Tables suit a digraph of small treewidth with any number of kernels, and listing suits one with
+//! few.
 
 use num_bigint::BigUint;
 
-use super::order::Order;
-use super::pieces::Piece;
-use super::search::{SHORT_TURN, Search, Step};
+use super::order::EliminationOrder;
+use super::search::{KernelSearch, SHORT_TURN, SearchStep};
+use super::subgraphs::Subgraph;
 use super::tables;
 use crate::base::budget::Budget;
 use crate::base::error::{ErrorKind, Result};
 use crate::graph::Digraph;
 
-/// The most vertices of a piece whose kernels are likely to be listed before a table is planned.
+/// The most vertices of a subgraph whose kernels are likely to be listed before a table is planned.
 const SMALL: usize = 32;
 /// Tables that are expected to take up to this many rows get most of the time.
 const PROMISING_ROWS: f64 = 1e9;
 /// If the tables do not fit in memory, listing goes on alone, but only while kernels are few.
 const FEW: u64 = 1_000_000;
 
-pub(super) fn of_pieces(pieces: &[Piece], budget: &Budget) -> Result<BigUint> {
+pub(super) fn of_subgraphs(subgraphs: &[Subgraph], budget: &Budget) -> Result<BigUint> {
     let (mut counts, mut poller) = (Vec::new(), budget.poller());
-    for piece in pieces {
-        let count = of_piece(&piece.digraph, budget)?;
+    for subgraph in subgraphs {
+        let count = of_subgraph(&subgraph.digraph, budget)?;
         if count == BigUint::ZERO {
             return Ok(count);
         }
@@ -37,8 +38,8 @@ pub(super) fn of_pieces(pieces: &[Piece], budget: &Budget) -> Result<BigUint> {
     Ok(counts.pop().unwrap_or_else(|| 1u8.into()))
 }
 
-fn of_piece(digraph: &Digraph, budget: &Budget) -> Result<BigUint> {
-    let mut listing = Listing { search: Search::new(digraph, budget), found: 0, budget };
+fn of_subgraph(digraph: &Digraph, budget: &Budget) -> Result<BigUint> {
+    let mut listing = Listing { search: KernelSearch::new(digraph, budget), found: 0, budget };
     if digraph.vertex_count() <= SMALL && listing.is_done_within(SHORT_TURN)? {
         return Ok(listing.found.into());
     }
@@ -60,7 +61,7 @@ fn of_piece(digraph: &Digraph, budget: &Budget) -> Result<BigUint> {
 
 /// Fills the tables, with pauses for the listing. `None` if the digraph is too wide for them.
 fn tabulate(digraph: &Digraph, listing: &mut Listing, budget: &Budget) -> Result<Option<BigUint>> {
-    let Some(order) = Order::best(digraph, budget)? else { return Ok(None) };
+    let Some(order) = EliminationOrder::best(digraph, budget)? else { return Ok(None) };
     // A step of listing costs as much as some thirty rows.
     let rows_per_step = if order.rows <= PROMISING_ROWS { 300 } else { 15 };
     // Setting up a search costs more than the tables of a very thin digraph.
@@ -79,7 +80,7 @@ fn tabulate(digraph: &Digraph, listing: &mut Listing, budget: &Budget) -> Result
 }
 
 struct Listing<'a> {
-    search: Search<'a>,
+    search: KernelSearch<'a>,
     found: u64,
     budget: &'a Budget,
 }
@@ -88,9 +89,9 @@ impl Listing<'_> {
     fn is_done_within(&mut self, mut steps_left: u64) -> Result<bool> {
         loop {
             match self.search.advance(&mut steps_left)? {
-                Step::Found(_) => self.found += 1,
-                Step::Paused => return Ok(false),
-                Step::Exhausted => return Ok(true),
+                SearchStep::Found(_) => self.found += 1,
+                SearchStep::Paused => return Ok(false),
+                SearchStep::Exhausted => return Ok(true),
             }
             if self.found.is_multiple_of(256) {
                 self.budget.report("kernels", self.found, None)?;

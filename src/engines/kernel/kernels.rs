@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::forcing::{Forcing, State};
-use super::list::Odometer;
-use super::pieces::Remainder;
-use super::{Faults, Obstacle, Solutions, Visit, count, race};
+use super::product::KernelProduct;
+use super::propagator::{Propagator, VertexState};
+use super::subgraphs::Remainder;
+use super::{Faults, Obstacle, Solutions, Visit, count, portfolio};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
@@ -40,16 +40,16 @@ impl<'a> Kernels<'a> {
         play: Play,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut forcing = Forcing::new(digraph, play, budget)?;
-        let has_draw = forcing.having(State::Open).next().is_some();
-        forcing.exclude_loops()?;
-        conditions.with.iter().try_for_each(|&v| forcing.choose(v, true))?;
-        conditions.without.iter().try_for_each(|&v| forcing.choose(v, false))?;
-        let remainder = Remainder::of(&forcing, budget)?;
+        let mut propagator = Propagator::new(digraph, play, budget)?;
+        let has_draw = propagator.having(VertexState::Open).next().is_some();
+        propagator.exclude_loops()?;
+        conditions.with.iter().try_for_each(|&v| propagator.choose(v, true))?;
+        conditions.without.iter().try_for_each(|&v| propagator.choose(v, false))?;
+        let remainder = Remainder::of(&propagator, budget)?;
         Ok(Self { digraph, play, conditions, remainder, has_draw })
     }
 
-    /// Puts the members in order, and makes sure of them.
+    /// Sorts the members, and checks them against the definition.
     fn finish(&self, kernel: &mut [Vertex]) {
         kernel.sort();
         let has = |v| kernel.binary_search(v).is_ok();
@@ -62,11 +62,11 @@ impl<'a> Kernels<'a> {
 
 impl Solutions for Kernels<'_> {
     fn find(&self, budget: &Budget) -> Result<Option<Vec<Vertex>>> {
-        let Some(Remainder { members, pieces }) = &self.remainder else { return Ok(None) };
+        let Some(Remainder { members, subgraphs }) = &self.remainder else { return Ok(None) };
         let (mut kernel, mut poller) = (members.clone(), budget.poller());
-        for piece in pieces {
-            let Some(own) = race::find(&piece.digraph, budget)? else { return Ok(None) };
-            kernel.extend(piece.lift(&own));
+        for subgraph in subgraphs {
+            let Some(own) = portfolio::find(&subgraph.digraph, budget)? else { return Ok(None) };
+            kernel.extend(subgraph.lift(&own));
             poller.tick()?;
         }
         self.finish(&mut kernel);
@@ -74,14 +74,14 @@ impl Solutions for Kernels<'_> {
     }
 
     fn for_each(&self, budget: &Budget, visit: Visit<'_>) -> Result<()> {
-        let Some(Remainder { members, pieces }) = &self.remainder else { return Ok(()) };
-        let Some(mut odometer) = Odometer::start(pieces, budget)? else { return Ok(()) };
+        let Some(Remainder { members, subgraphs }) = &self.remainder else { return Ok(()) };
+        let Some(mut product) = KernelProduct::start(subgraphs, budget)? else { return Ok(()) };
         let mut kernel = Vec::new();
         for listed in 1.. {
             kernel.clone_from(members);
-            kernel.extend(odometer.members());
+            kernel.extend(product.members());
             self.finish(&mut kernel);
-            if visit(&kernel)?.is_break() || !odometer.turn()? {
+            if visit(&kernel)?.is_break() || !product.advance()? {
                 break;
             }
             budget.report("answers", listed, None)?;
@@ -91,7 +91,7 @@ impl Solutions for Kernels<'_> {
 
     fn count(&self, budget: &Budget) -> Result<BigUint> {
         let Some(remainder) = &self.remainder else { return Ok(BigUint::ZERO) };
-        count::of_pieces(&remainder.pieces, budget)
+        count::of_subgraphs(&remainder.subgraphs, budget)
     }
 
     fn obstacle(&self, budget: &Budget) -> Result<Option<Obstacle>> {

@@ -2,22 +2,22 @@
 //!
 //! A kernel is a set with no arc inside it (stable) that every other vertex has an arc into
 //! (absorbing). What is forced is settled in linear time, and the rest falls into independent
-//! pieces, each of which is again a digraph whose kernels are wanted.
+//! subgraphs, each of which is again a digraph whose kernels are wanted.
 
 mod branch;
 mod check;
+mod construct;
 mod count;
-mod easy;
-mod forcing;
 mod function;
 mod kernels;
-mod list;
 mod obstacle;
 mod order;
-mod pieces;
-mod race;
+mod portfolio;
+mod product;
+mod propagator;
 mod sat;
 mod search;
+mod subgraphs;
 mod tables;
 
 use std::ops::ControlFlow;

@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::easy::sides;
-use super::forcing::{Forcing, State};
-use super::pieces::Remainder;
-use super::search::{SHORT_TURN, Search, Step};
+use super::construct::sides;
+use super::propagator::{Propagator, VertexState};
+use super::search::{KernelSearch, SHORT_TURN, SearchStep};
+use super::subgraphs::Remainder;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
@@ -30,14 +30,15 @@ impl Obstacle {
     /// For a digraph that is known to have no kernel.
     pub(super) fn of(digraph: &Digraph, play: Play, budget: &Budget) -> Result<Option<Self>> {
         // The positions that are won or lost are the same in every kernel.
-        let draws: Vec<_> = Forcing::new(digraph, play, budget)?.having(State::Open).collect();
+        let draws: Vec<_> =
+            Propagator::new(digraph, play, budget)?.having(VertexState::Open).collect();
         let core = induced(digraph, &draws, budget)?;
         let components = core.strong_components(budget)?;
-        let mut inquiry = Inquiry { digraph: &core, steps_left: 1 << 20, budget };
-        let culprits = inquiry.narrow(odd_components(&core, &components, budget)?)?;
-        let Some(last) = culprits.last() else { return Ok(None) };
+        let mut minimiser = Minimiser { digraph: &core, steps_left: 1 << 20, budget };
+        let needed = minimiser.minimise(odd_components(&core, &components, budget)?)?;
+        let Some(last) = needed.last() else { return Ok(None) };
         let within = Self {
-            part: culprits.iter().map(|component| component[0]).collect(),
+            part: needed.iter().map(|component| component[0]).collect(),
             odd_cycle: short_odd_cycle(&core, last, &components, budget)?,
         };
         within.mapped(|v| draws[v as usize], digraph, budget).map(Some)
@@ -71,54 +72,55 @@ fn odd_components<'a>(
     Ok(components.iter().filter(|component| component.iter().any(clashes)).collect())
 }
 
-/// Tries parts of a digraph, within an allowance of steps.
-struct Inquiry<'a> {
+/// Shrinks a part that has no kernel, within a number of steps.
+struct Minimiser<'a> {
     digraph: &'a Digraph,
     steps_left: usize,
     budget: &'a Budget,
 }
 
-impl Inquiry<'_> {
-    /// Some of the `suspects`, such that what they lead to still has no kernel.
-    fn narrow<'s>(&mut self, mut suspects: Vec<&'s [Vertex]>) -> Result<Vec<&'s [Vertex]>> {
-        if suspects.len() == 1 {
-            return Ok(suspects);
+impl Minimiser<'_> {
+    /// Some of the `candidates`, such that what they lead to still has no kernel.
+    fn minimise<'s>(&mut self, mut candidates: Vec<&'s [Vertex]>) -> Result<Vec<&'s [Vertex]>> {
+        if candidates.len() == 1 {
+            return Ok(candidates);
         }
         for most_steps in [16, 256, 1 << 14] {
-            for &suspect in &suspects {
-                if self.is_surely_guilty(&[suspect], most_steps)? {
-                    return Ok(vec![suspect]);
+            for &candidate in &candidates {
+                if self.proves_no_kernel(&[candidate], most_steps)? {
+                    return Ok(vec![candidate]);
                 }
             }
         }
-        for at in (0..suspects.len()).rev() {
+        for at in (0..candidates.len()).rev() {
             if self.steps_left == 0 {
                 break;
             }
-            let spared = suspects.remove(at);
-            if !self.is_surely_guilty(&suspects, usize::MAX)? {
-                suspects.insert(at, spared);
+            let dropped = candidates.remove(at);
+            if !self.proves_no_kernel(&candidates, usize::MAX)? {
+                candidates.insert(at, dropped);
             }
         }
-        Ok(suspects)
+        Ok(candidates)
     }
 
-    /// Whether what `suspects` lead to is found within `most_steps`, and soon shown to have no kernel.
-    fn is_surely_guilty(&mut self, suspects: &[&[Vertex]], most_steps: usize) -> Result<bool> {
+    /// Whether what `candidates` lead to is found within `most_steps`, and soon shown to have no kernel.
+    fn proves_no_kernel(&mut self, candidates: &[&[Vertex]], most_steps: usize) -> Result<bool> {
         let allowed = most_steps.min(self.steps_left);
         let mut left = allowed;
-        let roots = suspects.iter().map(|suspect| suspect[0]);
+        let roots = candidates.iter().map(|candidate| candidate[0]);
         let part = reach(self.digraph, roots, &mut left, self.budget)?;
         self.steps_left -= allowed - left;
         let Some(part) = part else { return Ok(false) };
         let digraph = induced(self.digraph, &part, self.budget)?;
-        let mut forcing = Forcing::new(&digraph, Play::Normal, self.budget)?;
-        forcing.exclude_loops()?;
-        let Some(remainder) = Remainder::of(&forcing, self.budget)? else { return Ok(true) };
-        for piece in &remainder.pieces {
+        let mut propagator = Propagator::new(&digraph, Play::Normal, self.budget)?;
+        propagator.exclude_loops()?;
+        let Some(remainder) = Remainder::of(&propagator, self.budget)? else { return Ok(true) };
+        for subgraph in &remainder.subgraphs {
             let mut steps_left = 4 * SHORT_TURN;
-            let step = Search::new(&piece.digraph, self.budget).advance(&mut steps_left)?;
-            if let Step::Exhausted = step {
+            let step =
+                KernelSearch::new(&subgraph.digraph, self.budget).advance(&mut steps_left)?;
+            if let SearchStep::Exhausted = step {
                 return Ok(true);
             }
             let spent = 8 * (4 * SHORT_TURN - steps_left) as usize;

@@ -13,10 +13,10 @@ use crate::base::error::Result;
 use crate::graph::{Digraph, Vertex};
 
 /// A vertex and its bag share the bits of one word.
-const WIDEST: usize = 63;
+const MAX_BAG: usize = 63;
 
-pub(super) struct Order {
-    pub arcs: Arcs,
+pub(super) struct EliminationOrder {
+    pub arcs: ArcIndex,
     pub steps: Vec<Elimination>,
     /// A rough guess at the rows of all the tables.
     pub rows: f64,
@@ -29,12 +29,12 @@ pub(super) struct Elimination {
 }
 
 /// Tells quickly whether there is an arc, even at a vertex of huge degree.
-pub(super) struct Arcs {
+pub(super) struct ArcIndex {
     /// Its rows are sorted.
     reversed: Digraph,
 }
 
-impl Arcs {
+impl ArcIndex {
     pub fn has(&self, from: Vertex, to: Vertex) -> bool {
         self.reversed.successors(to).binary_search(&from).is_ok()
     }
@@ -44,40 +44,40 @@ impl Arcs {
     }
 }
 
-impl Order {
-    /// The best that is found, unless all are too wide. The order as given is tried, least degree
-    /// first, which suits trees, and sweeps from several starts, which suit meshes.
+impl EliminationOrder {
+    /// The cheapest order found, unless all are too wide. It tries the given order, least degree
+    /// first (which suits trees), and sweeps from several starts (which suit meshes).
     pub fn best(digraph: &Digraph, budget: &Budget) -> Result<Option<Self>> {
         /// Another sweep is tried while it costs far less than the tables would.
         const ROWS_PER_VERTEX: f64 = 1e4;
         const MOST_SWEEPS: usize = 64;
         let order = digraph.vertex_count();
         budget.claim::<[u64; 32]>(order + digraph.arc_count() / 8)?;
-        let arcs = Arcs { reversed: digraph.reversed(budget)? };
-        let planner = Planner { digraph, arcs: &arcs, budget };
+        let arcs = ArcIndex { reversed: digraph.reversed(budget)? };
+        let finder = OrderFinder { digraph, arcs: &arcs, budget };
         let mut best = (Vec::new(), f64::INFINITY);
-        planner.improve(&mut best, Some(digraph.vertices().collect()))?;
-        planner.improve(&mut best, planner.least_degree_first()?)?;
+        finder.improve(&mut best, Some(digraph.vertices().collect()))?;
+        finder.improve(&mut best, finder.least_degree_first()?)?;
         let mut starts: Vec<_> = digraph.vertices().collect();
-        starts.sort_by_key(|&v| planner.neighbours(v).count());
+        starts.sort_by_key(|&v| finder.neighbours(v).count());
         for (tried, &start) in starts.iter().take(MOST_SWEEPS).enumerate() {
             if (tried * order) as f64 * ROWS_PER_VERTEX > best.1 {
                 break;
             }
-            planner.improve(&mut best, planner.sweep_from(start)?)?;
+            finder.improve(&mut best, finder.sweep_from(start)?)?;
         }
         let (steps, rows) = best;
         Ok(rows.is_finite().then_some(Self { arcs, steps, rows }))
     }
 }
 
-struct Planner<'a> {
+struct OrderFinder<'a> {
     digraph: &'a Digraph,
-    arcs: &'a Arcs,
+    arcs: &'a ArcIndex,
     budget: &'a Budget,
 }
 
-impl Planner<'_> {
+impl OrderFinder<'_> {
     fn neighbours(&self, v: Vertex) -> impl Iterator<Item = Vertex> {
         let both = self.digraph.successors(v).iter().chain(self.arcs.reversed.successors(v));
         both.copied().filter(move |&other| other != v)
@@ -100,7 +100,7 @@ impl Planner<'_> {
         let mut is_seen = vec![false; unseen.len()];
         let (mut sequence, mut border, mut poller) = (Vec::new(), Vec::new(), self.budget.poller());
         let mut reached = vec![start];
-        while border.len() <= WIDEST {
+        while border.len() <= MAX_BAG {
             for v in reached.drain(..) {
                 if !std::mem::replace(&mut is_seen[v as usize], true) {
                     self.neighbours(v).for_each(|next| unseen[next as usize] -= 1);
@@ -120,22 +120,22 @@ impl Planner<'_> {
 
     fn least_degree_first(&self) -> Result<Option<Vec<Vertex>>> {
         let vertices = self.digraph.vertices();
-        let mut around: Vec<HashSet<_>> =
+        let mut neighbours: Vec<HashSet<_>> =
             vertices.clone().map(|v| self.neighbours(v).collect()).collect();
         let mut queue: BinaryHeap<_> =
-            vertices.map(|v| Reverse((around[v as usize].len(), v))).collect();
-        let (mut sequence, mut is_gone) = (Vec::new(), vec![false; around.len()]);
+            vertices.map(|v| Reverse((neighbours[v as usize].len(), v))).collect();
+        let (mut sequence, mut is_gone) = (Vec::new(), vec![false; neighbours.len()]);
         let mut poller = self.budget.poller();
         while let Some(Reverse((degree, v))) = queue.pop() {
-            if is_gone[v as usize] || degree != around[v as usize].len() {
+            if is_gone[v as usize] || degree != neighbours[v as usize].len() {
                 continue;
             }
-            if degree > WIDEST {
+            if degree > MAX_BAG {
                 return Ok(None);
             }
-            let bag = std::mem::take(&mut around[v as usize]);
+            let bag = std::mem::take(&mut neighbours[v as usize]);
             for &member in &bag {
-                let own = &mut around[member as usize];
+                let own = &mut neighbours[member as usize];
                 own.remove(&v);
                 own.extend(bag.iter().filter(|&&other| other != member));
                 queue.push(Reverse((own.len(), member)));
@@ -151,29 +151,30 @@ impl Planner<'_> {
     fn plan(&self, sequence: &[Vertex], to_beat: f64) -> Result<Option<(Vec<Elimination>, f64)>> {
         /// What each vertex that two tables share adds to the cost of joining them.
         const JOINING: f64 = 1.3;
-        let mut turns = vec![0; sequence.len()];
-        sequence.iter().zip(0u32..).for_each(|(&v, turn)| turns[v as usize] = turn);
+        let mut positions = vec![0; sequence.len()];
+        sequence.iter().zip(0u32..).for_each(|(&v, position)| positions[v as usize] = position);
         let mut inherited = vec![Vec::new(); sequence.len()];
         let (mut steps, mut rows, mut poller) = (Vec::new(), 0.0, self.budget.poller());
         for &vertex in sequence {
             let mut bag = std::mem::take(&mut inherited[vertex as usize]);
-            let handed_on = bag.len();
+            let from_children = bag.len();
             bag.extend(
-                self.neighbours(vertex).filter(|&v| turns[v as usize] > turns[vertex as usize]),
+                self.neighbours(vertex)
+                    .filter(|&v| positions[v as usize] > positions[vertex as usize]),
             );
-            bag[..handed_on].sort_unstable();
-            let shared = bag[..handed_on].windows(2).filter(|pair| pair[0] == pair[1]).count();
-            bag.sort_unstable_by_key(|&v| turns[v as usize]);
+            bag[..from_children].sort_unstable();
+            let shared = bag[..from_children].windows(2).filter(|pair| pair[0] == pair[1]).count();
+            bag.sort_unstable_by_key(|&v| positions[v as usize]);
             bag.dedup();
-            if bag.len() > WIDEST {
+            if bag.len() > MAX_BAG {
                 return Ok(None);
             }
             rows += self.rows_of(&bag) * JOINING.powi(shared.min(bag.len()) as i32);
             if rows >= to_beat {
                 return Ok(None);
             }
-            if let [heir, rest @ ..] = &bag[..] {
-                inherited[*heir as usize].extend_from_slice(rest);
+            if let [parent, rest @ ..] = &bag[..] {
+                inherited[*parent as usize].extend_from_slice(rest);
             }
             steps.push(Elimination { vertex, bag });
             poller.tick()?;

@@ -4,35 +4,35 @@ use std::cell::Cell;
 
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
 
-use super::search::Step;
+use super::search::SearchStep;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::graph::{Digraph, Vertex};
 
 /// A decision costs the solver about as much as this many nodes cost a search by branching.
-const EFFORT_PER_DECISION: u64 = 4;
+const STEPS_PER_DECISION: u64 = 4;
 
 /// A SAT solver that gives each kernel once.
 pub(super) struct Sat<'a> {
-    solver: Solver<Leash<'a>>,
+    solver: Solver<StopCheck<'a>>,
     variables: Vec<Var>,
 }
 
 /// What stops the solver, which asks before each decision.
-struct Leash<'a> {
+struct StopCheck<'a> {
     steps_left: Cell<u64>,
-    is_called_off: &'a (dyn Fn() -> bool + 'a),
+    is_cancelled: &'a (dyn Fn() -> bool + 'a),
     budget: &'a Budget,
     is_stopped: Cell<bool>,
 }
 
-impl Callbacks for Leash<'_> {
+impl Callbacks for StopCheck<'_> {
     fn stop(&self) -> bool {
-        const EFFORT_PER_POLL: u64 = 64 * EFFORT_PER_DECISION;
-        let steps_left = self.steps_left.get().saturating_sub(EFFORT_PER_DECISION);
+        const STEPS_PER_POLL: u64 = 64 * STEPS_PER_DECISION;
+        let steps_left = self.steps_left.get().saturating_sub(STEPS_PER_DECISION);
         self.steps_left.set(steps_left);
-        let is_due = steps_left % EFFORT_PER_POLL < EFFORT_PER_DECISION;
-        if steps_left == 0 || is_due && ((self.is_called_off)() || self.budget.poll().is_err()) {
+        let is_due = steps_left % STEPS_PER_POLL < STEPS_PER_DECISION;
+        if steps_left == 0 || is_due && ((self.is_cancelled)() || self.budget.poll().is_err()) {
             self.is_stopped.set(true);
         }
         self.is_stopped.get()
@@ -44,15 +44,16 @@ impl<'a> Sat<'a> {
     pub fn new(
         digraph: &Digraph,
         seed: usize,
-        is_called_off: &'a (dyn Fn() -> bool + 'a),
+        is_cancelled: &'a (dyn Fn() -> bool + 'a),
         budget: &'a Budget,
     ) -> Result<Self> {
         const BYTES_PER_CLAUSE: usize = 48;
         budget.claim::<[u8; BYTES_PER_CLAUSE]>(digraph.arc_count() + 3 * digraph.vertex_count())?;
         let options =
             SolverOpts { random_seed: 1.0 + seed as f64, rnd_init_act: seed > 0, ..<_>::default() };
-        let leash = Leash { steps_left: 0.into(), is_called_off, budget, is_stopped: false.into() };
-        let mut solver = Solver::new(options, leash);
+        let check =
+            StopCheck { steps_left: 0.into(), is_cancelled, budget, is_stopped: false.into() };
+        let mut solver = Solver::new(options, check);
         let variables = digraph.vertices().map(|_| solver.new_var_default()).collect();
         let mut sat = Self { solver, variables };
         let mut poller = budget.poller();
@@ -77,22 +78,22 @@ impl<'a> Sat<'a> {
         self.add(false, kernel.iter().copied());
     }
 
-    /// Searches on to the next kernel, for as long as `effort` lasts.
-    pub fn advance(&mut self, steps_left: &mut u64) -> Result<Step> {
+    /// Searches on to the next kernel, for as long as `steps_left` lasts.
+    pub fn advance(&mut self, steps_left: &mut u64) -> Result<SearchStep> {
         self.solver.cb().steps_left.set(*steps_left);
         self.solver.cb().is_stopped.set(false);
-        let verdict = self.solver.solve_limited(&[]);
+        let result = self.solver.solve_limited(&[]);
         *steps_left = self.solver.cb().steps_left.get();
-        if verdict == lbool::FALSE {
-            return Ok(Step::Exhausted);
+        if result == lbool::FALSE {
+            return Ok(SearchStep::Exhausted);
         }
         self.solver.cb().budget.poll()?;
-        if verdict != lbool::TRUE {
-            return Ok(Step::Paused);
+        if result != lbool::TRUE {
+            return Ok(SearchStep::Paused);
         }
         let is_member = |&(_, &variable): &_| self.solver.value_var(variable) == lbool::TRUE;
         let kernel: Vec<_> = (0..).zip(&self.variables).filter(is_member).map(|(v, _)| v).collect();
         self.rule_out(&kernel);
-        Ok(Step::Found(kernel))
+        Ok(SearchStep::Found(kernel))
     }
 }

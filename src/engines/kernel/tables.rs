@@ -8,35 +8,35 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use num_bigint::BigUint;
 
-use super::order::{Elimination, Order};
+use super::order::{Elimination, EliminationOrder};
 use crate::base::budget::Budget;
 use crate::base::error::Error;
 use crate::graph::Vertex;
 
-/// Told now and then how many rows have been made. Says whether the count is no longer wanted.
+/// Called now and then with the number of rows made. It returns true to cancel the count.
 pub(super) type Pause<'a> = &'a mut dyn FnMut(u64) -> Result<bool, Error>;
 
-/// The number of kernels, unless `pause` calls it off.
+/// The number of kernels, unless `pause` cancels the count.
 pub(super) fn count(
-    order: &Order,
+    order: &EliminationOrder,
     pause: Pause<'_>,
     budget: &Budget,
 ) -> Result<Option<BigUint>, Error> {
     let mut counter = Counter { order, bits: bits(order), rows: 0, pause, budget };
     let counted = match counter.run::<u128>() {
-        Err(Halt::Overflow) => counter.run::<BigUint>(),
-        narrow => narrow,
+        Err(CountStop::Overflow) => counter.run::<BigUint>(),
+        counted => counted,
     };
     match counted {
         Ok(count) => Ok(Some(count)),
-        Err(Halt::Failed(error)) => Err(error),
-        Err(Halt::CalledOff) => Ok(None),
-        Err(Halt::Overflow) => unreachable!("a big integer does not overflow"),
+        Err(CountStop::Failed(error)) => Err(error),
+        Err(CountStop::Cancelled) => Ok(None),
+        Err(CountStop::Overflow) => unreachable!("a big integer does not overflow"),
     }
 }
 
 /// For each vertex, a bit that no vertex of its bag has.
-fn bits(order: &Order) -> Vec<u64> {
+fn bits(order: &EliminationOrder) -> Vec<u64> {
     let mut bits = vec![0u64; order.steps.len()];
     for Elimination { vertex, bag } in order.steps.iter().rev() {
         let taken = bag.iter().fold(0, |taken, &v| taken | bits[v as usize]);
@@ -45,9 +45,9 @@ fn bits(order: &Order) -> Vec<u64> {
     bits
 }
 
-enum Halt {
+enum CountStop {
     Overflow,
-    CalledOff,
+    Cancelled,
     Failed(Error),
 }
 
@@ -79,15 +79,15 @@ impl Number for BigUint {
 
 /// A member counts as absorbed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct State {
+struct BagState {
     members: u64,
     absorbed: u64,
 }
 
-struct Table<N> {
-    /// The bits of the vertices that it speaks of.
+struct CountTable<N> {
+    /// The bits of the vertices that it covers.
     scope: u64,
-    rows: HashMap<State, N>,
+    rows: HashMap<BagState, N>,
 }
 
 /// A vertex and its arcs within a bag, as bits.
@@ -98,9 +98,9 @@ struct Links {
 }
 
 impl Links {
-    /// `state` once these arcs are heeded, unless one of them joins two members.
+    /// `state` with what these arcs absorb, or `None` if one of them joins two members.
     #[inline]
-    fn heeded(&self, State { members, absorbed }: State) -> Option<State> {
+    fn apply(&self, BagState { members, absorbed }: BagState) -> Option<BagState> {
         let absorbed = if members & self.own == 0 {
             absorbed | if members & self.successors == 0 { 0 } else { self.own }
         } else if members & (self.successors | self.predecessors) == 0 {
@@ -108,12 +108,12 @@ impl Links {
         } else {
             return None;
         };
-        Some(State { members, absorbed })
+        Some(BagState { members, absorbed })
     }
 }
 
 struct Counter<'a, 'p> {
-    order: &'a Order,
+    order: &'a EliminationOrder,
     bits: Vec<u64>,
     rows: u64,
     pause: Pause<'p>,
@@ -121,22 +121,23 @@ struct Counter<'a, 'p> {
 }
 
 impl Counter<'_, '_> {
-    fn run<N: Number>(&mut self) -> Result<BigUint, Halt> {
-        let unit = || Table { scope: 0, rows: HashMap::from([(State::default(), N::from(1))]) };
-        let mut waiting = HashMap::<Vertex, Table<N>>::new();
+    fn run<N: Number>(&mut self) -> Result<BigUint, CountStop> {
+        let unit =
+            || CountTable { scope: 0, rows: HashMap::from([(BagState::default(), N::from(1))]) };
+        let mut waiting = HashMap::<Vertex, CountTable<N>>::new();
         let (mut total, steps) = (BigUint::from(1u8), &self.order.steps);
         for (step, done) in steps.iter().zip(0..) {
             self.budget.tell("vertices", done, Some(steps.len() as u64));
             let table = self.eliminate(step, &waiting.remove(&step.vertex).unwrap_or_else(unit))?;
-            let Some(&heir) = step.bag.first() else {
+            let Some(&parent) = step.bag.first() else {
                 total *= table.rows.into_values().map(N::into).sum::<BigUint>();
                 continue;
             };
-            let table = match waiting.remove(&heir) {
+            let table = match waiting.remove(&parent) {
                 Some(other) => self.join(&table, &other)?,
                 None => table,
             };
-            waiting.insert(heir, table);
+            waiting.insert(parent, table);
         }
         Ok(total)
     }
@@ -155,44 +156,46 @@ impl Counter<'_, '_> {
         }
     }
 
-    /// Brings in what `table` lacks of the vertex and its bag, and then drops the vertex.
+    /// Introduces the vertices of the step that `table` lacks, and then forgets the eliminated one.
     fn eliminate<N: Number>(
         &mut self,
         step: &Elimination,
-        table: &Table<N>,
-    ) -> Result<Table<N>, Halt> {
+        table: &CountTable<N>,
+    ) -> Result<CountTable<N>, CountStop> {
         let all = [&[step.vertex], &step.bag[..]].concat();
-        let (mut scope, mut newcomers) = (table.scope, Vec::new());
+        let (mut scope, mut introduced) = (table.scope, Vec::new());
         for &v in &all {
             if scope & self.bits[v as usize] == 0 {
                 scope |= self.bits[v as usize];
-                newcomers.push(self.links(v, &all, scope));
+                introduced.push(self.links(v, &all, scope));
             }
         }
-        let leaver = self.links(step.vertex, &all, scope);
-        self.budget.claim::<[(State, N); 2]>(table.rows.len()).map_err(Halt::Failed)?;
+        let forgotten = self.links(step.vertex, &all, scope);
+        self.budget.claim::<[(BagState, N); 2]>(table.rows.len()).map_err(CountStop::Failed)?;
         let mut rows = HashMap::with_capacity(table.rows.len());
         for (&state, ways) in &table.rows {
-            self.extend(state, &newcomers, &leaver, ways, &mut rows)?;
+            self.extend(state, &introduced, &forgotten, ways, &mut rows)?;
         }
-        Ok(Table { scope: scope & !leaver.own, rows })
+        Ok(CountTable { scope: scope & !forgotten.own, rows })
     }
 
-    /// Adds a row for each way to settle the `newcomers` that leaves the `leaver` absorbed.
+    /// Adds a row for each choice of the `introduced` vertices that leaves the `forgotten` one
+    /// absorbed.
     fn extend<N: Number>(
         &mut self,
-        state: State,
-        newcomers: &[Links],
-        leaver: &Links,
+        state: BagState,
+        introduced: &[Links],
+        forgotten: &Links,
         ways: &N,
-        rows: &mut HashMap<State, N>,
-    ) -> Result<(), Halt> {
-        let Some((newcomer, later)) = newcomers.split_first() else {
-            return match leaver.heeded(state).filter(|state| state.absorbed & leaver.own != 0) {
-                Some(State { members, absorbed }) => {
-                    let rest = !leaver.own;
+        rows: &mut HashMap<BagState, N>,
+    ) -> Result<(), CountStop> {
+        let Some((next, later)) = introduced.split_first() else {
+            return match forgotten.apply(state).filter(|state| state.absorbed & forgotten.own != 0)
+            {
+                Some(BagState { members, absorbed }) => {
+                    let rest = !forgotten.own;
                     self.add(
-                        State { members: members & rest, absorbed: absorbed & rest },
+                        BagState { members: members & rest, absorbed: absorbed & rest },
                         ways,
                         rows,
                     )
@@ -200,16 +203,20 @@ impl Counter<'_, '_> {
                 None => Ok(()),
             };
         };
-        for members in [state.members, state.members | newcomer.own] {
-            if let Some(state) = newcomer.heeded(State { members, ..state }) {
-                self.extend(state, later, leaver, ways, rows)?;
+        for members in [state.members, state.members | next.own] {
+            if let Some(state) = next.apply(BagState { members, ..state }) {
+                self.extend(state, later, forgotten, ways, rows)?;
             }
         }
         Ok(())
     }
 
-    /// Pairs the rows that agree on the members among the vertices that both tables speak of.
-    fn join<N: Number>(&mut self, left: &Table<N>, right: &Table<N>) -> Result<Table<N>, Halt> {
+    /// Pairs the rows that agree on the members among the vertices that both tables cover.
+    fn join<N: Number>(
+        &mut self,
+        left: &CountTable<N>,
+        right: &CountTable<N>,
+    ) -> Result<CountTable<N>, CountStop> {
         let shared = left.scope & right.scope;
         let mut partners = HashMap::<u64, Vec<_>>::new();
         for (state, ways) in &left.rows {
@@ -219,33 +226,33 @@ impl Counter<'_, '_> {
         for (state, ways) in &right.rows {
             for (other, more) in partners.get(&(state.members & shared)).into_iter().flatten() {
                 let members = state.members | other.members;
-                let both = State { members, absorbed: state.absorbed | other.absorbed };
-                self.add(both, &ways.times(more).ok_or(Halt::Overflow)?, &mut rows)?;
+                let both = BagState { members, absorbed: state.absorbed | other.absorbed };
+                self.add(both, &ways.times(more).ok_or(CountStop::Overflow)?, &mut rows)?;
             }
         }
-        Ok(Table { scope: left.scope | right.scope, rows })
+        Ok(CountTable { scope: left.scope | right.scope, rows })
     }
 
     #[inline]
     fn add<N: Number>(
         &mut self,
-        state: State,
+        state: BagState,
         ways: &N,
-        rows: &mut HashMap<State, N>,
-    ) -> Result<(), Halt> {
+        rows: &mut HashMap<BagState, N>,
+    ) -> Result<(), CountStop> {
         const ROWS_PER_PAUSE: u64 = 1 << 12;
         self.rows += 1;
         if self.rows.is_multiple_of(ROWS_PER_PAUSE)
-            && (self.pause)(self.rows).map_err(Halt::Failed)?
+            && (self.pause)(self.rows).map_err(CountStop::Failed)?
         {
-            return Err(Halt::CalledOff);
+            return Err(CountStop::Cancelled);
         }
         if rows.len() == rows.capacity() {
-            self.budget.claim::<[(State, N); 3]>(rows.len()).map_err(Halt::Failed)?;
+            self.budget.claim::<[(BagState, N); 3]>(rows.len()).map_err(CountStop::Failed)?;
             rows.reserve(1);
         }
         match rows.entry(state) {
-            Entry::Occupied(row) => row.into_mut().add(ways).ok_or(Halt::Overflow)?,
+            Entry::Occupied(row) => row.into_mut().add(ways).ok_or(CountStop::Overflow)?,
             Entry::Vacant(row) => _ = row.insert(ways.clone()),
         }
         Ok(())

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::order::Order;
-use super::search::{Search, Step};
+use super::order::EliminationOrder;
+use super::search::{KernelSearch, SearchStep};
 use super::*;
 use crate::base::error::ErrorKind;
 use crate::base::value::Play;
@@ -81,8 +81,8 @@ fn part_of(graph: &Digraph, Obstacle { part, odd_cycle }: &Obstacle) -> Digraph 
 }
 
 /// Digraphs in which little is forced: nearly every vertex has a move, and loops are rare.
-fn tangles(most: u32) -> impl Strategy<Value = Digraph> {
-    let tangle = (2..=most, 1..4usize, 0..4u32).prop_flat_map(|(n, degree, mutual)| {
+fn cyclic_digraphs(most: u32) -> impl Strategy<Value = Digraph> {
+    let cyclic = (2..=most, 1..4usize, 0..4u32).prop_flat_map(|(n, degree, mutual)| {
         prop::collection::vec((1..n, 0..4u32), degree * n as usize).prop_map(move |steps| {
             let arcs = steps.into_iter().zip((0..n).cycle()).flat_map(|((step, die), v)| {
                 let to = (v + step) % n;
@@ -91,7 +91,7 @@ fn tangles(most: u32) -> impl Strategy<Value = Digraph> {
             digraph(n as usize, &Vec::from_iter(arcs))
         })
     });
-    prop_oneof![3 => tangle, 1 => digraphs(most)]
+    prop_oneof![3 => cyclic, 1 => digraphs(most)]
 }
 
 fn random(vertices: u32, arcs: usize, seed: u64) -> Digraph {
@@ -109,13 +109,13 @@ fn plays() -> impl Strategy<Value = Play> {
     prop::sample::select(&[Play::Normal, Play::Misere][..])
 }
 
-fn drained(mut advance: impl FnMut(&mut u64) -> Step) -> Vec<Vec<Vertex>> {
+fn drained(mut advance: impl FnMut(&mut u64) -> SearchStep) -> Vec<Vec<Vertex>> {
     let mut all = Vec::new();
     loop {
         match advance(&mut 500) {
-            Step::Found(kernel) => all.push(kernel),
-            Step::Paused => {}
-            Step::Exhausted => return sorted(all),
+            SearchStep::Found(kernel) => all.push(kernel),
+            SearchStep::Paused => {}
+            SearchStep::Exhausted => return sorted(all),
         }
     }
 }
@@ -127,7 +127,7 @@ fn by_branching(graph: &Digraph) -> Vec<Vec<Vertex>> {
 
 fn by_tables(graph: &Digraph) -> BigUint {
     let budget = Budget::new();
-    let order = Order::best(graph, &budget).unwrap().unwrap();
+    let order = EliminationOrder::best(graph, &budget).unwrap().unwrap();
     tables::count(&order, &mut |_| Ok(false), &budget).unwrap().unwrap()
 }
 
@@ -135,7 +135,7 @@ proptest! {
     #![proptest_config(crate::base::testing::seeded(400))]
 
     #[test]
-    fn kernels_are_those_among_all_subsets(graph in tangles(11), play in plays()) {
+    fn kernels_are_those_among_all_subsets(graph in cyclic_digraphs(11), play in plays()) {
         let (budget, expected) = (Budget::new(), every_subset(&graph, play));
         let kernels = Kernels::new(&graph, play, &budget).unwrap();
         assert_are(&kernels, &expected);
@@ -146,7 +146,7 @@ proptest! {
     }
 
     #[test]
-    fn conditions_filter_the_kernels(graph in tangles(9), play in plays(), picks: [u32; 3]) {
+    fn conditions_filter_the_kernels(graph in cyclic_digraphs(9), play in plays(), picks: [u32; 3]) {
         let [a, b, c] = picks.map(|pick| pick % graph.vertex_count() as u32);
         let mut expected = every_subset(&graph, play);
         for (with, without) in [(vec![], vec![b]), (vec![a], vec![b]), (vec![a], vec![b, c])] {
@@ -157,7 +157,7 @@ proptest! {
     }
 
     #[test]
-    fn the_check_accepts_just_the_kernels(graph in tangles(6), play in plays()) {
+    fn the_check_accepts_just_the_kernels(graph in cyclic_digraphs(6), play in plays()) {
         let sets = (0..1u32 << graph.vertex_count())
             .map(|set| Vec::from_iter(graph.vertices().filter(|v| set >> v & 1 == 1)));
         let accepted = sets.filter(|set| Faults::of(&graph, play, set).is_kernel());
@@ -165,13 +165,13 @@ proptest! {
     }
 
     #[test]
-    fn each_method_alone_gives_the_kernels(graph in tangles(11)) {
+    fn each_method_alone_gives_the_kernels(graph in cyclic_digraphs(11)) {
         let (budget, expected) = (Budget::new(), every_subset(&graph, Play::Normal));
         prop_assert_eq!(&by_branching(&graph), &expected);
         let mut sat = sat::Sat::new(&graph, 1, &|| false, &budget).unwrap();
         prop_assert_eq!(&drained(|steps_left| sat.advance(steps_left).unwrap()), &expected);
         prop_assert_eq!(by_tables(&graph), expected.len().into());
-        let built = easy::construct(&graph, &budget).unwrap();
+        let built = construct::kernel(&graph, &budget).unwrap();
         prop_assert!(built.is_none_or(|kernel| expected.contains(&kernel)));
     }
 
@@ -184,12 +184,12 @@ proptest! {
             _ => vec![],
         });
         let graph = digraph(graph.vertex_count(), &Vec::from_iter(arcs));
-        let kernel = easy::construct(&graph, &Budget::new()).unwrap().unwrap();
+        let kernel = construct::kernel(&graph, &Budget::new()).unwrap().unwrap();
         prop_assert!(Faults::of(&graph, Play::Normal, &kernel).is_kernel());
     }
 
     #[test]
-    fn functions_are_those_among_all_labellings(graph in tangles(5), play in plays()) {
+    fn functions_are_those_among_all_labellings(graph in cyclic_digraphs(5), play in plays()) {
         let (budget, expected) = (Budget::new(), every_labelling(&graph, play));
         let functions = Functions::new(&graph, play, &budget).unwrap();
         assert_are(&functions, &expected);
@@ -201,22 +201,22 @@ proptest! {
 }
 
 #[test]
-fn the_methods_agree_where_they_take_turns_and_race() {
+fn the_methods_agree_where_they_take_turns_or_run_in_parallel() {
     for seed in 0..6 {
         let graph = random(140, 1100, seed);
         let (budget, expected) = (Budget::new(), by_branching(&graph));
-        let mut search = Search::new(&graph, &budget);
+        let mut search = KernelSearch::new(&graph, &budget);
         assert_eq!(drained(|steps_left| search.advance(steps_left).unwrap()), expected);
         for threads in [1, 4] {
             let budget = Budget::new().with_threads(NonZero::new(threads).unwrap());
-            let found = race::find(&graph, &budget).unwrap();
+            let found = portfolio::find(&graph, &budget).unwrap();
             assert!(found.map_or(expected.is_empty(), |kernel| expected.contains(&kernel)));
         }
     }
 }
 
 #[test]
-fn a_piece_too_large_for_branching_is_solved() {
+fn a_subgraph_too_large_for_branching_is_solved() {
     let budget = Budget::new().with_threads(NonZero::new(2).unwrap());
     for (length, count) in [(1201, 0), (1202, 2)] {
         let cycle = Graph::cycle(length, true, &budget).unwrap();
@@ -228,7 +228,7 @@ fn a_piece_too_large_for_branching_is_solved() {
 }
 
 #[test]
-fn pieces_with_many_kernels_are_listed_in_every_combination() {
+fn subgraphs_with_many_kernels_are_listed_in_every_combination() {
     // A cycle of 30 has 4,610 kernels, too many to keep, and a star has two.
     let ring = (0..30).flat_map(|v| [(v, (v + 1) % 30), ((v + 1) % 30, v)]);
     let star = (31..62).flat_map(|v| [(30, v), (v, 30)]);

@@ -6,7 +6,7 @@
 use std::hash::Hash;
 
 use super::VertexValues;
-use super::memo_search::{Obstacle, Shortcut, stored};
+use super::memo_search::{Interruption, Shortcut, stored};
 use super::state_graph::{MoveTable, SizeLimit, StateGraph};
 use crate::base::budget::Budget;
 use crate::base::engine::ProgressRank;
@@ -17,12 +17,12 @@ use crate::base::value::{Nimber, Play, Value};
 use crate::graph::{Digraph, Vertex};
 
 /// The states from which play can go on for ever.
-pub(super) struct Cycles<S> {
-    labels: Memo<S, Label>,
+pub(super) struct CyclicLabels<S> {
+    labels: Memo<S, CyclicLabel>,
     components: u64,
 }
 
-struct Label {
+struct CyclicLabel {
     value: Value,
     counter: u32,
     level: u32,
@@ -30,13 +30,13 @@ struct Label {
     component: u64,
 }
 
-impl<S> Default for Cycles<S> {
+impl<S> Default for CyclicLabels<S> {
     fn default() -> Self {
         Self { labels: Memo::default(), components: 0 }
     }
 }
 
-impl<S: Clone + Eq + Hash> Cycles<S> {
+impl<S: Clone + Eq + Hash> CyclicLabels<S> {
     pub fn len(&self) -> usize {
         self.labels.len()
     }
@@ -68,7 +68,8 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
         ending: &mut Memo<S, u32>,
         shortcut: &mut impl Shortcut<S>,
         budget: &Budget,
-    ) -> Result<Option<Obstacle>> {
+    ) -> Result<Option<Interruption>> {
+        // 1. List the states that are not labelled yet, with their moves.
         let mut state_graph = StateGraph::default();
         let is_labelled = |state: &S| {
             if ending.get(state).is_some() || self.value(state).is_some() {
@@ -81,27 +82,32 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
         };
         state_graph.extend_up_to(game, start, is_labelled, SizeLimit::FULL, budget)?;
         if play == Play::Misere && state_graph.moves.splits() {
-            return Ok(Some(Obstacle::MisereSplit));
+            return Ok(Some(Interruption::MisereSplit));
         }
+        // 2. Find the strong components. Each comes after all that it leads to.
         let states = state_graph.numbering.states();
         let dependencies = state_graph.moves.dependencies(budget)?;
         let components = dependencies.strong_components(budget)?;
         budget.claim::<Value>(states.len())?;
-        let mut region =
-            Region { moves: &state_graph.moves, play, values: vec![0.into(); states.len()] };
+        let mut labeller = ComponentLabeller {
+            moves: &state_graph.moves,
+            play,
+            values: vec![0.into(); states.len()],
+        };
         // The level of each state that can reach a cycle.
         let mut levels = vec![None; states.len()];
         let mut poller = budget.poller();
+        // 3. Label each from the values beyond it.
         for members in components.iter() {
             poller.tick()?;
             let first = members[0];
             let state = &states[first as usize];
             if let Some(&value) = ending.get(state) {
-                region.values[first as usize] = u64::from(value).into();
+                labeller.values[first as usize] = u64::from(value).into();
                 continue;
             }
             if let Some(label) = self.labels.get(state) {
-                region.values[first as usize] = label.value.clone();
+                labeller.values[first as usize] = label.value.clone();
                 levels[first as usize] = Some(label.level);
                 continue;
             }
@@ -114,24 +120,24 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
                 .filter_map(|&part| levels[part as usize])
                 .max();
             let labels = if is_cycle {
-                let sheds = region.sheds_pieces(members, is_member);
-                level = Some(level.unwrap_or(0) + u32::from(sheds));
-                region.label_cycle(members, is_member, sheds, budget)?
+                let splits_off = labeller.splits_off_pieces(members, is_member);
+                level = Some(level.unwrap_or(0) + u32::from(splits_off));
+                labeller.label_cycle(members, is_member, splits_off, budget)?
             } else {
-                vec![(region.label_single(first), 0)]
+                vec![(labeller.label_single(first), 0)]
             };
             // A component is stored whole or not at all: later searches stop at labelled states.
             self.labels.reserve(members.len(), budget)?;
             self.components += 1;
             for (&member, (value, counter)) in members.iter().zip(labels) {
                 let state = states[member as usize].clone();
-                region.values[member as usize] = value.clone();
+                labeller.values[member as usize] = value.clone();
                 levels[member as usize] = level;
                 match value.finite().filter(|_| level.is_none()) {
                     Some(value) => ending.insert(state, stored(value)?, budget)?,
                     None => {
                         let (level, component) = (level.unwrap_or(0), self.components);
-                        let label = Label { value, counter, level, component };
+                        let label = CyclicLabel { value, counter, level, component };
                         self.labels.insert(state, label, budget)?;
                     }
                 }
@@ -142,16 +148,17 @@ impl<S: Clone + Eq + Hash> Cycles<S> {
 }
 
 /// Numbered states, with the values of the components labelled so far.
-struct Region<'a> {
+struct ComponentLabeller<'a> {
     moves: &'a MoveTable,
     play: Play,
     values: Vec<Value>,
 }
 
-/// A state of the component being labelled, or none, beside the value of all that has left it.
+/// A state of the component being labelled, or none, beside the value of all that has been split
+/// off.
 type Node = (Option<Vertex>, Value);
 
-impl Region<'_> {
+impl ComponentLabeller<'_> {
     fn value_of(&self, parts: &[Vertex]) -> Value {
         self.play.add(parts.iter().map(|&part| self.values[part as usize].clone()))
     }
@@ -162,7 +169,7 @@ impl Region<'_> {
     }
 
     /// Whether some move stays in a strong component and splits off other pieces.
-    fn sheds_pieces(&self, members: &[Vertex], is_member: impl Fn(Vertex) -> bool) -> bool {
+    fn splits_off_pieces(&self, members: &[Vertex], is_member: impl Fn(Vertex) -> bool) -> bool {
         let mut options = members.iter().flat_map(|&member| self.moves.options(member));
         options.any(|parts| parts.len() > 1 && parts.iter().any(|&part| is_member(part)))
     }
@@ -172,14 +179,15 @@ impl Region<'_> {
         &self,
         members: &[Vertex],
         is_member: impl Fn(Vertex) -> bool + Copy,
-        sheds: bool,
+        splits_off: bool,
         budget: &Budget,
     ) -> Result<Vec<(Value, u32)>> {
         let alone = members.iter().map(|&member| (Some(member), 0.into()));
         let mut labels = self.label_nodes(alone, is_member, budget)?;
-        if sheds {
-            // A counter must hold whatever has been shed. That of the member beside a Nim heap of
-            // its own value does, since every P-position with the member in it reduces to that.
+        if splits_off {
+            // A counter must be valid whatever has been split off. That of the member beside a Nim
+            // heap of its own value is, since every P-position with the member in it reduces to
+            // that.
             let heap = |value: &Value| value.finite().unwrap_or_default().into();
             let lost = members.iter().zip(&labels).map(|(&it, (value, _))| (Some(it), heap(value)));
             let lost = self.label_nodes(lost, is_member, budget)?;
@@ -212,7 +220,7 @@ impl Region<'_> {
                     [] => (None, beside.clone() + self.value_of(parts)),
                     [part] if outside.is_empty() => (Some(part), beside.clone()),
                     [part] => (Some(part), beside.clone() + self.value_of(&outside)),
-                    _ => return Err(multiplies_for_ever()),
+                    _ => return Err(grows_without_end()),
                 })?;
             }
             // The simplest game of a value stands for every game of that value.
@@ -237,7 +245,7 @@ impl Region<'_> {
     }
 }
 
-fn multiplies_for_ever() -> Error {
+fn grows_without_end() -> Error {
     Error::too_large("the game grows without end")
         .note("a position can split into several parts that can each lead back to it")
 }

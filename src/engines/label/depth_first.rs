@@ -4,7 +4,7 @@
 //! walked only once. The native stack holds only the last few moves of the line of play: at a fixed
 //! depth the walks are abandoned, and each is begun again when the line has shrunk back to it.
 
-use super::memo_search::{Obstacle, Shortcut, stored};
+use super::memo_search::{Interruption, Shortcut, stored};
 use crate::base::budget::{Budget, Poller};
 use crate::base::error::{Error, Result};
 use crate::base::game::{self, Game, Halt};
@@ -13,7 +13,7 @@ use crate::base::stack;
 use crate::base::value::{Mex, Nimber, Play};
 
 /// In place of a value: the state is on the line of play being searched.
-pub(super) const OPEN: u32 = u32::MAX;
+pub(super) const ON_STACK: u32 = u32::MAX;
 
 const MAX_NESTED_WALKS: usize = 256;
 
@@ -28,44 +28,45 @@ pub(super) struct DepthFirst<'a, G: Game, S> {
     pub budget: &'a Budget,
 }
 
-/// How far a search has come.
-struct Progress<'a, State> {
+/// The state of a search.
+struct SearchStack<'a, State> {
     /// From the start to the state at hand.
     line: Vec<State>,
-    spare: Vec<Mex>,
-    obstacle: Option<Obstacle>,
+    mex_pool: Vec<Mex>,
+    interruption: Option<Interruption>,
     poller: Poller<'a>,
 }
 
-impl<State> Progress<'_, State> {
-    fn blocked_by(&mut self, obstacle: Obstacle) -> Halt {
-        self.obstacle = Some(obstacle);
+impl<State> SearchStack<'_, State> {
+    fn interrupt(&mut self, interruption: Interruption) -> Halt {
+        self.interruption = Some(interruption);
         Halt::ENOUGH
     }
 }
 
 impl<G: Game, S: Shortcut<G::State>> DepthFirst<'_, G, S> {
-    /// Labels `start` and all that it reaches, unless something is in the way.
-    pub fn label(&mut self, start: &G::State) -> Result<Option<Obstacle>> {
+    /// Labels `start` and all that it reaches, unless it is interrupted.
+    pub fn label(&mut self, start: &G::State) -> Result<Option<Interruption>> {
         let poller = self.budget.counting("positions", None);
-        let mut progress = Progress { line: Vec::new(), spare: Vec::new(), obstacle: None, poller };
-        let mut result = self.open(start, &mut progress);
-        while let (Ok(()), None, Some(last)) = (&result, progress.obstacle, progress.line.last()) {
+        let mut search =
+            SearchStack { line: Vec::new(), mex_pool: Vec::new(), interruption: None, poller };
+        let mut result = self.open(start, &mut search);
+        while let (Ok(()), None, Some(last)) = (&result, search.interruption, search.line.last()) {
             let last = last.clone();
-            result = game::completed(self.finish(&last, 0, &mut progress).map(drop)).map(drop);
+            result = game::completed(self.finish(&last, 0, &mut search).map(drop)).map(drop);
         }
-        progress.line.iter().for_each(|unfinished| self.ending.remove(unfinished));
-        let line = &progress.line;
+        search.line.iter().for_each(|unfinished| self.ending.remove(unfinished));
+        let line = &search.line;
         let show = |at: usize| game::brief(self.game, &line[at]);
         result
-            .map(|()| progress.obstacle)
+            .map(|()| search.interruption)
             .map_err(|error| with_line_of_play(error, line.len(), show))
     }
 
-    fn open(&mut self, state: &G::State, progress: &mut Progress<G::State>) -> Result<()> {
-        progress.poller.tick()?;
-        self.ending.insert(state.clone(), OPEN, self.budget)?;
-        progress.line.push(state.clone());
+    fn open(&mut self, state: &G::State, search: &mut SearchStack<G::State>) -> Result<()> {
+        search.poller.tick()?;
+        self.ending.insert(state.clone(), ON_STACK, self.budget)?;
+        search.line.push(state.clone());
         Ok(())
     }
 
@@ -74,32 +75,32 @@ impl<G: Game, S: Shortcut<G::State>> DepthFirst<'_, G, S> {
         &mut self,
         state: &G::State,
         depth: usize,
-        progress: &mut Progress<G::State>,
+        search: &mut SearchStack<G::State>,
     ) -> Result<Nimber, Halt> {
-        let (mut mex, mut has_option) = (progress.spare.pop().unwrap_or_default(), false);
+        let (mut mex, mut has_option) = (search.mex_pool.pop().unwrap_or_default(), false);
         game::walk(self.game, state, self.budget, |parts| {
             has_option = true;
             let mut sum = match parts.len() {
                 0 => self.play.end_value(),
                 2.. if self.play == Play::Misere => {
-                    return Err(progress.blocked_by(Obstacle::MisereSplit));
+                    return Err(search.interrupt(Interruption::MisereSplit));
                 }
                 _ => Nimber::ZERO,
             };
             for part in parts {
                 sum += match self.ending.get(part) {
-                    Some(&OPEN) => return Err(progress.blocked_by(Obstacle::Cycle)),
+                    Some(&ON_STACK) => return Err(search.interrupt(Interruption::Cycle)),
                     Some(&value) => Nimber(value.into()),
-                    None => self.descend(part, depth + 1, progress)?,
+                    None => self.descend(part, depth + 1, search)?,
                 };
             }
             mex.insert(sum);
             Ok(())
         })?;
         let value = if has_option { mex.take() } else { self.play.end_value() };
-        progress.spare.push(mex);
+        search.mex_pool.push(mex);
         self.ending.replace(state, stored(value)?);
-        progress.line.pop();
+        search.line.pop();
         Ok(value)
     }
 
@@ -108,10 +109,10 @@ impl<G: Game, S: Shortcut<G::State>> DepthFirst<'_, G, S> {
         &mut self,
         state: &G::State,
         depth: usize,
-        progress: &mut Progress<G::State>,
+        search: &mut SearchStack<G::State>,
     ) -> Result<Nimber, Halt> {
         if (self.is_endless)(state) {
-            return Err(progress.blocked_by(Obstacle::Cycle));
+            return Err(search.interrupt(Interruption::Cycle));
         }
         if let Some(value) = self.shortcut.value(state, self.budget)? {
             // A value too large for the memo is asked for again.
@@ -120,11 +121,11 @@ impl<G: Game, S: Shortcut<G::State>> DepthFirst<'_, G, S> {
             }
             return Ok(value);
         }
-        self.open(state, progress)?;
+        self.open(state, search)?;
         if depth == MAX_NESTED_WALKS {
             return Err(Halt::ENOUGH);
         }
-        stack::with_room(|| self.finish(state, depth, progress))
+        stack::with_room(|| self.finish(state, depth, search))
     }
 }
 

@@ -1,17 +1,17 @@
-//! Topological order, by Kahn's peeling of the vertices that no arc leads to.
+//! Topological order, by Kahn's algorithm.
 
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::graph::{Digraph, Vertex};
 
 /// The vertices that no cycle leads to, in layers by the longest path that leads to them.
-pub(super) struct Layers {
+pub(super) struct TopologicalLayers {
     pub order: Vec<Vertex>,
     /// Layer `i` is `order[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
 }
 
-impl Layers {
+impl TopologicalLayers {
     pub fn of(digraph: &Digraph, budget: &Budget) -> Result<Self> {
         let count = digraph.vertex_count();
         let mut waiting = digraph.in_degrees(budget)?;
@@ -28,7 +28,7 @@ impl Layers {
                     reached.extend_from_slice(digraph.successors(v));
                     poller.tick()?;
                 }
-                // With no branch on a count, the waits for all of them overlap.
+                // There is no branch on a count, so that the cache misses overlap.
                 let mut freed = 0;
                 for at in 0..reached.len() {
                     let v = reached[at];

@@ -1,7 +1,7 @@
 //! The engine for a game of which only the moves are known: memoised search.
 
-use super::cycles::Cycles;
-use super::depth_first::{DepthFirst, OPEN};
+use super::cycles::CyclicLabels;
+use super::depth_first::{DepthFirst, ON_STACK};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, ProgressRank, Visit, VisitRanked};
 use crate::base::error::{Error, Result};
@@ -11,14 +11,14 @@ use crate::base::value::{Nimber, Play, Value};
 
 /// Labels whatever can be reached from the states that it is asked about.
 ///
-/// It stores no moves until it meets a cycle, and then hands what is unlabelled to [`Cycles`].
+/// It stores no moves until it meets a cycle, and then hands what is unlabelled to [`CyclicLabels`].
 pub(crate) struct MemoSearch<G: Game, S = ()> {
     game: G,
     play: Play,
     shortcut: S,
     /// The values of the states from which play always ends.
     ending: Memo<G::State, u32>,
-    cycles: Cycles<G::State>,
+    cycles: CyclicLabels<G::State>,
     /// In misère play: some move has left several parts, whose values do not add up.
     met_split: bool,
 }
@@ -41,9 +41,9 @@ impl<State> Shortcut<State> for () {
     }
 }
 
-/// What the depth-first search cannot get past.
+/// Why the depth-first search gave up.
 #[derive(Clone, Copy)]
-pub(super) enum Obstacle {
+pub(super) enum Interruption {
     Cycle,
     MisereSplit,
 }
@@ -101,20 +101,20 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
         let is_endless = &|state: &G::State| cycles.value(state).is_some();
         let mut depth_first =
             DepthFirst { game, play: *play, ending, is_endless, shortcut, budget };
-        let obstacle = match depth_first.label(state)? {
-            Some(Obstacle::Cycle) => {
+        let interruption = match depth_first.label(state)? {
+            Some(Interruption::Cycle) => {
                 self.cycles.label(game, state, *play, ending, shortcut, budget)?
             }
             other => other,
         };
-        self.met_split |= obstacle.is_some();
+        self.met_split |= interruption.is_some();
         Ok(self.known(state))
     }
 }
 
 /// A value as the memo holds it.
 pub(super) fn stored(value: Nimber) -> Result<u32> {
-    let small = u32::try_from(value.0).ok().filter(|&value| value != OPEN);
+    let small = u32::try_from(value.0).ok().filter(|&value| value != ON_STACK);
     small.ok_or_else(|| Error::too_large("a position has 2^32 options of different values"))
 }
 

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::value::{Outcome, Play};
 use crate::graph::{Digraph, Vertex};
 
-/// How many moves are left when the winner hurries and the loser stalls.
+/// How many moves are left when the winner wins as fast as possible and the loser delays.
 pub(crate) struct Remoteness {
     moves: Vec<u32>,
     play: Play,
@@ -21,9 +21,10 @@ impl Remoteness {
         let mut poller = budget.counting("positions", Some(count as u64));
         let mut labels = Self { moves: vec![DRAWN; count], play };
         // For an undecided vertex, the options not yet known to lose. For a decided one, 0.
-        let mut hopes: Vec<_> =
+        let mut open_options: Vec<_> =
             digraph.vertices().map(|v| digraph.successors(v).len() as u32).collect();
-        let mut layer: Vec<_> = digraph.vertices().filter(|&v| hopes[v as usize] == 0).collect();
+        let mut layer: Vec<_> =
+            digraph.vertices().filter(|&v| open_options[v as usize] == 0).collect();
         layer.iter().for_each(|&end| labels.moves[end as usize] = 0);
         // Layers ascend, so a win is found by its nearest option and a loss by its farthest.
         let mut next = Vec::new();
@@ -32,10 +33,10 @@ impl Remoteness {
             let moves = labels.moves[first as usize] + 1;
             for &v in reversed.fetching(&layer).flatten() {
                 for &before in reversed.successors(v) {
-                    let hopes = &mut hopes[before as usize];
-                    if *hopes > 0 {
-                        *hopes = if is_lost { 0 } else { *hopes - 1 };
-                        if *hopes == 0 {
+                    let open_options = &mut open_options[before as usize];
+                    if *open_options > 0 {
+                        *open_options = if is_lost { 0 } else { *open_options - 1 };
+                        if *open_options == 0 {
                             labels.moves[before as usize] = moves;
                             next.push(before);
                         }

@@ -1,11 +1,19 @@
 //! The labelling of Smith and Fraenkel, for the vertices from which a cycle can be reached.
 //!
-//! Round i gives value i to each unlabelled vertex that has no option of value i, and whose
-//! unlabelled or infinite options all have one. Those left with no option of value i are infinite.
+//! In round i, a vertex is *harmless* if it has a finite value or an option of value i.
+//!
+//! 1. Mark the predecessors of the vertices that are known to have value i as harmless.
+//! 2. Give value i to each unlabelled vertex that is not harmless, and whose options all are.
+//!    Repeat both steps until there is none.
+//! 3. An unlabelled vertex with no option of value i is infinite. The rest go on to the next round.
+//!
+//! For example, take the arcs a ⇄ b and b → c. The end c has value 0, so in round 0 b is harmless
+//! and a gets value 0. In round 1 both options of b are finite, so b gets value 1.
 //!
 //! A vertex that outlasts round i has i + 1 options, so the rounds together visit no more vertices
-//! than there are arcs. To spare its arcs too, a vertex *watches* one option that stands in its
-//! way, as a SAT solver watches a literal, and looks further only when that one gives way.
+//! than there are arcs. To avoid rescanning its arcs, a vertex *watches* one option that is not
+//! harmless, as a SAT solver watches a literal, and looks further only when that one becomes
+//! harmless.
 
 use std::hint::black_box;
 
@@ -16,7 +24,7 @@ use crate::graph::{Digraph, Vertex};
 /// In place of a value, and of the counter of such a vertex.
 pub(super) const INFINITE: u32 = u32::MAX;
 
-const NOBODY: Vertex = Vertex::MAX;
+const NO_VERTEX: Vertex = Vertex::MAX;
 const ALWAYS: u32 = u32::MAX;
 
 /// Fills in `values` beyond the vertices of `ending`, which reach no cycle, and gives the counters.
@@ -37,7 +45,7 @@ pub(super) fn label_endless(
         reversed,
         round: 0,
         harmless_until: vec![0; count],
-        watches: vec![Watch { first: NOBODY, next: NOBODY, cursor: 0, left: 0 }; count],
+        watches: vec![Watch { first: NO_VERTEX, next: NO_VERTEX, cursor: 0, left: 0 }; count],
         watched: Vec::new(),
         poller: budget.poller(),
     };
@@ -69,7 +77,7 @@ struct Rounds<'a> {
     reversed: &'a Digraph,
     round: u32,
     /// One more than the last round whose value the vertex has as an option, or [`ALWAYS`] once it
-    /// has a finite value. A harmless vertex is in nobody's way, and is itself out of the round.
+    /// has a finite value.
     harmless_until: Vec<u32>,
     watches: Vec<Watch>,
     /// The vertices that got a watcher in this round.
@@ -83,7 +91,7 @@ struct Watch {
     first: Vertex,
     /// The next in the list that this vertex is on.
     next: Vertex,
-    /// Which option it watches. The next round starts there, since that one is likely to hold.
+    /// Which option it watches. The next round starts there, since it is likely to block again.
     cursor: u32,
     /// How many options it has yet to find harmless in this round.
     left: u32,
@@ -96,7 +104,7 @@ impl Rounds<'_> {
 
     /// Starts from the vertices `known` to have this round's value, and gives the first to join them.
     fn begin(&mut self, known: &[Vertex], unlabelled: &[Vertex]) -> Result<Vec<Vertex>> {
-        self.spread(known)?;
+        self.mark_predecessors(known)?;
         let mut ready = Vec::new();
         for &v in unlabelled {
             self.watches[v as usize].left = self.digraph.successors(v).len() as u32;
@@ -108,41 +116,41 @@ impl Rounds<'_> {
     /// Replaces the vertices that were just labelled by those that can be labelled next.
     fn step(&mut self, ready: &mut Vec<Vertex>) -> Result<()> {
         ready.iter().for_each(|&v| self.harmless_until[v as usize] = ALWAYS);
-        let mut watchers = self.spread(ready)?;
+        let mut watchers = self.mark_predecessors(ready)?;
         ready.clear();
         watchers.iter_mut().for_each(|v| *v = self.watches[*v as usize].first);
-        // The lists are walked abreast, so that their waits for memory overlap.
-        let mut awake = Vec::new();
+        // The lists are walked in step, so that their cache misses overlap.
+        let mut woken = Vec::new();
         loop {
-            watchers.retain(|&v| v != NOBODY);
+            watchers.retain(|&v| v != NO_VERTEX);
             if watchers.is_empty() {
                 return Ok(());
             }
-            awake.clone_from(&watchers);
-            awake.retain(|&v| !self.is_harmless(v));
+            woken.clone_from(&watchers);
+            woken.retain(|&v| !self.is_harmless(v));
             watchers.iter_mut().for_each(|v| *v = self.watches[*v as usize].next);
-            self.advance_all(&awake, ready)?;
+            self.advance_all(&woken, ready)?;
         }
     }
 
     fn end(&mut self) {
-        self.watched.drain(..).for_each(|v| self.watches[v as usize].first = NOBODY);
+        self.watched.drain(..).for_each(|v| self.watches[v as usize].first = NO_VERTEX);
         self.round += 1;
     }
 
     /// Makes the predecessors of `labelled` harmless, and gives those that were not.
-    fn spread(&mut self, labelled: &[Vertex]) -> Result<Vec<Vertex>> {
-        let mut given_way = Vec::new();
+    fn mark_predecessors(&mut self, labelled: &[Vertex]) -> Result<Vec<Vertex>> {
+        let mut newly_harmless = Vec::new();
         for &v in self.reversed.fetching(labelled).flatten() {
             for &before in self.reversed.successors(v) {
                 if !self.is_harmless(before) {
                     self.harmless_until[before as usize] = self.round + 1;
-                    given_way.push(before);
+                    newly_harmless.push(before);
                 }
             }
             self.poller.tick()?;
         }
-        Ok(given_way)
+        Ok(newly_harmless)
     }
 
     fn advance_all(&mut self, vertices: &[Vertex], ready: &mut Vec<Vertex>) -> Result<()> {
@@ -156,7 +164,7 @@ impl Rounds<'_> {
         Ok(())
     }
 
-    /// Makes `v` watch the next option in its way. If there is none, `v` is `ready`.
+    /// Makes `v` watch its next option that is not harmless. If there is none, `v` is `ready`.
     fn advance(&mut self, v: Vertex, ready: &mut Vec<Vertex>) -> Result<()> {
         if self.is_harmless(v) {
             return Ok(());
@@ -174,7 +182,7 @@ impl Rounds<'_> {
             let next = std::mem::replace(&mut self.watches[option as usize].first, v);
             // Only a first watcher counts, but a branch would wait for the load.
             self.watched.push(option);
-            self.watched.truncate(self.watched.len() - usize::from(next != NOBODY));
+            self.watched.truncate(self.watched.len() - usize::from(next != NO_VERTEX));
             let watch = &mut self.watches[v as usize];
             *watch = Watch { next, cursor, left, ..*watch };
         }

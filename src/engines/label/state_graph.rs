@@ -16,7 +16,7 @@ pub(crate) struct StateGraph<S> {
     pub moves: MoveTable,
 }
 
-/// How large an atlas may grow.
+/// How large a [`StateGraph`] may grow.
 #[derive(Clone, Copy)]
 pub(crate) struct SizeLimit {
     pub states: usize,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::layers::Layers;
+use super::layers::TopologicalLayers;
 use super::rounds::{self, INFINITE};
 use crate::base::budget::{Budget, Poller};
 use crate::base::error::Result;
@@ -12,15 +12,15 @@ use crate::graph::{Digraph, Vertex, parallel};
 /// What a token on each vertex is worth. A vertex with no move is worth what the convention says.
 pub(crate) struct VertexValues {
     values: Vec<u32>,
-    cycles: Cycles,
+    shape: Shape,
 }
 
-enum Cycles {
-    None {
+enum Shape {
+    Acyclic {
         longest_game: u32,
     },
     /// A counter is 0 just where no cycle can be reached.
-    Some {
+    Cyclic {
         counters: Vec<u32>,
     },
 }
@@ -28,19 +28,19 @@ enum Cycles {
 impl VertexValues {
     pub fn of(digraph: &Digraph, play: Play, budget: &Budget) -> Result<Self> {
         // Most graphs have no cycle, and then nothing needs the predecessors.
-        let layers = Layers::of(digraph, budget)?;
+        let layers = TopologicalLayers::of(digraph, budget)?;
         if layers.order.len() == digraph.vertex_count() {
             let values = mex_along(digraph, layers.iter().rev(), play, budget)?;
             let longest_game = layers.iter().len().saturating_sub(1) as u32;
-            return Ok(Self { values, cycles: Cycles::None { longest_game } });
+            return Ok(Self { values, shape: Shape::Acyclic { longest_game } });
         }
         drop(layers);
         let reversed = digraph.reversed(budget)?;
-        let ending = Layers::of(&reversed, budget)?;
+        let ending = TopologicalLayers::of(&reversed, budget)?;
         let mut values = mex_along(digraph, ending.iter(), play, budget)?;
         let counters =
             rounds::label_endless(digraph, &reversed, ending.order, &mut values, budget)?;
-        Ok(Self { values, cycles: Cycles::Some { counters } })
+        Ok(Self { values, shape: Shape::Cyclic { counters } })
     }
 
     pub fn value(&self, digraph: &Digraph, v: Vertex) -> Value {
@@ -63,17 +63,17 @@ impl VertexValues {
     /// for a greater value. From an endless `v`, every option that is infinite or of greater value
     /// has an option with the value of `v` and a smaller counter.
     pub fn counter(&self, v: Vertex) -> u32 {
-        match &self.cycles {
-            Cycles::None { .. } => 0,
-            Cycles::Some { counters } => counters[v as usize],
+        match &self.shape {
+            Shape::Acyclic { .. } => 0,
+            Shape::Cyclic { counters } => counters[v as usize],
         }
     }
 
     /// The most moves that any play lasts, unless there is a cycle.
     pub fn longest_game(&self) -> Option<u32> {
-        match self.cycles {
-            Cycles::None { longest_game } => Some(longest_game),
-            Cycles::Some { .. } => None,
+        match self.shape {
+            Shape::Acyclic { longest_game } => Some(longest_game),
+            Shape::Cyclic { .. } => None,
         }
     }
 }
@@ -85,7 +85,7 @@ fn mex_along<'a>(
     play: Play,
     budget: &Budget,
 ) -> Result<Vec<u32>> {
-    /// A vertex costs several waits for memory.
+    /// A vertex costs several cache misses.
     const STEPS_PER_VERTEX: usize = 64;
     budget.claim::<u32>(digraph.vertex_count())?;
     let values: Vec<_> = digraph.vertices().map(|_| AtomicU32::new(INFINITE)).collect();

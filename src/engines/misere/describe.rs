@@ -39,7 +39,7 @@ impl<P> MisereSolver<P> {
             return Ok(FoundGenus::Whole(Genus::of_tame(heaps)));
         }
         let bag = &self.listed(bag, Summand::is_nim_heap, steps_left)?;
-        let (mut bench, is_listable) = (1, self.is_listable(bag));
+        let (mut half_heap, is_listable) = (1, self.is_listable(bag));
         for steps in turns(FIRST_TURN) {
             let by_form = |steps_left: &mut StepBudget| {
                 let form = self.canonical_form(bag, steps_left)?;
@@ -49,9 +49,9 @@ impl<P> MisereSolver<P> {
                 return Ok(FoundGenus::Whole(genus));
             }
             loop {
-                match self.tail(bag, bench, steps / 4, steps_left)? {
+                match self.tail(bag, half_heap, steps / 4, steps_left)? {
                     TailAttempt::Found(tail) => return Ok(FoundGenus::Tail(tail)),
-                    TailAttempt::NeedsLargerHeaps => bench += 1,
+                    TailAttempt::NeedsLargerHeaps => half_heap += 1,
                     TailAttempt::OutOfSteps => break,
                 }
             }
@@ -64,30 +64,31 @@ impl<P> MisereSolver<P> {
         self.canonical.of(&self.forms, &parts, steps_left)
     }
 
-    /// The tail of the genus from the quotient of `bench`, within `steps`.
+    /// The tail of the genus from the quotient of `half_heap`, within `steps`.
     pub(super) fn tail(
         &mut self,
         bag: &Bag,
-        bench: u64,
+        half_heap: u64,
         steps: u64,
         steps_left: &mut StepBudget,
     ) -> Result<TailAttempt> {
-        let heaps = (0..2 * bench + 2).map(|size| self.forms.nim_heap(size, steps_left));
+        let heaps = (0..2 * half_heap + 2).map(|size| self.forms.nim_heap(size, steps_left));
         let heaps = heaps.collect::<Result<Vec<_>>>()?;
         let all = bag.with(Summand::Form(heaps[heaps.len() - 1]));
-        let is_in = match self.is_listable(bag) {
-            true => self.take_in(&all, bench, steps, steps_left)?,
-            false => self.find_period(&all, bench, steps_left)?,
+        let is_included = match self.is_listable(bag) {
+            true => self.include(&all, half_heap, steps, steps_left)?,
+            false => self.find_period(&all, half_heap, steps_left)?,
         };
-        let bench = &self.benches[&bench];
-        let Some(mut sum) = bench.element(&self.forms, &self.games, bag).filter(|_| is_in) else {
+        let builder = &self.builders[&half_heap];
+        let Some(mut sum) = builder.element(&self.forms, &self.games, bag).filter(|_| is_included)
+        else {
             return Ok(TailAttempt::OutOfSteps);
         };
         let heaps: Vec<_> = heaps
             .into_iter()
-            .filter_map(|heap| bench.quotient.element(&self.forms, heap))
+            .filter_map(|heap| builder.quotient.element(&self.forms, heap))
             .collect();
-        let (monoid, mut sums) = (bench.quotient.monoid(), Vec::new());
+        let (monoid, mut sums) = (builder.quotient.monoid(), Vec::new());
         while !sums.contains(&sum) {
             sums.push(sum);
             sum = monoid.times(sum, heaps[2]);

@@ -33,7 +33,7 @@ impl Form {
     }
 
     /// The form plus `*1`.
-    pub fn mate(self) -> Self {
+    pub fn plus_one(self) -> Self {
         Self(self.0 ^ 1)
     }
 
@@ -62,9 +62,9 @@ enum Kind {
     Deferred,
 }
 
-/// How far the Nim rule applies. The nature of a sum is the greatest among its atoms.
+/// How far the Nim rule applies. That of a sum is the greatest among its atoms.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Nature {
+enum Tameness {
     /// Tame, and like Nim heaps of at most one.
     Fickle,
     /// Tame, and like Nim with a larger heap.
@@ -81,14 +81,21 @@ struct Node {
     len: u32,
     /// The length of the longest play. For a deferred atom it is a guess.
     birthday: u32,
-    /// The value in normal play, unless the nature is unknown.
+    /// The value in normal play, unless some atom is deferred.
     value: u32,
     kind: Kind,
-    nature: Nature,
+    tameness: Tameness,
     /// Whether the player to move loses, without and with `*1`, once that is known.
     is_losing: [Option<bool>; 2],
 }
 
+/// A sum of atoms, which may be in the store already.
+enum Gathered {
+    Stored(Form),
+    New(Atoms),
+}
+
+/// A hash-consed store of forms.
 pub(crate) struct Forms {
     nodes: Vec<Node>,
     lists: Vec<Form>,
@@ -100,20 +107,20 @@ pub(crate) struct Forms {
 
 impl Default for Forms {
     fn default() -> Self {
-        let zero = Node::new(Kind::Sum, 0, Nimber::ZERO, Nature::Fickle);
+        let zero = Node::new(Kind::Sum, 0, Nimber::ZERO, Tameness::Fickle);
         let (lists, numbers, hasher) = Default::default();
         Self { nodes: vec![zero], lists, numbers, hasher, nim_heaps: Vec::new() }
     }
 }
 
 impl Node {
-    fn new(kind: Kind, birthday: u32, value: Nimber, nature: Nature) -> Self {
-        let is_losing = [0, 1].map(|odd| match nature {
-            Nature::Fickle => Some(value.0 != odd),
-            Nature::Firm => Some(value.0 == odd),
-            Nature::Wild | Nature::Unknown => None,
+    fn new(kind: Kind, birthday: u32, value: Nimber, tameness: Tameness) -> Self {
+        let is_losing = [0, 1].map(|odd| match tameness {
+            Tameness::Fickle => Some(value.0 != odd),
+            Tameness::Firm => Some(value.0 == odd),
+            Tameness::Wild | Tameness::Unknown => None,
         });
-        Self { start: 0, len: 0, birthday, value: value.0 as u32, kind, nature, is_losing }
+        Self { start: 0, len: 0, birthday, value: value.0 as u32, kind, tameness, is_losing }
     }
 
     fn list(self, lists: &[Form]) -> &[Form] {
@@ -137,9 +144,9 @@ impl Forms {
 
     /// What a tame form counts as under the Nim rule.
     pub fn tame(&self, form: Form) -> Option<NimSum> {
-        let nature = self.nodes[form.node()].nature;
-        (nature <= Nature::Firm)
-            .then(|| NimSum::tame(self.normal_value(form), nature == Nature::Firm))
+        let tameness = self.nodes[form.node()].tameness;
+        (tameness <= Tameness::Firm)
+            .then(|| NimSum::tame(self.normal_value(form), tameness == Tameness::Firm))
     }
 
     /// Whether the player to move loses, if that is known.
@@ -158,11 +165,11 @@ impl Forms {
     }
 
     pub fn has_deferred(&self, form: Form) -> bool {
-        self.nodes[form.node()].nature == Nature::Unknown
+        self.nodes[form.node()].tameness == Tameness::Unknown
     }
 
     /// Whether `atom` still waits for [`Forms::fill`].
-    pub fn is_blank(&self, atom: Form) -> bool {
+    pub fn is_unexpanded(&self, atom: Form) -> bool {
         let node = &self.nodes[atom.node()];
         node.kind == Kind::Deferred && node.len == 0
     }
@@ -216,9 +223,9 @@ impl Forms {
         Ok(found)
     }
 
-    /// The sum of `parts` if it is stored, or else its atoms. Its `*1` is given apart.
+    /// The sum of `parts` without its `*1`, and that `*1` or zero.
     #[inline]
-    fn gather(&self, parts: &[Form]) -> (Result<Form, Atoms>, Form) {
+    fn gather(&self, parts: &[Form]) -> (Gathered, Form) {
         let (mut atoms, mut parity) = (Atoms::new(), Form::ZERO);
         for &part in parts {
             parity = parity.with_parity_of(part);
@@ -226,31 +233,31 @@ impl Forms {
         }
         atoms.sort_unstable();
         let sum = match atoms[..] {
-            [] => Ok(Form::ZERO),
-            [atom] => Ok(atom),
-            _ => self.find(Kind::Sum, &atoms).ok_or(atoms),
+            [] => Gathered::Stored(Form::ZERO),
+            [atom] => Gathered::Stored(atom),
+            _ => self.find(Kind::Sum, &atoms).map_or(Gathered::New(atoms), Gathered::Stored),
         };
         (sum, parity)
     }
 
     /// The sum of `parts`, if it is stored.
     pub fn find_sum(&self, parts: &[Form]) -> Option<Form> {
-        let (sum, parity) = self.gather(parts);
-        Some(sum.ok()?.with_parity_of(parity))
+        let (Gathered::Stored(sum), parity) = self.gather(parts) else { return None };
+        Some(sum.with_parity_of(parity))
     }
 
     /// The sum of `parts`, which is not multiplied out.
     pub fn sum(&mut self, parts: &[Form], steps_left: &mut StepBudget) -> Result<Form> {
         steps_left.spend(1 + parts.len() / 2)?;
         let (atoms, parity) = match self.gather(parts) {
-            (Ok(sum), parity) => return Ok(sum.with_parity_of(parity)),
-            (Err(atoms), parity) => (atoms, parity),
+            (Gathered::Stored(sum), parity) => return Ok(sum.with_parity_of(parity)),
+            (Gathered::New(atoms), parity) => (atoms, parity),
         };
         let nodes = || atoms.iter().map(|atom| &self.nodes[atom.node()]);
         let birthday = nodes().map(|node| node.birthday).fold(0, u32::saturating_add);
         let value = nodes().map(|node| Nimber(node.value.into())).sum();
-        let nature = nodes().map(|node| node.nature).fold(Nature::Fickle, Nature::max);
-        let node = Node::new(Kind::Sum, birthday, value, nature);
+        let tameness = nodes().map(|node| node.tameness).fold(Tameness::Fickle, Tameness::max);
+        let node = Node::new(Kind::Sum, birthday, value, tameness);
         Ok(self.insert(node, &atoms, steps_left)?.with_parity_of(parity))
     }
 
@@ -289,19 +296,19 @@ impl Forms {
         let value = Mex::of(options.iter().map(|&option| self.normal_value(option)));
         let misere_values =
             options.iter().map(|&option| Some(self.tame(option)?.value(Play::Misere)));
-        let nature = match misere_values.collect::<Option<Vec<_>>>().map(Mex::of) {
-            Some(misere) if misere == value => Nature::Firm,
-            Some(misere) if misere.0 + value.0 == 1 => Nature::Fickle,
-            _ => Nature::Wild,
+        let tameness = match misere_values.collect::<Option<Vec<_>>>().map(Mex::of) {
+            Some(misere) if misere == value => Tameness::Firm,
+            Some(misere) if misere.0 + value.0 == 1 => Tameness::Fickle,
+            _ => Tameness::Wild,
         };
-        let node = Node::new(Kind::Atom, birthday.saturating_add(1), value, nature);
+        let node = Node::new(Kind::Atom, birthday.saturating_add(1), value, tameness);
         let atom = self.insert(node, options, steps_left)?;
         if let Some(can_win) = self.has_losing(options.iter().copied()) {
             self.set_losing(atom, !can_win);
         }
-        let beside_one = options.iter().map(|option| option.mate()).chain([atom]);
+        let beside_one = options.iter().map(|option| option.plus_one()).chain([atom]);
         if let Some(can_win) = self.has_losing(beside_one) {
-            self.set_losing(atom.mate(), !can_win);
+            self.set_losing(atom.plus_one(), !can_win);
         }
         Ok(atom)
     }
@@ -321,7 +328,7 @@ impl Forms {
 
     /// A new atom that has a move, and whose options will be given by [`Forms::fill`].
     pub fn defer(&mut self, likely_birthday: u32, steps_left: &mut StepBudget) -> Result<Form> {
-        let node = Node::new(Kind::Deferred, likely_birthday, Nimber::ZERO, Nature::Unknown);
+        let node = Node::new(Kind::Deferred, likely_birthday, Nimber::ZERO, Tameness::Unknown);
         self.push(node, &[], steps_left)
     }
 

@@ -51,7 +51,7 @@ impl Genus {
         // Once the options alternate, each entry depends only on the one before and on its parity.
         while tail.len() <= settled || tail[tail.len() - 1] != tail[tail.len() - 3] {
             options.iter().for_each(|option| mex.insert(option.beside_twos(tail.len())));
-            // A heap of two moves to 0, or to 1, which swaps the misère value with its mate.
+            // A heap of two moves to 0, or to 1, which flips the lowest bit of the misère value.
             if let Some(&before) = tail.last() {
                 mex.insert(before);
                 mex.insert(before + Nimber(1));

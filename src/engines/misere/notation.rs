@@ -38,19 +38,22 @@ impl Notation {
         steps_left: &mut StepBudget,
     ) -> Result<Self> {
         let birthday = canonical.forms.birthday(form).into();
-        let mut speller = Speller { canonical, steps_left, prints: HashMap::new() };
-        if speller.is_nim_heap(form)? {
+        let mut tokeniser = Tokeniser { canonical, steps_left, hashes: HashMap::new() };
+        if tokeniser.is_nim_heap(form)? {
             return Ok(Self::of_nim_heap(birthday));
         }
-        speller.take_prints(form)?;
-        Ok(Self { text: speller.spell_all(form)?.map(|spelt| spelt.write(form)), birthday })
+        tokeniser.hash_atoms(form)?;
+        Ok(Self {
+            text: tokeniser.tokenise_all(form)?.map(|tokenised| tokenised.write(form)),
+            birthday,
+        })
     }
 }
 
 /// The tokens of each form in a text, and how often it is mentioned.
-struct Spelt(HashMap<Form, (Vec<Token>, usize)>);
+struct Tokenised(HashMap<Form, (Vec<Token>, usize)>);
 
-impl Spelt {
+impl Tokenised {
     fn write(&self, root: Form) -> String {
         let mut named = IndexSet::new();
         let mut text = format!("*[{}]", self.line(root, &mut named));
@@ -65,14 +68,14 @@ impl Spelt {
     /// What stands between the square brackets of `form`.
     fn line(&self, form: Form, named: &mut IndexSet<Form>) -> String {
         let (mut text, mut pending) = (String::new(), self.0[&form].0.clone());
-        if let [Token::Mark(')'), inside @ .., _] = &pending[..] {
+        if let [Token::Char(')'), inside @ .., _] = &pending[..] {
             pending = inside.to_vec();
         }
         while let Some(token) = pending.pop() {
             match token {
-                Token::Mark(mark) => text.push(mark),
+                Token::Char(mark) => text.push(mark),
                 Token::Form(form) => match &self.0[&form] {
-                    (tokens, 2..) if matches!(tokens[0], Token::Mark(')')) => {
+                    (tokens, 2..) if matches!(tokens[0], Token::Char(')')) => {
                         text += &letter(named.insert_full(form).0);
                     }
                     (tokens, _) => pending.extend(tokens),
@@ -91,28 +94,28 @@ fn letter(number: usize) -> String {
 #[derive(Clone, Copy)]
 enum Token {
     Form(Form),
-    Mark(char),
+    Char(char),
 }
 
-struct Speller<'a, 'b> {
+struct Tokeniser<'a, 'b> {
     canonical: &'a mut Canonical,
     steps_left: &'a mut StepBudget<'b>,
     /// A hash of each atom's game tree. It breaks ties in the order of options alike in every run.
-    prints: HashMap<Form, u64>,
+    hashes: HashMap<Form, u64>,
 }
 
-impl Speller<'_, '_> {
-    fn take_prints(&mut self, root: Form) -> Result<()> {
+impl Tokeniser<'_, '_> {
+    fn hash_atoms(&mut self, root: Form) -> Result<()> {
         let forms = &self.canonical.forms;
         for atom in forms.closure(&[root], self.steps_left)? {
-            let options = forms.atom_options(atom).iter().map(|&option| self.print(option));
-            self.prints.insert(atom, options.fold(1, u64::wrapping_add));
+            let options = forms.atom_options(atom).iter().map(|&option| self.hash(option));
+            self.hashes.insert(atom, options.fold(1, u64::wrapping_add));
         }
         Ok(())
     }
 
-    fn print(&self, form: Form) -> u64 {
-        FixedState::default().hash_one((self.prints.get(&form.even()), form.is_odd()))
+    fn hash(&self, form: Form) -> u64 {
+        FixedState::default().hash_one((self.hashes.get(&form.even()), form.is_odd()))
     }
 
     fn is_nim_heap(&mut self, form: Form) -> Result<bool> {
@@ -123,49 +126,48 @@ impl Speller<'_, '_> {
     }
 
     /// `None` if there is too much to write.
-    fn spell_all(&mut self, root: Form) -> Result<Option<Spelt>> {
-        let (mut spelt, mut pending, mut length) = (HashMap::new(), vec![root], 0);
+    fn tokenise_all(&mut self, root: Form) -> Result<Option<Tokenised>> {
+        let (mut tokenised, mut pending, mut length) = (HashMap::new(), vec![root], 0);
         while let Some(form) = pending.pop() {
-            let (tokens, mentions) = match spelt.entry(form) {
+            let (tokens, mentions) = match tokenised.entry(form) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert((self.spell(form)?, 0)),
+                Entry::Vacant(entry) => entry.insert((self.tokenise(form)?, 0)),
             };
             *mentions += 1;
             // A list is written out only once, but `G#` and `G₂` mention `G` each time.
-            if *mentions == 1 || !matches!(tokens[0], Token::Mark(')')) {
+            if *mentions == 1 || !matches!(tokens[0], Token::Char(')')) {
                 length += tokens.len();
                 pending.extend(tokens.iter().filter_map(|&token| match token {
                     Token::Form(form) => Some(form),
-                    Token::Mark(_) => None,
+                    Token::Char(_) => None,
                 }));
             }
             if length > Notation::LONGEST {
                 return Ok(None);
             }
         }
-        Ok(Some(Spelt(spelt)))
+        Ok(Some(Tokenised(tokenised)))
     }
 
     /// What `form` is written as, last token first.
-    fn spell(&mut self, form: Form) -> Result<Vec<Token>> {
+    fn tokenise(&mut self, form: Form) -> Result<Vec<Token>> {
         if self.is_nim_heap(form)? {
             let size = self.canonical.forms.birthday(form);
             let text = if size < 10 { size.to_string() } else { format!("{{{size}}}") };
-            return Ok(text.chars().rev().map(Token::Mark).collect());
+            return Ok(text.chars().rev().map(Token::Char).collect());
         }
         if let Some((rest, heap)) = self.without_nim_heap(form)? {
             let subscript = char::from_u32(u32::from('₀') + heap).expect("the heap has one digit");
-            return Ok(vec![Token::Mark(subscript), Token::Form(rest)]);
+            return Ok(vec![Token::Char(subscript), Token::Form(rest)]);
         }
         let forms = &self.canonical.forms;
         let mut options = forms.atom_options(form).to_vec();
-        options.sort_by_key(|&form| {
-            (forms.birthday(form), forms.normal_value(form), self.print(form))
-        });
+        options
+            .sort_by_key(|&form| (forms.birthday(form), forms.normal_value(form), self.hash(form)));
         let options = options.into_iter().map(Token::Form);
         Ok(match options.len() {
-            1 => [Token::Mark('#')].into_iter().chain(options).collect(),
-            _ => [Token::Mark(')')].into_iter().chain(options).chain([Token::Mark('(')]).collect(),
+            1 => [Token::Char('#')].into_iter().chain(options).collect(),
+            _ => [Token::Char(')')].into_iter().chain(options).chain([Token::Char('(')]).collect(),
         })
     }
 

@@ -21,7 +21,8 @@ pub(crate) struct OctalGame {
     heaps: Vec<Form>,
 }
 
-/// The elements of all heaps, in a quotient that none of them enlarges.
+/// Plambeck's pretending function: the element of every heap, in a quotient that none of them
+/// enlarges.
 pub(crate) struct Pretending {
     pub monoid: Arc<Monoid>,
     pub period: Period,

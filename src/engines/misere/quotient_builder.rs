@@ -1,4 +1,4 @@
-//! A quotient that grows to take in the sums that it is asked about.
+//! A quotient that grows to cover the sums that it is asked about.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ impl QuotientBuilder {
         self.periods.get(&game).filter(|proved| Arc::ptr_eq(&proved.monoid, self.quotient.monoid()))
     }
 
-    /// The element of `bag`, if the quotient has taken it in.
+    /// The element of `bag`, if the quotient covers it.
     pub fn element(&self, forms: &Forms, games: &[OctalGame], bag: &Bag) -> Option<Element> {
         let monoid = self.quotient.monoid();
         bag.iter().try_fold(Monoid::IDENTITY, |product, (summand, count)| {
@@ -53,8 +53,9 @@ impl QuotientBuilder {
         game.listed().iter().map_while(|&heap| self.quotient.element(forms, heap)).count()
     }
 
-    /// Takes in `bag`, which has no deferred form and no unlisted Nim heap. This may never end.
-    pub fn take_in(
+    /// Grows the quotient to cover `bag`, which has no deferred form and no unlisted Nim heap. This
+    /// may never end.
+    pub fn include(
         &mut self,
         forms: &mut Forms,
         games: &mut [OctalGame],
@@ -80,7 +81,8 @@ impl QuotientBuilder {
         Ok(())
     }
 
-    /// Starts again if some generator cannot turn up in `bag`, since it may be what is in the way.
+    /// Starts again if some generator cannot turn up in `bag`, since that one may make the quotient
+    /// infinite.
     pub fn clear_for(
         &mut self,
         forms: &Forms,

@@ -47,7 +47,7 @@ pub(crate) struct Reducer<G: Game> {
     /// The same the other way round, ascending.
     deferred_states: Vec<(Form, G::State)>,
     /// The steps that may go into listing a large position after all.
-    allowance: u64,
+    listing_steps: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +59,13 @@ enum Known {
     Endless(u32),
 }
 
+/// A state on the stack of the depth-first search.
+struct Pending<S> {
+    state: S,
+    /// Whether it is on the line of play, and not just waiting for its turn.
+    is_open: bool,
+}
+
 impl<G: Game> Reducer<G> {
     /// A state of at most this size is always listed. Larger ones seldom share a form.
     const SMALL: usize = 12;
@@ -66,13 +73,13 @@ impl<G: Game> Reducer<G> {
     /// `size` is for a game in which every move makes it less.
     pub fn new(game: G, size: fn(&G::State) -> Option<usize>) -> Self {
         let (known, cycles, deferred, deferred_states) = Default::default();
-        Self { game, known, cycles, size, deferred, deferred_states, allowance: 1 << 18 }
+        Self { game, known, cycles, size, deferred, deferred_states, listing_steps: 1 << 18 }
     }
 
     /// The same, but every large state is deferred.
     #[cfg(test)]
     pub(super) fn deferring_all(self) -> Self {
-        Self { allowance: 0, ..self }
+        Self { listing_steps: 0, ..self }
     }
 
     pub fn game(&self) -> &G {
@@ -89,11 +96,10 @@ impl<G: Game> Reducer<G> {
         forms: &mut Forms,
         steps_left: &mut StepBudget,
     ) -> Result<Reduced> {
-        // Each state that is waiting, and whether it is on the line of play.
-        let mut pending = vec![(start.clone(), false)];
+        let mut pending = vec![Pending { state: start.clone(), is_open: false }];
         let cycle = self.descend(&mut pending, forms, steps_left);
         let line: Vec<_> =
-            pending.into_iter().filter_map(|(state, is_open)| is_open.then_some(state)).collect();
+            pending.into_iter().filter_map(|it| it.is_open.then_some(it.state)).collect();
         for state in &line {
             match cycle {
                 Ok(Some(cycle)) => self.known.replace(state, Known::Endless(cycle)),
@@ -114,11 +120,11 @@ impl<G: Game> Reducer<G> {
     /// Settles what is pending, depth first, unless it meets a cycle.
     fn descend(
         &mut self,
-        pending: &mut Vec<(G::State, bool)>,
+        pending: &mut Vec<Pending<G::State>>,
         forms: &mut Forms,
         steps_left: &mut StepBudget,
     ) -> Result<Option<u32>> {
-        while let Some((state, is_open)) = pending.last_mut() {
+        while let Some(Pending { state, is_open }) = pending.last_mut() {
             if !*is_open {
                 if self.known.get(state).is_some() {
                     pending.pop();
@@ -140,7 +146,7 @@ impl<G: Game> Reducer<G> {
                             cycle = Some(self.cycles.len() as u32);
                             self.cycles.push(Cycle(game::brief(&self.game, piece).into()));
                         }
-                        None => pending.push((piece.clone(), false)),
+                        None => pending.push(Pending { state: piece.clone(), is_open: false }),
                     }
                 }
                 if pending.len() == waiting {
@@ -200,11 +206,11 @@ impl<G: Game> Reduce<G::State> for Reducer<G> {
         // A large position may have few others below it, as a path does.
         if self.deferred.get(state).is_none() {
             match steps_left
-                .attempt(self.allowance, |steps_left| self.listed(state, forms, steps_left))?
+                .attempt(self.listing_steps, |steps_left| self.listed(state, forms, steps_left))?
             {
                 Some(reduced) => return Ok(reduced),
                 // A few steps are always left, to tell a position that has no move.
-                None if self.allowance > 64 => self.allowance /= 2,
+                None if self.listing_steps > 64 => self.listing_steps /= 2,
                 None => {}
             }
         }

@@ -10,7 +10,7 @@ use crate::base::value::{Mex, Nimber, Play};
 pub(super) type Unfold<'a> = &'a mut dyn FnMut(Form, &mut Forms, &mut StepBudget) -> Result<()>;
 
 /// What it finds stays in `forms`, even if it is stopped.
-pub(super) struct Search<'a> {
+pub(super) struct OutcomeSearch<'a> {
     pub forms: &'a mut Forms,
     /// They settle the sums of their generators at once.
     pub quotients: &'a [&'a Quotient],
@@ -18,7 +18,7 @@ pub(super) struct Search<'a> {
 }
 
 /// A move that is not known to win or to lose.
-struct Try {
+struct Candidate {
     /// The least is tried first.
     weight: i64,
     /// The atom moved in, by its place in the sum. One place further is the sum's `*1`.
@@ -26,29 +26,29 @@ struct Try {
     option: Form,
 }
 
-impl Search<'_> {
+impl OutcomeSearch<'_> {
     pub fn is_losing(&mut self, start: Form, steps_left: &mut StepBudget) -> Result<bool> {
-        // The line of play, each sum with where its moves begin in `tries`.
-        let (mut line, mut tries) = (Vec::new(), Vec::new());
+        // The line of play, each sum with where its moves begin in `candidates`.
+        let (mut line, mut candidates) = (Vec::new(), Vec::new());
         let mut next = start;
         loop {
             // 1. Look for a move that is known to win, and list those that are open.
-            let first = tries.len();
+            let first = candidates.len();
             let mut is_losing = self.forms.is_losing(next);
             if is_losing.is_none() {
                 line.push((next, first));
-                is_losing = self.has_known_win(next, &mut tries, steps_left)?.then_some(true);
+                is_losing = self.has_known_win(next, &mut candidates, steps_left)?.then_some(true);
             }
             // 2. A lost sum is a win for the one before it, and a sum with no move left is lost.
-            let (sum, Try { at, option, .. }) = loop {
+            let (sum, Candidate { at, option, .. }) = loop {
                 let Some(&(sum, first)) = line.last() else {
                     return Ok(self.forms.is_losing(start) == Some(true));
                 };
                 let is_won = is_losing == Some(true);
-                if !is_won && tries.len() > first {
-                    break (sum, tries.pop().expect("there is one"));
+                if !is_won && candidates.len() > first {
+                    break (sum, candidates.pop().expect("there is one"));
                 }
-                tries.truncate(first);
+                candidates.truncate(first);
                 line.pop();
                 self.forms.set_losing(sum, !is_won);
                 is_losing = Some(!is_won);
@@ -64,18 +64,18 @@ impl Search<'_> {
     fn has_known_win(
         &mut self,
         sum: Form,
-        tries: &mut Vec<Try>,
+        candidates: &mut Vec<Candidate>,
         steps_left: &mut StepBudget,
     ) -> Result<bool> {
         let mut parts: Atoms =
             self.forms.atoms(sum).chain([Form::ZERO.with_parity_of(sum)]).collect();
-        let first = tries.len();
+        let first = candidates.len();
         for at in 0..parts.len() {
             let part = parts[at];
             if at > 0 && parts[at - 1] == part {
                 continue;
             }
-            if self.forms.is_blank(part) {
+            if self.forms.is_unexpanded(part) {
                 (self.unfold)(part, self.forms, steps_left)?;
             }
             let options =
@@ -88,13 +88,13 @@ impl Search<'_> {
                     Some(false) => {}
                     None => {
                         let weight = self.weight(option) - self.weight(part);
-                        tries.push(Try { weight, at: at as u32, option });
+                        candidates.push(Candidate { weight, at: at as u32, option });
                     }
                 }
             }
             parts[at] = part;
         }
-        tries[first..].sort_by_key(|open| -open.weight);
+        candidates[first..].sort_by_key(|open| -open.weight);
         Ok(false)
     }
 
@@ -125,7 +125,7 @@ pub(super) fn value_in_full(
     start: Form,
     steps_left: &mut StepBudget,
 ) -> Result<Nimber> {
-    // Adding `*1` swaps a value with its mate, so only even forms are stored.
+    // Adding `*1` flips the lowest bit of a value, so only even forms are stored.
     let known = |forms: &Forms, values: &Memo<Form, u32>, form: Form| {
         let stored = || Some(Nimber((values.get(&form.even())? ^ u32::from(form.is_odd())).into()));
         forms.tame(form).map(|heaps| heaps.value(Play::Misere)).or_else(stored)

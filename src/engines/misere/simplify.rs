@@ -19,8 +19,10 @@ impl Forms {
 
         // 1. No option is reversed, and the game is its youngest option plus `*1`.
         for &(_, option) in by_age.iter().rev().take_while(|&&(day, _)| day == last_day) {
-            if !option.is_odd() && self.has_just(option.mate(), &by_age, options, steps_left)? {
-                return Ok(Some(option.mate()));
+            if !option.is_odd()
+                && self.has_exactly(option.plus_one(), &by_age, options, steps_left)?
+            {
+                return Ok(Some(option.plus_one()));
             }
         }
 
@@ -30,8 +32,8 @@ impl Forms {
             let (own, others) = by_age.split_at(by_age.partition_point(|&(day, _)| day < birthday));
             if others.first().is_some_and(|&(day, _)| day > birthday)
                 && own.last().map_or(0, |&(day, _)| day + 1) == birthday
-                && self.has_just(simpler, own, options, steps_left)?
-                && self.all_reach(others, simpler, steps_left)?
+                && self.has_exactly(simpler, own, options, steps_left)?
+                && self.all_move_to(others, simpler, steps_left)?
                 && (simpler != Form::ZERO || self.has_losing(options.iter().copied()) == Some(true))
             {
                 return Ok(Some(simpler));
@@ -41,7 +43,7 @@ impl Forms {
     }
 
     /// Whether the options of `form` are `older`, those among `all` that were born before it.
-    fn has_just(
+    fn has_exactly(
         &mut self,
         form: Form,
         older: &[(u32, Form)],
@@ -63,7 +65,7 @@ impl Forms {
             && older.iter().all(|(_, form)| own.binary_search(form).is_ok()))
     }
 
-    fn all_reach(
+    fn all_move_to(
         &mut self,
         forms: &[(u32, Form)],
         to: Form,

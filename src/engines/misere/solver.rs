@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::canonical::Canonical;
 use super::quotient_builder::QuotientBuilder;
-use super::search::{Search, value_in_full};
+use super::search::{OutcomeSearch, value_in_full};
 use super::{Bag, Depth, Form, Forms, NimSum, OctalGame, Reduce, Reduced, StepBudget, Summand};
 use crate::base::error::{Error, Result};
 use crate::base::game::{Halt, Walk};
@@ -18,16 +18,17 @@ use crate::base::value::{Nimber, Play};
 use crate::engines::heap::HeapRules;
 
 /// A heap that takes no more steps than this to list is listed at once.
-const SMALL_HEAP: u64 = 1 << 12;
-/// Beyond this, only a period will do.
-const LISTABLE_HEAP: u64 = 1 << 27;
+const SMALL_HEAP_STEPS: u64 = 1 << 12;
+/// A heap that takes more steps than this to list needs a period.
+const MAX_HEAP_STEPS: u64 = 1 << 27;
 /// The search for a period gives up after so many steps, unless there is a time limit.
-const PERIOD_SEARCH: u64 = 1 << 26;
+const MAX_PERIOD_STEPS: u64 = 1 << 26;
 /// A quotient that is not found in so many steps is likely to be infinite.
-const LIKELY_QUOTIENT: u64 = 1 << 21;
+const LIKELY_QUOTIENT_STEPS: u64 = 1 << 21;
 
-/// Once quotients have failed for this long, they get one step for so many of the search.
-const FIRST_CREDIT: u64 = 4 * LIKELY_QUOTIENT;
+/// Once quotients have spent this many steps in vain, they get one step for each
+/// `SEARCH_PER_QUOTIENT` of the search.
+const FIRST_QUOTIENT_STEPS: u64 = 4 * LIKELY_QUOTIENT_STEPS;
 const SEARCH_PER_QUOTIENT: u64 = 8;
 
 /// The steps of each turn.
@@ -40,26 +41,28 @@ pub(crate) struct MisereSolver<P> {
     pub(super) forms: Forms,
     reducers: Vec<Box<dyn Reduce<P>>>,
     pub(super) games: Vec<OctalGame>,
-    /// By half the Nim heap that a sum is set beside, since one such heap can make a quotient infinite.
-    pub(super) benches: BTreeMap<u64, QuotientBuilder>,
-    /// What the last look for a period took, if it failed. The next row of a table would fail too.
-    steps_in_vain: u64,
+    /// Keyed by `half_heap`: half the size of the Nim heap that is added to a sum to test its
+    /// value. They are kept apart because one such heap can make a quotient infinite.
+    pub(super) builders: BTreeMap<u64, QuotientBuilder>,
+    /// The steps of the last search for a period, if it failed. The next row of a table would fail
+    /// too.
+    failed_period_steps: u64,
     /// The steps that may still go into quotients that are not finished.
-    credit: u64,
+    quotient_steps: u64,
     values: Memo<Form, u32>,
     pub(super) canonical: Canonical,
 }
 
 impl<P> Default for MisereSolver<P> {
     fn default() -> Self {
-        let (forms, reducers, games, benches, values, canonical) = Default::default();
+        let (forms, reducers, games, builders, values, canonical) = Default::default();
         Self {
             forms,
             reducers,
             games,
-            benches,
-            steps_in_vain: 0,
-            credit: FIRST_CREDIT,
+            builders,
+            failed_period_steps: 0,
+            quotient_steps: FIRST_QUOTIENT_STEPS,
             values,
             canonical,
         }
@@ -67,19 +70,19 @@ impl<P> Default for MisereSolver<P> {
 }
 
 impl<P> MisereSolver<P> {
-    /// For `--verbose`.
+    /// A description of the work done.
     pub fn method(&self) -> String {
         let mut method = format!("{} forms", self.forms.since(0).len());
-        if let Some(bench) = self.benches.get(&0) {
-            method += &format!(", a quotient of order {}", bench.quotient.monoid().order());
-            for proved in (0..self.games.len()).filter_map(|game| bench.pretending(game)) {
+        if let Some(builder) = self.builders.get(&0) {
+            method += &format!(", a quotient of order {}", builder.quotient.monoid().order());
+            for proved in (0..self.games.len()).filter_map(|game| builder.pretending(game)) {
                 method += &format!(", proved period {}", proved.period.length);
             }
         }
         method
     }
 
-    /// Takes on a game, and gives its number for [`MisereSolver::reduce`].
+    /// Registers a game, and gives its number for [`MisereSolver::reduce`].
     pub fn add_reducer(&mut self, reducer: Box<dyn Reduce<P>>) -> usize {
         self.reducers.push(reducer);
         self.reducers.len() - 1
@@ -96,7 +99,7 @@ impl<P> MisereSolver<P> {
     }
 
     pub fn nim_heap(&mut self, size: u64, steps_left: &mut StepBudget) -> Result<Summand> {
-        if size.saturating_mul(size) > SMALL_HEAP {
+        if size.saturating_mul(size) > SMALL_HEAP_STEPS {
             return Ok(Summand::NimHeap(size));
         }
         self.forms.nim_heap(size, steps_left).map(Summand::Form)
@@ -116,7 +119,7 @@ impl<P> MisereSolver<P> {
                 self.games.len() - 1
             });
         let known = &mut self.games[game];
-        Ok(Some(if known.cost(size) <= SMALL_HEAP {
+        Ok(Some(if known.cost(size) <= SMALL_HEAP_STEPS {
             Summand::Form(known.heap(size as usize, &mut self.forms, steps_left)?)
         } else {
             Summand::Heap { game, size }
@@ -166,7 +169,7 @@ impl<P> MisereSolver<P> {
             Some(is_losing) => Ok(is_losing),
             None => {
                 let bag = self.listed(&bag, |_| true, steps_left)?;
-                self.race(&bag, value / 2, steps_left)
+                self.search_or_build(&bag, value / 2, steps_left)
             }
         }
     }
@@ -178,7 +181,7 @@ impl<P> MisereSolver<P> {
         let may_list =
             self.is_listable(bag) && !bag.forms().iter().any(|&form| self.forms.has_deferred(form));
         let mut least = 0;
-        for steps in turns(if may_list { LIKELY_QUOTIENT / 8 } else { u64::MAX }) {
+        for steps in turns(if may_list { LIKELY_QUOTIENT_STEPS / 8 } else { u64::MAX }) {
             let in_turn = |steps_left: &mut StepBudget| {
                 while !self.has_value(bag, least, steps_left)? {
                     least += 1;
@@ -212,23 +215,23 @@ impl<P> MisereSolver<P> {
         // Other moves may have changed the quotient since the sum was solved.
         self.is_losing(all, steps_left)?;
         let rest = self.listed(&all.without(&[heap]), Summand::is_nim_heap, steps_left)?;
-        let found = self.benches.values().find_map(|bench| {
-            bench.pretending(game).zip(bench.element(&self.forms, &self.games, &rest))
+        let found = self.builders.values().find_map(|builder| {
+            builder.pretending(game).zip(builder.element(&self.forms, &self.games, &rest))
         });
         match found {
             Some((pretending, rest)) => {
                 self.games[game].winning_options(pretending, size, rest, visit)?
             }
-            None if self.cost(heap) > LISTABLE_HEAP => return Err(too_many_moves(size).into()),
+            None if self.cost(heap) > MAX_HEAP_STEPS => return Err(too_many_moves(size).into()),
             None => return Ok(false),
         }
         Ok(true)
     }
 
     fn look_up(&self, bag: &Bag) -> Option<bool> {
-        self.benches.values().find_map(|bench| {
-            let element = bench.element(&self.forms, &self.games, bag)?;
-            Some(bench.quotient.monoid().is_losing(element))
+        self.builders.values().find_map(|builder| {
+            let element = builder.element(&self.forms, &self.games, bag)?;
+            Some(builder.quotient.monoid().is_losing(element))
         })
     }
 
@@ -243,7 +246,7 @@ impl<P> MisereSolver<P> {
     }
 
     pub fn is_listable(&self, bag: &Bag) -> bool {
-        bag.iter().all(|(summand, _)| self.cost(summand) <= LISTABLE_HEAP)
+        bag.iter().all(|(summand, _)| self.cost(summand) <= MAX_HEAP_STEPS)
     }
 
     /// `bag` with the summands that are `wanted` turned into forms.
@@ -257,7 +260,7 @@ impl<P> MisereSolver<P> {
         for (summand, count) in bag.iter() {
             let summand = match summand {
                 Summand::NimHeap(size) | Summand::Heap { size, .. }
-                    if wanted(summand) && self.cost(summand) > LISTABLE_HEAP =>
+                    if wanted(summand) && self.cost(summand) > MAX_HEAP_STEPS =>
                 {
                     return Err(too_many_moves(size));
                 }
@@ -274,102 +277,108 @@ impl<P> MisereSolver<P> {
         Ok(listed)
     }
 
-    /// Whether the quotient of `bench` has taken in `bag` within `steps`.
-    pub(super) fn take_in(
+    /// Extends the quotient of `half_heap` to cover `bag`, and tells whether `steps` were enough.
+    pub(super) fn include(
         &mut self,
         bag: &Bag,
-        bench: u64,
+        half_heap: u64,
         steps: u64,
         steps_left: &mut StepBudget,
     ) -> Result<bool> {
-        let Self { forms, games, benches, .. } = self;
-        let bench = benches.entry(bench).or_default();
-        let is_in = steps_left
-            .attempt(steps, |steps_left| bench.take_in(forms, games, bag, steps_left))?
+        let Self { forms, games, builders, .. } = self;
+        let builder = builders.entry(half_heap).or_default();
+        let is_included = steps_left
+            .attempt(steps, |steps_left| builder.include(forms, games, bag, steps_left))?
             .is_some();
-        if !is_in && steps >= LIKELY_QUOTIENT {
-            bench.clear_for(forms, games, bag, steps_left)?;
+        if !is_included && steps >= LIKELY_QUOTIENT_STEPS {
+            builder.clear_for(forms, games, bag, steps_left)?;
         }
-        Ok(is_in)
+        Ok(is_included)
     }
 
-    /// Takes in a bag with large heaps, for about as long as it would take to list them instead.
+    /// Seeks a quotient for a bag with large heaps, for about as long as it would take to list them
+    /// instead.
     pub(super) fn find_period(
         &mut self,
         bag: &Bag,
-        bench: u64,
+        half_heap: u64,
         steps_left: &mut StepBudget,
     ) -> Result<bool> {
         let is_deferred = bag.forms().iter().any(|&form| self.forms.has_deferred(form));
         let cost = bag.iter().map(|(summand, _)| self.cost(summand)).fold(0, u64::max);
-        if is_deferred || cost <= LISTABLE_HEAP {
-            let steps = LIKELY_QUOTIENT + 4 * cost;
-            if is_deferred || cost == 0 || steps < 2 * self.steps_in_vain {
+        if is_deferred || cost <= MAX_HEAP_STEPS {
+            let steps = LIKELY_QUOTIENT_STEPS + 4 * cost;
+            if is_deferred || cost == 0 || steps < 2 * self.failed_period_steps {
                 return Ok(false);
             }
-            let is_in = self.take_in(bag, bench, steps, steps_left)?;
-            self.steps_in_vain = if is_in { 0 } else { steps };
-            return Ok(is_in);
+            let is_included = self.include(bag, half_heap, steps, steps_left)?;
+            self.failed_period_steps = if is_included { 0 } else { steps };
+            return Ok(is_included);
         }
-        let at_length = if steps_left.budget.is_timed() { u64::MAX } else { PERIOD_SEARCH };
-        if self.take_in(bag, bench, LIKELY_QUOTIENT, steps_left)?
-            || self.take_in(bag, bench, at_length, steps_left)?
+        let max_steps = if steps_left.budget.is_timed() { u64::MAX } else { MAX_PERIOD_STEPS };
+        if self.include(bag, half_heap, LIKELY_QUOTIENT_STEPS, steps_left)?
+            || self.include(bag, half_heap, max_steps, steps_left)?
         {
             return Ok(true);
         }
-        Err(self.no_period(bag, bench))
+        Err(self.no_period(bag, half_heap))
     }
 
-    fn no_period(&self, bag: &Bag, number: u64) -> Error {
-        let bench = &self.benches[&number];
-        let unsolved = bag.heaps().rfind(|&(game, _)| bench.pretending(game).is_none());
+    fn no_period(&self, bag: &Bag, half_heap: u64) -> Error {
+        let builder = &self.builders[&half_heap];
+        let unsolved = bag.heaps().rfind(|&(game, _)| builder.pretending(game).is_none());
         let (game, size) = unsolved.or(bag.heaps().next()).expect("a heap is too large to list");
         let game = &self.games[game];
-        let company = match number {
+        let context = match half_heap {
             0 if bag.iter().len() > 2 => " in this sum".to_owned(),
             0 => String::new(),
-            _ => format!(" beside a Nim heap of {}", 2 * number),
+            _ => format!(" beside a Nim heap of {}", 2 * half_heap),
         };
-        let last = bench.heap_count(&self.forms, game).saturating_sub(1);
+        let last = builder.heap_count(&self.forms, game).saturating_sub(1);
         Error::too_large(format!(
-            "a heap of {size} needs a misère period, and none was found for {}{company}",
+            "a heap of {size} needs a misère period, and none was found for {}{context}",
             game.code
         ))
         .note(format!("the misère quotient was found up to heap {last}, and may be infinite"))
         .help(message!["give ", setting("time"), " to look for longer"])
     }
 
-    /// Lets a search and the quotient of `bench` take turns at a sum of forms.
-    fn race(&mut self, bag: &Bag, bench: u64, steps_left: &mut StepBudget) -> Result<bool> {
+    /// Lets a search and the quotient of `half_heap` take turns at a sum of forms.
+    fn search_or_build(
+        &mut self,
+        bag: &Bag,
+        half_heap: u64,
+        steps_left: &mut StepBudget,
+    ) -> Result<bool> {
         let sum = self.forms.sum(&bag.forms(), steps_left)?;
         for steps in turns(1 << 12) {
             if let Some(is_losing) =
-                steps_left.attempt(steps, |steps_left| self.search(sum, bench, steps_left))?
+                steps_left.attempt(steps, |steps_left| self.search(sum, half_heap, steps_left))?
             {
                 return Ok(is_losing);
             }
-            self.credit += steps / SEARCH_PER_QUOTIENT;
-            let share = steps.min(LIKELY_QUOTIENT).max(steps / SEARCH_PER_QUOTIENT);
-            if self.forms.has_deferred(sum) || share > self.credit {
+            self.quotient_steps += steps / SEARCH_PER_QUOTIENT;
+            let share = steps.min(LIKELY_QUOTIENT_STEPS).max(steps / SEARCH_PER_QUOTIENT);
+            if self.forms.has_deferred(sum) || share > self.quotient_steps {
                 continue;
             }
-            self.credit -= share;
-            if self.take_in(bag, bench, share, steps_left)? {
-                self.credit = (self.credit + share).max(FIRST_CREDIT);
-                return Ok(self.look_up(bag).expect("the quotient has taken it in"));
+            self.quotient_steps -= share;
+            if self.include(bag, half_heap, share, steps_left)? {
+                self.quotient_steps = (self.quotient_steps + share).max(FIRST_QUOTIENT_STEPS);
+                return Ok(self.look_up(bag).expect("the quotient covers it"));
             }
         }
         unreachable!("there is always another turn")
     }
 
-    fn search(&mut self, sum: Form, bench: u64, steps_left: &mut StepBudget) -> Result<bool> {
-        let Self { forms, reducers, benches, .. } = self;
-        let useful = benches.iter().filter(|&(&number, _)| number == 0 || number == bench);
-        let quotients: Vec<_> = useful.map(|(_, bench)| &bench.quotient).collect();
+    fn search(&mut self, sum: Form, half_heap: u64, steps_left: &mut StepBudget) -> Result<bool> {
+        let Self { forms, reducers, builders, .. } = self;
+        let useful = builders.iter().filter(|&(&key, _)| key == 0 || key == half_heap);
+        let quotients: Vec<_> = useful.map(|(_, builder)| &builder.quotient).collect();
         let unfold = &mut |atom, forms: &mut Forms, steps_left: &mut StepBudget| {
             reducers.iter_mut().try_for_each(|reducer| reducer.unfold(atom, forms, steps_left))
         };
-        Search { forms, quotients: &quotients, unfold }.is_losing(sum, steps_left)
+        OutcomeSearch { forms, quotients: &quotients, unfold }.is_losing(sum, steps_left)
     }
 }
 

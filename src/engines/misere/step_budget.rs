@@ -46,7 +46,8 @@ impl<'a> StepBudget<'a> {
         self.budget.report("steps", self.spent, None)
     }
 
-    /// Gives `work` so many steps, and `None` if they were not enough.
+    /// Gives `work` so many steps, and `None` if they were not enough. Running out unwinds `work`
+    /// with an error from [`Self::spend`], which is caught here.
     pub fn attempt<T>(
         &mut self,
         steps: u64,

@@ -31,7 +31,7 @@ impl<S: Clone + Eq + Hash> SumSearch<S> {
         parts: &[S],
         budget: &Budget,
     ) -> Result<Multiset> {
-        // Everything is taken out while the atlas grows, so that an error leaves a clean slate.
+        // The fields are taken out while the state graph grows, so that an error leaves them empty.
         let Self { parts: numbering, mut engine } = take(self);
         let mut state_graph = StateGraph { numbering, moves: take(&mut engine.game_mut().moves) };
         let numbers =

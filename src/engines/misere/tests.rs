@@ -37,9 +37,9 @@ fn listed_game(states: usize, most_pieces: usize) -> impl Strategy<Value = Liste
 }
 
 /// The misère values of sums, from the definition.
-struct Plainly(Listed, HashMap<Vec<usize>, u64>);
+struct BruteForce(Listed, HashMap<Vec<usize>, u64>);
 
-impl Plainly {
+impl BruteForce {
     fn new(game: &Listed) -> Self {
         Self(game.clone(), HashMap::new())
     }
@@ -62,12 +62,12 @@ impl Plainly {
     }
 }
 
-fn with_effort<T>(work: impl FnOnce(&mut StepBudget) -> T) -> T {
+fn with_steps<T>(work: impl FnOnce(&mut StepBudget) -> T) -> T {
     work(&mut StepBudget::new(&Budget::new()))
 }
 
-/// An analyst and the form of each state. With `is_lazy`, the last states are deferred.
-fn analyse(
+/// A solver and the form of each state. With `is_lazy`, the last states are deferred.
+fn reduce_all(
     game: &Listed,
     is_lazy: bool,
     steps_left: &mut StepBudget,
@@ -109,11 +109,11 @@ proptest! {
         sums in vec(vec(0..9usize, 0..4), 6),
         is_lazy: bool,
     ) {
-        let (mut plainly, budget) = (Plainly::new(&game), Budget::new());
+        let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
         let steps_left = &mut StepBudget::new(&budget);
-        let (mut solver, forms) = analyse(&game, is_lazy, steps_left);
+        let (mut solver, forms) = reduce_all(&game, is_lazy, steps_left);
         for sum in sums {
-            let (bag, value) = (bag(&forms, &sum), plainly.value(&sum));
+            let (bag, value) = (bag(&forms, &sum), brute_force.value(&sum));
             prop_assert_eq!(solver.is_losing(&bag, steps_left).unwrap(), value == 0);
             prop_assert_eq!(solver.value(&bag, steps_left).unwrap().0, value);
             if !is_lazy {
@@ -127,15 +127,15 @@ proptest! {
 
     #[test]
     fn the_genus_is_the_values_beside_heaps_of_two(game in listed_game(9, 2), sum in vec(3..9usize, 1..3)) {
-        let (mut plainly, budget) = (Plainly::new(&game), Budget::new());
+        let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
         let steps_left = &mut StepBudget::new(&budget);
-        let (mut solver, forms) = analyse(&game, false, steps_left);
+        let (mut solver, forms) = reduce_all(&game, false, steps_left);
         let FoundGenus::Whole(genus) = solver.genus(&bag(&forms, &sum), steps_left).unwrap() else {
             panic!("a small game has a canonical form");
         };
         for twos in 0..genus.tail.len() + 3 {
             let beside = [sum.clone(), vec![2; twos]].concat();
-            prop_assert_eq!(genus.beside_twos(twos).0, plainly.value(&beside));
+            prop_assert_eq!(genus.beside_twos(twos).0, brute_force.value(&beside));
         }
         if let TailAttempt::Found(tail) = solver.tail(&bag(&forms, &sum), 3, 20_000, steps_left).unwrap() {
             let by_quotient = Genus::of_values(genus.value, &tail);
@@ -146,13 +146,13 @@ proptest! {
 
     #[test]
     fn sums_with_one_canonical_form_play_alike(game in listed_game(8, 2)) {
-        let (mut plainly, budget) = (Plainly::new(&game), Budget::new());
+        let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
         let steps_left = &mut StepBudget::new(&budget);
-        let (solver, forms) = analyse(&game, false, steps_left);
+        let (solver, forms) = reduce_all(&game, false, steps_left);
         let (mut canonical, mut first) = (Canonical::default(), HashMap::new());
         for sum in short_sums(8, 2) {
             let form = canonical.of(&solver.forms, &bag(&forms, &sum).forms(), steps_left).unwrap();
-            let beside = |other| plainly.value(&[&sum[..], &[other]].concat());
+            let beside = |other| brute_force.value(&[&sum[..], &[other]].concat());
             let values = Vec::from_iter((0..8).map(beside));
             prop_assert_eq!(&*first.entry(form).or_insert(values.clone()), &values);
         }
@@ -160,15 +160,15 @@ proptest! {
 
     #[test]
     fn a_quotient_is_right_and_no_larger_than_it_must_be(game in listed_game(7, 2)) {
-        let (mut plainly, budget) = (Plainly::new(&game), Budget::new());
+        let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
         let steps_left = &mut StepBudget::new(&budget);
-        let (MisereSolver { forms: store, .. }, forms) = analyse(&game, false, steps_left);
+        let (MisereSolver { forms: store, .. }, forms) = reduce_all(&game, false, steps_left);
         let (mut quotient, atoms) = (Quotient::default(), store.closure(&forms, steps_left).unwrap());
         let found = steps_left.attempt(30_000, |steps_left| quotient.extend(&store, atoms, steps_left));
         prop_assume!(found.unwrap().is_some(), "the quotient may be infinite");
         for sum in short_sums(7, 4) {
             let is_losing = quotient.is_losing(&store, &bag(&forms, &sum).forms());
-            prop_assert_eq!(is_losing, Some(plainly.value(&sum) == 0));
+            prop_assert_eq!(is_losing, Some(brute_force.value(&sum) == 0));
         }
         let monoid = quotient.monoid();
         let outcomes = |x| Vec::from_iter(monoid.row(x).iter().map(|&sum| monoid.is_losing(sum)));
@@ -180,7 +180,7 @@ proptest! {
 #[test]
 fn the_forms_born_by_day_four_are_counted_and_named() {
     let (mut canonical, mut born, mut counts) = (Canonical::default(), vec![Form::ZERO], vec![1]);
-    let names = with_effort(|steps_left| {
+    let names = with_steps(|steps_left| {
         for _ in 0..4 {
             let subset = |bits: usize| (0..born.len()).filter(move |at| bits >> at & 1 == 1);
             let options =
@@ -207,7 +207,7 @@ fn a_period_gives_the_elements_and_the_moves_of_larger_heaps() {
         let (mut forms, mut quotient) = (Forms::default(), Quotient::default());
         let mut game = OctalGame::new(&rules).unwrap();
         let last = if code == "0.77" { 190 } else { 48 };
-        let heaps = with_effort(|steps_left| {
+        let heaps = with_steps(|steps_left| {
             let heaps =
                 Vec::from_iter((0..=last).map(|n| game.heap(n, &mut forms, steps_left).unwrap()));
             let atoms = forms.closure(&heaps, steps_left).unwrap();
@@ -244,7 +244,7 @@ fn a_period_gives_the_elements_and_the_moves_of_larger_heaps() {
 
 #[test]
 fn the_mex_rule_fits_just_the_games_that_need_no_new_element() {
-    with_effort(|steps_left| {
+    with_steps(|steps_left| {
         let (mut forms, mut quotient) = (Forms::default(), Quotient::default());
         let heaps = [0, 1, 2, 3, 4].map(|size| forms.nim_heap(size, steps_left).unwrap());
         quotient.extend(&forms, [heaps[2]], steps_left).unwrap();

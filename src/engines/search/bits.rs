@@ -3,8 +3,23 @@
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 use super::lanes::Lanes;
+use crate::base::platform::vectors::vectorised;
 
-/// `L` sets of numbers below `64 * N`, with the least word first.
+/// An operation on a set of more words than this costs far more than a call.
+pub(super) const MAX_NARROW_WORDS: usize = 3;
+
+/// Runs `work` on sets of `N` words. For wide sets all callers share one copy of its code, since
+/// inlining it everywhere would only lengthen the build.
+#[inline(always)]
+pub(super) fn inline_if_narrow<const N: usize, T>(work: impl Fn() -> T + Copy) -> T {
+    #[inline(never)]
+    fn shared<T>(work: impl Fn() -> T + Copy) -> T {
+        vectorised::<1, _>(work).unwrap_or_else(work)
+    }
+    if const { N <= MAX_NARROW_WORDS } { work() } else { shared(work) }
+}
+
+/// `L` sets of numbers below `64 * N`, one in each SIMD lane, with the least word first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Bits<const N: usize, const L: usize = 1>([Lanes<L>; N]);
 
@@ -54,7 +69,7 @@ impl<const N: usize> Bits<N> {
 
     /// This set in every lane.
     #[inline(always)]
-    pub fn spread<const L: usize>(self) -> Bits<N, L> {
+    pub fn splat<const L: usize>(self) -> Bits<N, L> {
         Bits::by_word(|index| Lanes::splat(self.0[index].0[0]))
     }
 }
@@ -87,7 +102,7 @@ impl<const N: usize, const L: usize> Bits<N, L> {
         (0..N).for_each(|index| self.0[index].0[lane] = set.0[index].0[0]);
     }
 
-    /// Whether every lane is.
+    /// Whether every lane is empty.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         !self.merged().any()
@@ -117,7 +132,7 @@ impl<const N: usize, const L: usize> Bits<N, L> {
 
     /// Each lane with only its least member.
     #[inline(always)]
-    pub fn only_firsts(self) -> Self {
+    pub fn lowest_bits(self) -> Self {
         self - self.less_one()
     }
 
@@ -140,16 +155,16 @@ impl<const N: usize, const L: usize> Bits<N, L> {
         )
     }
 
-    /// Exchanges the places in `lower` with those `distance` above them.
+    /// Exchanges the bits in `lower` with those `distance` above them.
     #[inline(always)]
-    pub fn swapped(self, lower: Bits<N>, distance: usize) -> Self {
-        let differing = (self ^ (self >> distance)) & lower.spread();
+    pub fn delta_swap(self, lower: Bits<N>, distance: usize) -> Self {
+        let differing = (self ^ (self >> distance)) & lower.splat();
         self ^ differing ^ (differing << distance)
     }
 
-    /// Shifts each lane down by its own number of places.
+    /// Shifts each lane right by its own number of `places`.
     #[inline(always)]
-    pub fn lowered(mut self, places: Lanes<L>) -> Self {
+    pub fn shifted_down(mut self, places: Lanes<L>) -> Self {
         for step in (0..N.next_power_of_two().ilog2()).map(|power| 1 << power) {
             let stays = (places & Lanes::splat(64 * step as u64)).is_zero();
             self = Self::by_word(
@@ -231,9 +246,11 @@ word_by_word! {
 
 /// `M` sets that together describe one part of a position. The first has all of its vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layers<const N: usize, const M: usize, const L: usize = 1>(pub [Bits<N, L>; M]);
+pub(super) struct Bitboards<const N: usize, const M: usize, const L: usize = 1>(
+    pub [Bits<N, L>; M],
+);
 
-impl<const N: usize, const M: usize> Layers<N, M> {
+impl<const N: usize, const M: usize> Bitboards<N, M> {
     #[inline(always)]
     pub fn word(&self, index: usize) -> u64 {
         self.0[index / N].0[index % N].0[0]
@@ -244,13 +261,13 @@ impl<const N: usize, const M: usize> Layers<N, M> {
         (0..N * M).map(|index| self.word(index))
     }
 
-    /// The inverse of [`Layers::word`].
+    /// The inverse of [`Bitboards::word`].
     pub fn from_words(word: impl Fn(usize) -> u64) -> Self {
         Self(std::array::from_fn(|layer| Bits::by_word(|index| Lanes([word(N * layer + index)]))))
     }
 }
 
-impl<const N: usize, const M: usize, const L: usize> Layers<N, M, L> {
+impl<const N: usize, const M: usize, const L: usize> Bitboards<N, M, L> {
     pub const EMPTY: Self = Self([Bits::EMPTY; M]);
 
     #[inline(always)]
@@ -262,14 +279,14 @@ impl<const N: usize, const M: usize, const L: usize> Layers<N, M, L> {
     }
 
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Layers<N, M> {
-        let mut part = Layers::EMPTY;
+    pub fn lane(&self, lane: usize) -> Bitboards<N, M> {
+        let mut part = Bitboards::EMPTY;
         (0..M).for_each(|layer| part.0[layer] = self.0[layer].lane(lane));
         part
     }
 
     #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, part: Layers<N, M>) {
+    pub fn set_lane(&mut self, lane: usize, part: Bitboards<N, M>) {
         (0..M).for_each(|layer| self.0[layer].set_lane(lane, part.0[layer]));
     }
 

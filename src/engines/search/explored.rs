@@ -14,22 +14,22 @@ use crate::base::memo::Memo;
 use crate::base::value::Play;
 use crate::engines::label::MemoSearch;
 
-pub(super) struct Explored<G: Game> {
+pub(super) struct ExploredGame<G: Game> {
     game: Arc<G>,
     expanded: Arc<Memo<G::State, ()>>,
-    beyond: Beyond,
+    unexpanded: Unexpanded,
 }
 
 /// What becomes of a state that the search has not expanded.
 #[derive(Clone, Copy, PartialEq)]
-enum Beyond {
+enum Unexpanded {
     /// It is left out, so that every cycle is one of the real game.
     Dropped,
     /// Its only move is to itself, so that no value depends on it.
     Drawn,
 }
 
-impl<G: Game> Explored<G> {
+impl<G: Game> ExploredGame<G> {
     /// The labelling of the `expanded` states, if a cycle among them can be reached from `start`.
     pub fn label_if_cyclic(
         game: Arc<G>,
@@ -38,13 +38,13 @@ impl<G: Game> Explored<G> {
         budget: &Budget,
     ) -> Result<Option<MemoSearch<Self>>> {
         let expanded = Arc::new(expanded);
-        let label = |beyond| {
-            let explored = Self { game: game.clone(), expanded: expanded.clone(), beyond };
+        let label = |unexpanded| {
+            let explored = Self { game: game.clone(), expanded: expanded.clone(), unexpanded };
             let mut labelling = MemoSearch::new(explored, Play::Normal);
             labelling.value(start, budget).map(|_| labelling)
         };
-        let is_cyclic = label(Beyond::Dropped)?.is_endless(start);
-        is_cyclic.then(|| label(Beyond::Drawn)).transpose()
+        let is_cyclic = label(Unexpanded::Dropped)?.is_endless(start);
+        is_cyclic.then(|| label(Unexpanded::Drawn)).transpose()
     }
 
     fn is_expanded(&self, state: &G::State) -> bool {
@@ -52,23 +52,23 @@ impl<G: Game> Explored<G> {
     }
 }
 
-impl<G: Game> Game for Explored<G> {
+impl<G: Game> Game for ExploredGame<G> {
     type State = G::State;
 
     fn options(&self, state: &G::State, options: &mut impl Options<G::State>) -> Walk {
         if !self.is_expanded(state) {
-            return match self.beyond {
-                Beyond::Dropped => Ok(()),
-                Beyond::Drawn => options.one(state.clone()),
+            return match self.unexpanded {
+                Unexpanded::Dropped => Ok(()),
+                Unexpanded::Drawn => options.one(state.clone()),
             };
         }
         let budget = options.budget().clone();
-        game::walk(&*self.game, state, &budget, |parts| match self.beyond {
-            Beyond::Dropped => {
+        game::walk(&*self.game, state, &budget, |parts| match self.unexpanded {
+            Unexpanded::Dropped => {
                 let mut kept = parts.iter().filter(|part| self.is_expanded(part));
                 kept.try_for_each(|part| options.one(part.clone()))
             }
-            Beyond::Drawn => options.sum(parts),
+            Unexpanded::Drawn => options.sum(parts),
         })
     }
 
@@ -119,14 +119,14 @@ mod tests {
     /// The moves that can be played while the winner keeps to the least rank. It fails if the
     /// search meets a cycle.
     fn played(game: &Arc<Arcs>) -> Result<Vec<Vec<usize>>> {
-        let (mut race, budget) =
+        let (mut portfolio, budget) =
             (Portfolio::new(game.clone(), |_| Box::new(TooLarge)), Budget::new());
-        let outcomes = (0..game.0.len()).map(|state| race.outcome(&state, &budget));
+        let outcomes = (0..game.0.len()).map(|state| portfolio.outcome(&state, &budget));
         let outcomes = outcomes.collect::<Result<Vec<_>>>()?;
         let mut played = game.0.clone();
         for state in (0..game.0.len()).filter(|&state| outcomes[state] == Outcome::N) {
             let mut ranked = Vec::new();
-            game::completed(race.ranked_options(
+            game::completed(portfolio.ranked_options(
                 &state,
                 Nimber::ZERO,
                 &budget,

@@ -7,6 +7,12 @@ pub(super) struct Facts(u32);
 /// What is asked of a part: whether it has a given value, or with `None`, which value it has.
 pub(super) type Question = Option<u32>;
 
+/// How a search that may be interrupted has ended.
+pub(super) enum Attempt<T> {
+    Answered(T),
+    Unfinished,
+}
+
 impl Facts {
     /// Only values below this can be ruled out one by one.
     pub const SMALL: u32 = 20;
@@ -53,11 +59,13 @@ impl Facts {
         self.0 |= u32::from(value < Self::SMALL) << value.min(Self::SMALL);
     }
 
+    /// Whether these facts settle the question.
     #[inline]
     pub fn answers(self, question: Question) -> bool {
         self.value().is_some() || question.is_some_and(|value| self.excludes(value))
     }
 
+    /// What follows from both.
     #[inline]
     pub fn and(self, other: Self) -> Self {
         if (self.0 | other.0) < Self::EXACT {

@@ -8,10 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::crew::{Crew, Tally};
 use super::facts::{Facts, Question};
-use super::space::{Piece, Sums};
-use super::worker::{Asked, Ground, Step, Stop, Worker};
+use super::shared_state::{Counters, SharedState};
+use super::sums::{Piece, Sums};
+use super::worker::{OpenQuestion, SearchProblem, Step, Stop, Worker};
 use crate::base::budget::Budget;
 use crate::base::engine::Recall;
 use crate::base::error::{Error, Result};
@@ -21,18 +21,18 @@ use crate::base::value::Nimber;
 
 /// A game with longer lines or more options than these has few positions for its size, or is out
 /// of reach anyway.
-const LONGEST_LINE: usize = 128;
-const MOST_OPTIONS: usize = 1 << 11;
+const MAX_DEPTH: usize = 128;
+const MAX_OPTIONS: usize = 1 << 11;
 
 /// Why there is no answer.
-pub(super) enum Setback {
+pub(super) enum SearchFailure {
     /// The game has a cycle, a long line, many options or a large value, or its rules have failed.
     /// Listing suits it better, and explains the failure.
     Unsuited,
     Stopped(Error),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for SearchFailure {
     fn from(error: Error) -> Self {
         if error.is_stop() { Self::Stopped(error) } else { Self::Unsuited }
     }
@@ -63,20 +63,22 @@ impl<G: Game> GenericSearch<G> {
         parts: &[G::State],
         question: Question,
         budget: &Budget,
-    ) -> Result<Option<Nimber>, Setback> {
-        let (stop, setback, nodes) = (OnceLock::new(), OnceCell::new(), self.nodes);
-        let foreman = |tally: &Tally| {
-            budget.tell_with("nodes", nodes + tally.nodes.load(Relaxed), || tally.at_the_root());
+    ) -> Result<Option<Nimber>, SearchFailure> {
+        let (stop, failure, nodes) = (OnceLock::new(), OnceCell::new(), self.nodes);
+        let should_continue = |counters: &Counters| {
+            budget.tell_with("nodes", nodes + counters.nodes.load(Relaxed), || {
+                counters.root_progress()
+            });
             budget.poll().map_err(|error| stop.set(error)).is_ok()
         };
-        let (crew, mut position) = (Crew::new(1, &foreman), Sums::default());
+        let (shared, mut position) = (SharedState::new(1, &should_continue), Sums::default());
         position.add(0, parts.iter().map(|part| (part.clone(), 0)));
-        let visit = Visit { search: self, budget, setback: &setback };
-        let answer = Worker::new(visit, &crew, position).answer(question);
-        self.nodes += crew.into_tally().nodes.into_inner();
+        let visit = GenericProblem { search: self, budget, failure: &failure };
+        let answer = Worker::new(visit, &shared, position).answer(question);
+        self.nodes += shared.into_counters().nodes.into_inner();
         answer.map(|value| value.map(|value| Nimber(value.into()))).map_err(|_| {
-            let stopped = stop.into_inner().map(Setback::Stopped);
-            stopped.or(setback.into_inner()).unwrap_or(Setback::Unsuited)
+            let stopped = stop.into_inner().map(SearchFailure::Stopped);
+            stopped.or(failure.into_inner()).unwrap_or(SearchFailure::Unsuited)
         })
     }
 
@@ -120,41 +122,39 @@ impl<G: Game> GenericSearch<G> {
 }
 
 /// The search while it works on one question.
-struct Visit<'a, G: Game> {
+struct GenericProblem<'a, G: Game> {
     search: &'a mut GenericSearch<G>,
     budget: &'a Budget,
-    setback: &'a OnceCell<Setback>,
+    failure: &'a OnceCell<SearchFailure>,
 }
 
-impl<G: Game> Visit<'_, G> {
+impl<G: Game> GenericProblem<'_, G> {
     /// Visits the options of `state` and counts them. The search ends if `visit` refuses one.
     fn walk(&self, state: &G::State, mut visit: impl FnMut(&[G::State]) -> bool) -> Step<u32> {
         let mut count = 0;
         let walk = game::walk(&self.search.game, state, self.budget, |parts| {
             count += 1;
-            if count <= MOST_OPTIONS && visit(parts) { Ok(()) } else { Err(Halt::ENOUGH) }
+            if count <= MAX_OPTIONS && visit(parts) { Ok(()) } else { Err(Halt::ENOUGH) }
         });
         match game::completed(walk) {
             Ok(true) => return Ok(count as u32),
-            Ok(false) => self.setback.get_or_init(|| Setback::Unsuited),
-            Err(error) => self.setback.get_or_init(|| error.into()),
+            Ok(false) => self.failure.get_or_init(|| SearchFailure::Unsuited),
+            Err(error) => self.failure.get_or_init(|| error.into()),
         };
-        Err(Stop::Recalled)
+        Err(Stop::Stopped)
     }
 }
 
-impl<G: Game> Ground for Visit<'_, G> {
+impl<G: Game> SearchProblem for GenericProblem<'_, G> {
     type Key = G::State;
 
     const ALWAYS_ENDS: bool = false;
 
-    fn options(&mut self, line: &[Asked<G::State>], sums: &mut Sums<G::State>) -> Step<()> {
+    fn options(&mut self, line: &[OpenQuestion<G::State>], sums: &mut Sums<G::State>) -> Step<()> {
         let is_on_line = |part: &G::State| line.iter().any(|(piece, _)| piece.key == *part);
         let walked = self.walk(&line[line.len() - 1].0.key, |parts| {
             sums.add(0, parts.iter().map(|part| (part.clone(), 0)));
-            line.len() <= LONGEST_LINE
-                && self.setback.get().is_none()
-                && !parts.iter().any(is_on_line)
+            line.len() <= MAX_DEPTH && self.failure.get().is_none() && !parts.iter().any(is_on_line)
         });
         walked.map(drop)
     }
@@ -169,7 +169,7 @@ impl<G: Game> Ground for Visit<'_, G> {
     }
 
     /// With nothing else to go by, a part is as large as its number of options.
-    fn appraise(&mut self, piece: &mut Piece<G::State>) -> Step<()> {
+    fn prepare(&mut self, piece: &mut Piece<G::State>) -> Step<()> {
         if piece.size == 0 {
             piece.size = 1 + self.walk(&piece.key, |_| true)?;
             self.store(piece, Facts::default());
@@ -183,7 +183,7 @@ impl<G: Game> Ground for Visit<'_, G> {
 
     fn store(&mut self, piece: &Piece<G::State>, facts: Facts) -> bool {
         if facts.value().is_some_and(|value| value >= Facts::SMALL) {
-            self.setback.get_or_init(|| Setback::Unsuited);
+            self.failure.get_or_init(|| SearchFailure::Unsuited);
         }
         self.search.make_room(self.budget);
         let GenericSearch { table, hasher, .. } = &mut *self.search;

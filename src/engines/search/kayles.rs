@@ -1,28 +1,39 @@
 //! The moves of Node Kayles, and of Arc Kayles, which on a grid is Cram.
 //!
-//! What each move leaves is first listed whole. The list is then simplified, split and keyed `L`
-//! entries at a time, and whatever splits off joins its end.
+//! 1. List what each move leaves, as one piece for each option.
+//! 2. Take `L` pieces at a time, one in each SIMD lane, and simplify them.
+//! 3. Count the isolated vertices, each of which is worth `*1`, into the option's Nim heap.
+//! 4. Cut off the first component and replace the piece by its canonical key. The rest joins the
+//!    end of the list.
+//!
+//! In Node Kayles on the path 0-1-2-3-4-5-6-7, choosing 2 leaves {0, 4, 5, 6, 7}. Vertex 0 is
+//! isolated, so the option is `*1` beside the key of a path of four.
 
-use std::convert::Infallible;
 use std::marker::PhantomData;
 
-use super::bits::{Bits, Layers};
-use super::geometry::Geometry;
-use super::lanes::{Lanes, widest};
-use super::space::{Piece, Space, Sums};
+use super::bit_graph::BitGraph;
+use super::bits::{Bitboards, Bits, MAX_NARROW_WORDS};
+use super::bitset_game::BitsetGame;
+use super::lanes::Lanes;
+use super::sums::{Piece, Sums};
 use crate::base::budget::Poller;
 use crate::base::error::Result;
+use crate::base::platform::vectors::vectorised;
 
 /// A game whose moves delete vertices of a graph.
 pub(super) trait Deletion<const N: usize, const M: usize>: Send + Sync {
     /// Visits what each move leaves.
-    fn each_move(graph: &impl Geometry<N>, part: Layers<N, M>, visit: impl FnMut(Layers<N, M>));
+    fn each_move(
+        graph: &impl BitGraph<N>,
+        part: Bitboards<N, M>,
+        visit: impl FnMut(Bitboards<N, M>),
+    );
 
     /// The same game with fewer vertices, in which a vertex on its own is a game of one move.
     fn simplified<const L: usize>(
-        graph: &impl Geometry<N>,
-        part: Layers<N, M, L>,
-    ) -> Layers<N, M, L>;
+        graph: &impl BitGraph<N>,
+        part: Bitboards<N, M, L>,
+    ) -> Bitboards<N, M, L>;
 }
 
 /// A part is a set of vertices.
@@ -31,21 +42,24 @@ pub(super) struct NodeKayles;
 impl<const N: usize> Deletion<N, 1> for NodeKayles {
     #[inline(always)]
     fn each_move(
-        graph: &impl Geometry<N>,
-        Layers([vertices]): Layers<N, 1>,
-        mut visit: impl FnMut(Layers<N, 1>),
+        graph: &impl BitGraph<N>,
+        Bitboards([vertices]): Bitboards<N, 1>,
+        mut visit: impl FnMut(Bitboards<N, 1>),
     ) {
         vertices.for_each(
             #[inline(always)]
             |chosen| {
                 let chosen = Bits::one(chosen);
-                visit(Layers([vertices - chosen - graph.around(chosen)]));
+                visit(Bitboards([vertices - chosen - graph.adjacent(chosen)]));
             },
         );
     }
 
     #[inline(always)]
-    fn simplified<const L: usize>(_: &impl Geometry<N>, part: Layers<N, 1, L>) -> Layers<N, 1, L> {
+    fn simplified<const L: usize>(
+        _: &impl BitGraph<N>,
+        part: Bitboards<N, 1, L>,
+    ) -> Bitboards<N, 1, L> {
         part
     }
 }
@@ -59,11 +73,11 @@ pub(super) struct ArcKayles;
 impl<const N: usize> Deletion<N, 2> for ArcKayles {
     #[inline(always)]
     fn each_move(
-        graph: &impl Geometry<N>,
-        part: Layers<N, 2>,
-        mut visit: impl FnMut(Layers<N, 2>),
+        graph: &impl BitGraph<N>,
+        part: Bitboards<N, 2>,
+        mut visit: impl FnMut(Bitboards<N, 2>),
     ) {
-        let Layers([vertices, loops]) = part;
+        let Bitboards([vertices, loops]) = part;
         graph.each_edge(
             vertices,
             #[inline(always)]
@@ -77,16 +91,16 @@ impl<const N: usize> Deletion<N, 2> for ArcKayles {
 
     #[inline(always)]
     fn simplified<const L: usize>(
-        graph: &impl Geometry<N>,
-        Layers([vertices, loops]): Layers<N, 2, L>,
-    ) -> Layers<N, 2, L> {
-        let [once, twice] = graph.around_once_and_twice(vertices);
+        graph: &impl BitGraph<N>,
+        Bitboards([vertices, loops]): Bitboards<N, 2, L>,
+    ) -> Bitboards<N, 2, L> {
+        let [once, twice] = graph.adjacent_once_and_twice(vertices);
         let playable = vertices & (once | loops);
         let ends = playable - twice - loops;
         // Where two ends are joined, neither hangs from the other.
-        let leaves = ends - graph.around(ends);
+        let leaves = ends - graph.adjacent(ends);
         let core = playable - leaves;
-        Layers([core, (loops | graph.around(leaves)) & core])
+        Bitboards([core, (loops | graph.adjacent(leaves)) & core])
     }
 }
 
@@ -103,30 +117,32 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
 
     /// Replaces each piece of `sums` by the keys of its components.
     #[inline(always)]
-    fn split<const N: usize, const M: usize, const WIDTH: usize, E>(
+    fn split<const N: usize, const M: usize, const WIDTH: usize>(
         &self,
-        sums: &mut Sums<Layers<N, M>>,
-        mut tick: impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E>
+        sums: &mut Sums<Bitboards<N, M>>,
+        mut poller: Option<&mut Poller>,
+    ) -> Result<()>
     where
         D: Deletion<N, M>,
-        G: Geometry<N>,
+        G: BitGraph<N>,
     {
         let (mut read, mut written) = (0, 0);
         while read < sums.pieces.len() {
             // Only on a large graph can one part take long.
-            if N > 3 {
-                tick()?;
+            if N > MAX_NARROW_WORDS
+                && let Some(poller) = &mut poller
+            {
+                poller.tick()?;
             }
             let count = WIDTH.min(sums.pieces.len() - read);
-            let mut batch = Layers::<N, M, WIDTH>::EMPTY;
+            let mut batch = Bitboards::<N, M, WIDTH>::EMPTY;
             for lane in 0..WIDTH {
                 batch.set_lane(lane, sums.pieces[read + lane.min(count - 1)].key);
             }
-            let Cut { lone, key, size, rest } = self.cut(batch);
+            let Cut { isolated, key, size, rest } = self.cut(batch);
             for lane in 0..count {
                 let sum = sums.pieces[read + lane].sum;
-                sums.heaps[sum as usize] ^= lone.0[lane] as u32 % 2;
+                sums.heaps[sum as usize] ^= isolated.0[lane] as u32 % 2;
                 sums.pieces[written] = Piece::new(key.lane(lane), sum, size.0[lane] as u32);
                 written += usize::from(size.0[lane] > 0);
                 // Whether there is a rest cannot be predicted, so this does not branch on it.
@@ -140,25 +156,57 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
         Ok(())
     }
 
+    /// The one copy of `split` that needs no vector instructions.
+    #[inline(never)]
+    fn split_one_by_one<const N: usize, const M: usize>(
+        &self,
+        sums: &mut Sums<Bitboards<N, M>>,
+        poller: Option<&mut Poller>,
+    ) -> Result<()>
+    where
+        D: Deletion<N, M>,
+        G: BitGraph<N>,
+    {
+        self.split::<N, M, 1>(sums, poller)
+    }
+
+    /// Adds what each move leaves to `sums`, as one piece that is not yet split.
+    #[inline(always)]
+    fn list_moves<const N: usize, const M: usize>(
+        &self,
+        key: Bitboards<N, M>,
+        sums: &mut Sums<Bitboards<N, M>>,
+    ) where
+        D: Deletion<N, M>,
+        G: BitGraph<N>,
+    {
+        D::each_move(
+            &self.graph,
+            self.graph.part(key),
+            #[inline(always)]
+            |left| sums.add(0, [(left, 0)]),
+        );
+    }
+
     #[inline(always)]
     fn cut<const N: usize, const M: usize, const WIDTH: usize>(
         &self,
-        batch: Layers<N, M, WIDTH>,
+        batch: Bitboards<N, M, WIDTH>,
     ) -> Cut<N, M, WIDTH>
     where
         D: Deletion<N, M>,
-        G: Geometry<N>,
+        G: BitGraph<N>,
     {
         let graph = &self.graph;
         let whole = D::simplified(graph, batch);
-        let joined = whole.0[0] & graph.around(whole.0[0]);
+        let joined = whole.0[0] & graph.adjacent(whole.0[0]);
         let component = graph.first_component(joined);
         let part = whole.map(
             #[inline(always)]
             |layer| layer & component,
         );
         Cut {
-            lone: (whole.0[0] - joined).lens(),
+            isolated: (whole.0[0] - joined).lens(),
             key: graph.key(part),
             size: part.0[M - 1].lens() + graph.edge_counts(component),
             rest: whole.map(
@@ -171,49 +219,46 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
 
 /// Positions with one component cut off each.
 struct Cut<const N: usize, const M: usize, const L: usize> {
-    /// How many vertices stood alone.
-    lone: Lanes<L>,
-    key: Layers<N, M, L>,
+    /// The number of isolated vertices.
+    isolated: Lanes<L>,
+    key: Bitboards<N, M, L>,
     /// The edges, and the loops or in Node Kayles the vertices. It is 0 if there was no component.
     size: Lanes<L>,
-    rest: Layers<N, M, L>,
+    rest: Bitboards<N, M, L>,
 }
 
-impl<D, G, const N: usize, const M: usize, const L: usize> Space<N, M> for Kayles<D, G, L>
+impl<D, G, const N: usize, const M: usize, const L: usize> BitsetGame<N, M> for Kayles<D, G, L>
 where
     D: Deletion<N, M>,
-    G: Geometry<N>,
+    G: BitGraph<N>,
 {
-    fn enter(&self, vertices: &[usize], sums: &mut Sums<Layers<N, M>>) {
-        let mut whole = Layers::EMPTY;
+    fn start(&self, vertices: &[usize], sums: &mut Sums<Bitboards<N, M>>) {
+        let mut whole = Bitboards::EMPTY;
         whole.0[0] = Bits::of(vertices.iter().copied());
         sums.add(0, [(whole, 0)]);
-        let Ok(()) = self.split::<N, M, 1, Infallible>(sums, || Ok(()));
+        self.split_one_by_one(sums, None).expect("only polling can fail");
     }
 
     fn options(
         &self,
-        key: Layers<N, M>,
-        sums: &mut Sums<Layers<N, M>>,
+        key: Bitboards<N, M>,
+        sums: &mut Sums<Bitboards<N, M>>,
         poller: &mut Poller,
     ) -> Result<()> {
-        let mut result = Ok(());
-        widest::<L>(
+        let done = vectorised::<L, _>(
             #[inline(always)]
             || {
-                D::each_move(
-                    &self.graph,
-                    self.graph.part(key),
-                    #[inline(always)]
-                    |left| sums.add(0, [(left, 0)]),
-                );
-                result = self.split::<N, M, L, _>(sums, || poller.tick());
+                self.list_moves(key, sums);
+                self.split::<N, M, L>(sums, Some(poller))
             },
         );
-        result
+        done.unwrap_or_else(|| {
+            self.list_moves(key, sums);
+            self.split_one_by_one(sums, Some(poller))
+        })
     }
 
-    fn is_paired(&self, part: Layers<N, M>) -> bool {
+    fn is_paired(&self, part: Bitboards<N, M>) -> bool {
         self.graph.is_paired(part)
     }
 }

@@ -1,7 +1,6 @@
-//! Several machine words that are worked on together.
+//! SIMD lanes: several machine words that are worked on together.
 //!
 //! The code is plain loops over short arrays, which the compiler turns into vector instructions.
-//! [`widest`] has it do so once for each instruction set, and picks one at run time.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
@@ -81,40 +80,4 @@ lane_by_lane! {
     Add::add = u64::wrapping_add;
     Sub::sub = u64::wrapping_sub;
     Mul::mul = u64::wrapping_mul;
-}
-
-/// Runs `work`, which is on `L` lanes, with the best instructions that the processor has for it.
-/// Only code that is inlined into it gains.
-#[inline(always)]
-pub(super) fn widest<const L: usize>(work: impl FnOnce()) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        macro_rules! if_detected {
-            ($($feature:tt),*) => {{
-                $(#[target_feature(enable = $feature)])*
-                fn compiled(work: impl FnOnce()) {
-                    work();
-                }
-                if $(is_x86_feature_detected!($feature))&&* {
-                    #[allow(unsafe_code)]
-                    // SAFETY: the processor has every feature that `compiled` enables.
-                    return unsafe { compiled(work) };
-                }
-            }};
-        }
-        if const { L >= 8 } {
-            if_detected!(
-                "avx512vl",
-                "avx512bw",
-                "avx512dq",
-                "avx512vpopcntdq",
-                "gfni",
-                "bmi1",
-                "bmi2",
-                "popcnt"
-            );
-        }
-        if_detected!("avx2", "bmi1", "bmi2", "popcnt");
-    }
-    work();
 }

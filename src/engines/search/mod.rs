@@ -1,25 +1,31 @@
-//! Engines for games that are too large to list.
+//! The pruned search, for games that are too large to list.
+//!
+//! [`worker`] has the algorithm. It runs on games that are played on the vertices of a graph through
+//! [`PrunedSearch`], and on any other game through [`Portfolio`].
 
-// The pruned search itself.
-mod crew;
+// The algorithm.
 mod facts;
-mod space;
+mod shared_state;
+mod sums;
 mod worker;
 
-// Games on bit sets, and the table that threads share.
-mod bits;
+// Running it on bit sets, with a transposition table that threads share.
+mod bitset_game;
 mod driver;
-mod geometry;
-mod journeys;
-mod kayles;
-mod lanes;
-mod lattice;
-mod network;
 mod pruned;
 mod regions;
 mod table;
 
-// Games of which only the moves are known.
+// Move generators on bit sets.
+mod bit_graph;
+mod bits;
+mod general_graph;
+mod geography;
+mod grid_graph;
+mod kayles;
+mod lanes;
+
+// Running it on a game of which only the moves are known.
 mod explored;
 mod generic;
 mod portfolio;
@@ -27,7 +33,7 @@ mod portfolio;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use lattice::Grid;
+pub(crate) use grid_graph::Grid;
 pub(crate) use portfolio::Portfolio;
 pub(crate) use pruned::{GameBoard, PrunedSearch, Removal, VertexGame};
 pub(crate) use regions::RegionReducer;

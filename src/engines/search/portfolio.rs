@@ -9,26 +9,28 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::explored::Explored;
-use super::facts::Question;
-use super::generic::{GenericSearch, Setback};
+use super::explored::ExploredGame;
+use super::facts::{Attempt, Question};
+use super::generic::{GenericSearch, SearchFailure};
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::game::{self, Game, Walk};
+use crate::base::platform::threads;
 use crate::base::value::{Length, Nimber, Outcome, Value};
 
 /// Listing's first turn. The search gets half as long.
 const FIRST_TURN: Duration = Duration::from_millis(500);
-/// After listing has answered so many questions, a table is being made, which it suits.
-const QUESTIONS_RACED: u32 = 64;
+/// Once listing has answered this many questions, the caller is filling a table. Listing suits
+/// that, so the search is dropped.
+const MAX_CONTESTED_QUESTIONS: u32 = 64;
 
 /// An engine for normal play.
 pub(crate) struct Portfolio<G: Game> {
     game: Arc<G>,
     listing: Box<dyn Engine<G::State>>,
     new_listing: fn(Arc<G>) -> Box<dyn Engine<G::State>>,
-    /// `None` once it is out of the race.
+    /// `None` once it has dropped out.
     search: Option<GenericSearch<Arc<G>>>,
     /// Listing ran out of its half of the memory.
     is_too_large_to_list: bool,
@@ -57,16 +59,19 @@ impl<G: Game> Portfolio<G> {
         question: Question,
         budget: &Budget,
     ) -> Result<Option<Value>> {
-        let (mut turn, mut may_share) = (FIRST_TURN, false);
+        let (mut turn, mut may_run_both) = (FIRST_TURN, false);
         while let Some(search) = &mut self.search {
             let (mut listed, mut searched) = (None, None);
             let mut share = budget.at_most(if self.is_search_ahead { turn / 2 } else { turn });
-            if may_share && !self.is_too_large_to_list {
+            if may_run_both && !self.is_too_large_to_list {
                 let stop_flag = Arc::default();
                 share = budget.until(&stop_flag);
                 let listing = || list(&mut *self.listing, parts, &share.with_half_the_memory());
                 let searching = || search.answer(parts, question, &share.unwatched());
-                let results = side_by_side(listing, searching, &stop_flag);
+                let results = threads::side_by_side(
+                    || then_stop(&stop_flag, listing),
+                    || then_stop(&stop_flag, searching),
+                );
                 (listed, searched) = (Some(results.0), results.1);
             } else if self.is_search_ahead || self.is_too_large_to_list {
                 searched = Some(search.answer(parts, question, &share));
@@ -75,18 +80,18 @@ impl<G: Game> Portfolio<G> {
                 listed = Some(list(&mut *self.listing, parts, &share.with_half_the_memory()));
             }
             if let Some(listed) = listed
-                && let Some(value) = self.after_listing(listed, &share, budget)?
+                && let Attempt::Answered(value) = self.after_listing(listed, &share, budget)?
             {
                 self.is_search_ahead = false;
                 return Ok(Some(value));
             }
             if let Some(searched) = searched
-                && let Some(answer) = self.after_search(searched, &share, budget)?
+                && let Attempt::Answered(answer) = self.after_search(searched, &share, budget)?
             {
                 return Ok(answer.map(Value::from));
             }
             self.is_search_ahead = !self.is_search_ahead;
-            may_share = budget.threads() > 1;
+            may_run_both = budget.threads() > 1;
         }
         list(&mut *self.listing, parts, budget).map(Some)
     }
@@ -96,17 +101,17 @@ impl<G: Game> Portfolio<G> {
         listed: Result<Value>,
         share: &Budget,
         budget: &Budget,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Attempt<Value>> {
         match listed {
             Ok(value) => {
                 self.questions_listed += 1;
-                self.search.take_if(|_| self.questions_listed == QUESTIONS_RACED);
-                Ok(Some(value))
+                self.search.take_if(|_| self.questions_listed == MAX_CONTESTED_QUESTIONS);
+                Ok(Attempt::Answered(value))
             }
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::TooLarge) => {
                 (self.listing, self.is_too_large_to_list) =
                     ((self.new_listing)(self.game.clone()), true);
-                Ok(None)
+                Ok(Attempt::Unfinished)
             }
             Err(error) => end_of_turn(error, share, budget),
         }
@@ -114,21 +119,21 @@ impl<G: Game> Portfolio<G> {
 
     fn after_search(
         &mut self,
-        searched: Result<Option<Nimber>, Setback>,
+        searched: Result<Option<Nimber>, SearchFailure>,
         share: &Budget,
         budget: &Budget,
-    ) -> Result<Option<Option<Nimber>>> {
+    ) -> Result<Attempt<Option<Nimber>>> {
         match searched {
             Ok(answer) => {
                 self.is_search_ahead = true;
-                Ok(Some(answer))
+                Ok(Attempt::Answered(answer))
             }
-            Err(Setback::Stopped(error)) if error.kind() != ErrorKind::Memory => {
+            Err(SearchFailure::Stopped(error)) if error.kind() != ErrorKind::Memory => {
                 end_of_turn(error, share, budget)
             }
             Err(_) => {
                 self.search = None;
-                Ok(None)
+                Ok(Attempt::Unfinished)
             }
         }
     }
@@ -174,7 +179,7 @@ impl<G: Game> Portfolio<G> {
         budget: &Budget,
     ) -> Result<Option<impl Engine<G::State> + use<G>>> {
         let Some(search) = self.leading_search() else { return Ok(None) };
-        Explored::label_if_cyclic(self.game.clone(), search.expanded(budget)?, state, budget)
+        ExploredGame::label_if_cyclic(self.game.clone(), search.expanded(budget)?, state, budget)
     }
 
     fn are_worth(&mut self, parts: &[G::State], target: Nimber, budget: &Budget) -> Result<bool> {
@@ -189,36 +194,21 @@ fn list<S>(listing: &mut dyn Engine<S>, parts: &[S], budget: &Budget) -> Result<
     }
 }
 
-/// Sets `bell` once either has ended. If the system refuses a thread, there is no search.
-fn side_by_side<L, S: Send>(
-    listing: impl FnOnce() -> L,
-    searching: impl FnOnce() -> S + Send,
-    stop_flag: &AtomicBool,
-) -> (L, Option<S>) {
-    const STACK: usize = 8 << 20;
-    std::thread::scope(|scope| {
-        let searching = || ringing(stop_flag, searching);
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, searching);
-        let listed = ringing(stop_flag, listing);
-        (listed, thread.ok().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))))
-    })
-}
-
-/// Sets `bell` after `work`, even if the user's game panics.
-fn ringing<T>(stop_flag: &AtomicBool, work: impl FnOnce() -> T) -> T {
+/// Sets `stop_flag` after `work`, even if the user's game panics.
+fn then_stop<T>(stop_flag: &AtomicBool, work: impl FnOnce() -> T) -> T {
     let result = catch_unwind(AssertUnwindSafe(work));
     stop_flag.store(true, Relaxed);
     result.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Passes on any error but the end of `share`, while the whole `budget` has time left.
-fn end_of_turn<T>(error: Error, share: &Budget, budget: &Budget) -> Result<Option<T>> {
+fn end_of_turn<T>(error: Error, share: &Budget, budget: &Budget) -> Result<Attempt<T>> {
     if error.kind() != ErrorKind::Time || share.poll().is_ok() {
         return Err(error);
     }
     match budget.poll() {
-        Ok(()) => Ok(None),
-        // This one may carry the line of play that ran away.
+        Ok(()) => Ok(Attempt::Unfinished),
+        // The same limit, but this error may have a note on the line of play.
         Err(stop) if stop.message() == error.message() => Err(error),
         Err(stop) => Err(stop),
     }

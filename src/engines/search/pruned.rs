@@ -5,14 +5,14 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use super::driver::{Driver, Search};
+use super::bit_graph::BitGraph;
+use super::bitset_game::{BitsetSearch, erase};
+use super::driver::Driver;
 use super::facts::Question;
-use super::geometry::Geometry;
-use super::journeys::Journeys;
+use super::general_graph::GeneralGraph;
+use super::geography::Geography;
+use super::grid_graph::{Grid, GridGraph};
 use super::kayles::{ArcKayles, Kayles, NodeKayles};
-use super::lattice::{Grid, Lattice};
-use super::network::Network;
-use super::space::Space;
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Recall, Visit};
 use crate::base::error::Result;
@@ -20,7 +20,7 @@ use crate::base::game::{self, Game, Walk};
 use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::graph::Digraph;
 
-/// A game whose states are sets of vertices. The pieces that one move leaves share their terrain.
+/// A game whose states are sets of vertices. The pieces that one move leaves share their board.
 pub(crate) trait VertexGame: Game {
     fn game_board(&self, state: &Self::State) -> GameBoard<'_>;
 
@@ -46,35 +46,42 @@ pub(crate) enum GameBoard<'a> {
     Geography(&'a Digraph),
 }
 
+/// Boards of one game that have the same layout share a transposition table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Layout {
+    /// The short side of a grid, or 0.
+    width: usize,
+    /// The words in a set of vertices.
+    words: usize,
+}
+
 impl GameBoard<'_> {
     /// The most vertices of a graph, and the largest span of a grid.
     pub const MAX_BITS: usize = 1024;
 
-    /// The width of a grid, and the words in a set. Terrains of one game that agree in these share
-    /// a table.
-    pub(super) fn layout(self) -> (usize, usize) {
-        let (width, places, sizes) = match self {
+    pub(super) fn layout(self) -> Layout {
+        let (width, bits, sizes) = match self {
             Self::Grid(grid, _) => (grid.width(), grid.span(), [1, 2, 3]),
             Self::Graph(neighbours, _) => (0, neighbours.len(), [1, 2, 4]),
             Self::Geography(digraph) => (0, digraph.vertex_count(), [1, 2, 4]),
         };
-        assert!(places <= Self::MAX_BITS, "the games refuse larger terrains");
-        (width, sizes.into_iter().find(|words| places <= 64 * words).unwrap_or(16))
+        assert!(bits <= Self::MAX_BITS, "the games refuse larger boards");
+        Layout { width, words: sizes.into_iter().find(|words| bits <= 64 * words).unwrap_or(16) }
     }
 
-    /// Where a vertex lies in a set.
-    pub(super) fn place(self, vertex: usize) -> usize {
-        if let Self::Grid(grid, _) = self { grid.place(vertex) } else { vertex }
+    /// The bit that stands for a vertex.
+    pub(super) fn bit(self, vertex: usize) -> usize {
+        if let Self::Grid(grid, _) = self { grid.bit(vertex) } else { vertex }
     }
 
-    /// Tells apart any two searches whose tables mean different things.
+    /// Identifies the game in a checkpoint. Searches whose keys mean different things differ in it.
     fn subject(self, play: Play) -> String {
         let game =
             |removal| if removal == Removal::Edge { "Cram or Arc Kayles" } else { "Node Kayles" };
         let graph = |lists: &mut dyn Iterator<Item = String>| lists.collect::<Vec<_>>().join("");
         let subject = match self {
             Self::Grid(_, removal) => {
-                let (width, words) = self.layout();
+                let Layout { width, words } = self.layout();
                 let length = (64 * words + 1) / (width + 1);
                 format!("{} within {width} by {length}", game(removal))
             }
@@ -93,85 +100,70 @@ impl GameBoard<'_> {
         if play == Play::Misere { format!("misère {subject}") } else { subject }
     }
 
-    /// With `cramped`, the table has that many bytes for good.
-    pub(super) fn search(self, play: Play, cramped: Option<usize>) -> Result<Box<dyn Search>> {
-        let (width, words) = self.layout();
+    /// The move generator, compiled for the narrowest sets that hold this board.
+    pub(super) fn game(self, play: Play) -> Box<dyn BitsetSearch> {
+        let Layout { width, words } = self.layout();
         match (self, words) {
-            (Self::Grid(_, removal), 1) => kayles::<1, 8>(Lattice::new(width), removal, cramped),
-            (Self::Grid(_, removal), 2) => kayles::<2, 8>(Lattice::new(width), removal, cramped),
-            (Self::Grid(_, removal), 3) => kayles::<3, 8>(Lattice::new(width), removal, cramped),
-            (Self::Grid(_, removal), _) => kayles::<16, 1>(Lattice::new(width), removal, cramped),
-            (Self::Graph(lists, removal), 1) => {
-                kayles::<1, 1>(Network::new(lists), removal, cramped)
-            }
-            (Self::Graph(lists, removal), 2) => {
-                kayles::<2, 1>(Network::new(lists), removal, cramped)
-            }
-            (Self::Graph(lists, removal), 4) => {
-                kayles::<4, 1>(Network::new(lists), removal, cramped)
-            }
-            (Self::Graph(lists, removal), _) => {
-                kayles::<16, 1>(Network::new(lists), removal, cramped)
-            }
-            (Self::Geography(digraph), 1) => driver(Journeys::<1>::new(digraph, play), cramped),
-            (Self::Geography(digraph), 2) => driver(Journeys::<2>::new(digraph, play), cramped),
-            (Self::Geography(digraph), 4) => driver(Journeys::<4>::new(digraph, play), cramped),
-            (Self::Geography(digraph), _) => driver(Journeys::<16>::new(digraph, play), cramped),
+            (Self::Grid(_, removal), 1) => kayles::<1, 8>(GridGraph::new(width), removal),
+            (Self::Grid(_, removal), 2) => kayles::<2, 8>(GridGraph::new(width), removal),
+            (Self::Grid(_, removal), 3) => kayles::<3, 8>(GridGraph::new(width), removal),
+            (Self::Grid(_, removal), _) => kayles::<16, 1>(GridGraph::new(width), removal),
+            (Self::Graph(lists, removal), 1) => kayles::<1, 1>(GeneralGraph::new(lists), removal),
+            (Self::Graph(lists, removal), 2) => kayles::<2, 1>(GeneralGraph::new(lists), removal),
+            (Self::Graph(lists, removal), 4) => kayles::<4, 1>(GeneralGraph::new(lists), removal),
+            (Self::Graph(lists, removal), _) => kayles::<16, 1>(GeneralGraph::new(lists), removal),
+            (Self::Geography(digraph), 1) => erase(Box::new(Geography::<1>::new(digraph, play))),
+            (Self::Geography(digraph), 2) => erase(Box::new(Geography::<2>::new(digraph, play))),
+            (Self::Geography(digraph), 4) => erase(Box::new(Geography::<4>::new(digraph, play))),
+            (Self::Geography(digraph), _) => erase(Box::new(Geography::<16>::new(digraph, play))),
         }
     }
 }
 
+/// Node or Arc Kayles on sets of `N` words, with `L` options made at a time.
 fn kayles<const N: usize, const L: usize>(
-    graph: impl Geometry<N> + 'static,
+    graph: impl BitGraph<N> + 'static,
     removal: Removal,
-    cramped: Option<usize>,
-) -> Result<Box<dyn Search>> {
+) -> Box<dyn BitsetSearch> {
     match removal {
-        Removal::Neighbourhood => driver::<N, 1>(Kayles::<NodeKayles, _, L>::new(graph), cramped),
-        Removal::Edge => driver::<N, 2>(Kayles::<ArcKayles, _, L>::new(graph), cramped),
+        Removal::Neighbourhood => erase::<N, 1>(Box::new(Kayles::<NodeKayles, _, L>::new(graph))),
+        Removal::Edge => erase::<N, 2>(Box::new(Kayles::<ArcKayles, _, L>::new(graph))),
     }
-}
-
-fn driver<const N: usize, const M: usize>(
-    space: impl Space<N, M> + 'static,
-    cramped: Option<usize>,
-) -> Result<Box<dyn Search>> {
-    Ok(Box::new(Driver::new(Box::new(space), cramped)?))
 }
 
 pub(crate) struct PrunedSearch<G> {
     game: Arc<G>,
     play: Play,
-    searches: HashMap<(usize, usize), Box<dyn Search>>,
+    searches: HashMap<Layout, Driver>,
     /// The vertices of the position being asked about.
-    places: Vec<usize>,
+    bits: Vec<usize>,
 }
 
 impl<G: VertexGame> PrunedSearch<G> {
     pub fn new(game: Arc<G>, play: Play) -> Self {
-        Self { game, play, searches: HashMap::new(), places: Vec::new() }
+        Self { game, play, searches: HashMap::new(), bits: Vec::new() }
     }
 
-    /// The search that serves `state`, and the vertices of `pieces` on the same terrain.
+    /// The search that serves `state`, and the vertices of `pieces` on the same board.
     fn prepare(
         &mut self,
         state: &G::State,
         pieces: &[G::State],
         budget: &Budget,
-    ) -> Result<(&mut dyn Search, &[usize])> {
-        let terrain = self.game.game_board(state);
-        self.places.clear();
+    ) -> Result<(&mut Driver, &[usize])> {
+        let board = self.game.game_board(state);
+        self.bits.clear();
         let vertices = pieces.iter().flat_map(|piece| self.game.vertices(piece));
-        self.places.extend(vertices.map(|vertex| terrain.place(vertex)));
-        let search = match self.searches.entry(terrain.layout()) {
+        self.bits.extend(vertices.map(|vertex| board.bit(vertex)));
+        let search = match self.searches.entry(board.layout()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut search = terrain.search(self.play, None)?;
-                search.resume(&terrain.subject(self.play), budget)?;
+                let mut search = Driver::new(board.game(self.play), None)?;
+                search.resume(&board.subject(self.play), budget)?;
                 entry.insert(search)
             }
         };
-        Ok((&mut **search, &self.places))
+        Ok((search, &self.bits))
     }
 
     fn ask(
@@ -202,7 +194,7 @@ impl<G: VertexGame> Engine<G::State> for PrunedSearch<G> {
     fn method(&self) -> String {
         format!(
             "pruned search of {} nodes",
-            self.searches.values().map(|search| search.nodes()).sum::<u64>()
+            self.searches.values().map(|search| search.nodes).sum::<u64>()
         )
     }
 

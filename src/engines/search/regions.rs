@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::bits::Layers;
-use super::pruned::VertexGame;
-use super::space::{Space, Sums};
+use super::bits::Bitboards;
+use super::bitset_game::BitsetGame;
+use super::pruned::{Layout, VertexGame};
+use super::sums::Sums;
 use crate::base::engine::Visit;
 use crate::base::error::Result;
 use crate::base::game::{self, Game, Options, Walk};
@@ -25,19 +26,19 @@ impl Region {
     }
 }
 
-/// A [`Space`] whose heaps are at most 1, with its type erased.
+/// A [`BitsetGame`] whose heaps are at most 1, with its type erased.
 pub(super) trait Regions: Send + Sync {
     /// Visits the position on these vertices, as one sum.
-    fn start(&self, vertices: &[usize], visit: Visit<'_, Region>) -> Walk;
+    fn split(&self, vertices: &[usize], visit: Visit<'_, Region>) -> Walk;
 
     fn moves(&self, region: &Region, options: &mut dyn Options<Region>) -> Walk;
 }
 
-impl<const N: usize, const M: usize> Regions for Box<dyn Space<N, M>> {
-    fn start(&self, vertices: &[usize], visit: Visit<'_, Region>) -> Walk {
+impl<const N: usize, const M: usize> Regions for Box<dyn BitsetGame<N, M>> {
+    fn split(&self, vertices: &[usize], visit: Visit<'_, Region>) -> Walk {
         let mut sums = Sums::default();
-        self.enter(vertices, &mut sums);
-        each_sum(sums, visit)
+        self.start(vertices, &mut sums);
+        visit_sums(sums, visit)
     }
 
     fn moves(&self, Region(words): &Region, options: &mut dyn Options<Region>) -> Walk {
@@ -46,25 +47,35 @@ impl<const N: usize, const M: usize> Regions for Box<dyn Space<N, M>> {
         }
         let mut sums = Sums::default();
         self.options(
-            Layers::from_words(|index| words[index]),
+            Bitboards::from_words(|index| words[index]),
             &mut sums,
             &mut options.budget().poller(),
         )?;
-        each_sum(sums, &mut |regions| options.sum(regions))
+        visit_sums(sums, &mut |regions| options.sum(regions))
     }
 }
 
-fn each_sum<const N: usize, const M: usize>(
-    mut sums: Sums<Layers<N, M>>,
+fn visit_sums<const N: usize, const M: usize>(
+    Sums { heaps, pieces }: Sums<Bitboards<N, M>>,
     visit: Visit<'_, Region>,
 ) -> Walk {
-    sums.pieces.sort_by_key(|piece| piece.sum);
-    let (mut pieces, mut regions) = (sums.pieces.iter().peekable(), Vec::new());
-    (0..).zip(sums.heaps).try_for_each(|(sum, heap)| {
+    let pieces = pieces.iter().map(|piece| (piece.sum, Region(piece.key.words().collect())));
+    visit_regions(heaps, pieces.collect(), visit)
+}
+
+/// Each of `pieces` has the index of its sum. A heap of 1 becomes the empty region.
+fn visit_regions(
+    heaps: Vec<u32>,
+    mut pieces: Vec<(u32, Region)>,
+    visit: Visit<'_, Region>,
+) -> Walk {
+    pieces.sort_by_key(|&(sum, _)| sum);
+    let (mut pieces, mut regions) = (pieces.into_iter().peekable(), Vec::new());
+    (0..).zip(heaps).try_for_each(|(index, heap)| {
         regions.clear();
         regions.extend((heap == 1).then(Region::default));
-        while let Some(piece) = pieces.next_if(|piece| piece.sum == sum) {
-            regions.push(Region(piece.key.words().collect()));
+        while let Some((_, region)) = pieces.next_if(|&(sum, _)| sum == index) {
+            regions.push(region);
         }
         visit(&regions)
     })
@@ -81,8 +92,7 @@ impl Game for Box<dyn Regions> {
 /// Finds the forms of Cram, Node Kayles or Arc Kayles region by region.
 pub(crate) struct RegionReducer<G> {
     game: Arc<G>,
-    /// By the layout of the terrain.
-    reducers: BTreeMap<(usize, usize), Reducer<Box<dyn Regions>>>,
+    reducers: BTreeMap<Layout, Reducer<Box<dyn Regions>>>,
 }
 
 impl<G> RegionReducer<G> {
@@ -99,17 +109,17 @@ impl<G: VertexGame> Reduce<G::State> for RegionReducer<G> {
         forms: &mut Forms,
         steps_left: &mut StepBudget,
     ) -> Result<Reduced> {
-        let terrain = self.game.game_board(state);
-        let reducer = match self.reducers.entry(terrain.layout()) {
+        let board = self.game.game_board(state);
+        let reducer = match self.reducers.entry(board.layout()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let regions = terrain.search(Play::Normal, Some(0))?.into_regions();
+                let regions = board.game(Play::Normal).into_regions();
                 entry.insert(Reducer::new(regions, Region::size))
             }
         };
-        let places = Vec::from_iter(self.game.vertices(state).map(|vertex| terrain.place(vertex)));
+        let bits = Vec::from_iter(self.game.vertices(state).map(|vertex| board.bit(vertex)));
         let mut regions = Vec::new();
-        game::completed(reducer.game().start(&places, &mut |sum| {
+        game::completed(reducer.game().split(&bits, &mut |sum| {
             regions.extend_from_slice(sum);
             Ok(())
         }))?;

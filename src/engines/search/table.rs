@@ -1,4 +1,4 @@
-//! The table that all threads share. Keys are whole parts, so it can forget but never mislead.
+//! The transposition table. It stores whole keys, so it can forget a part but never confuse two.
 //!
 //! A key has one bucket, which for keys of one or two words is one cache line. Each slot has a
 //! head of half a word, which is 0 while the slot is empty.
@@ -15,16 +15,15 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use memmap2::MmapMut;
-use zerocopy::FromBytes;
-
-use super::bits::Layers;
+use super::bits::Bitboards;
 use super::facts::Facts;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::platform::Pages;
 
 /// The memory of a table.
-pub(super) struct Table<const N: usize, const M: usize> {
-    memory: MmapMut,
+pub(super) struct TranspositionTable {
+    memory: Pages,
+    key_words: usize,
     /// About how many slots are taken.
     pub filled: usize,
 }
@@ -32,45 +31,51 @@ pub(super) struct Table<const N: usize, const M: usize> {
 /// A key with its head.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<const N: usize, const M: usize> {
-    pub key: Layers<N, M>,
+    pub key: Bitboards<N, M>,
     pub head: u32,
 }
 
 impl<const N: usize, const M: usize> Entry<N, M> {
-    pub fn new(key: Layers<N, M>, size: u32, facts: Facts) -> Self {
+    pub fn new(key: Bitboards<N, M>, size: u32, facts: Facts) -> Self {
         Self { key, head: size.clamp(1, u32::MAX >> Facts::BITS) << Facts::BITS | facts.bits() }
     }
 }
 
-impl<const N: usize, const M: usize> Table<N, M> {
+const fn slots_per_bucket(key_words: usize) -> usize {
+    if key_words == 1 { 5 } else { 3 }
+}
+
+const fn words_per_bucket(key_words: usize) -> usize {
+    slots_per_bucket(key_words).div_ceil(2) + slots_per_bucket(key_words) * key_words
+}
+
+impl TranspositionTable {
     /// The largest table that fits in `bytes`, but at least one bucket.
-    pub fn new(bytes: usize) -> Result<Self> {
-        let bucket = Bucket::<N, M>::WORDS * size_of::<u64>();
-        let memory = MmapMut::map_anon((bytes / bucket).max(1) * bucket).map_err(|cause| {
-            Error::new(ErrorKind::Memory, format!("there is no room for a table: {cause}"))
-        })?;
-        // Nearly every probe would otherwise miss the cache of page addresses too.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, filled: 0 })
+    pub fn new(bytes: usize, key_words: usize) -> Result<Self> {
+        let bucket = words_per_bucket(key_words);
+        let memory = Pages::zeroed((bytes / size_of::<u64>() / bucket).max(1) * bucket).map_err(
+            |cause| Error::new(ErrorKind::Memory, format!("there is no room for a table: {cause}")),
+        )?;
+        Ok(Self { memory, key_words, filled: 0 })
     }
 
     pub fn bytes(&self) -> usize {
-        self.memory.len()
+        self.memory.bytes()
     }
 
     pub fn slots(&self) -> usize {
-        self.bytes() / size_of::<u64>() / Bucket::<N, M>::WORDS * Bucket::<N, M>::SLOTS
+        let buckets = self.bytes() / size_of::<u64>() / words_per_bucket(self.key_words);
+        buckets * slots_per_bucket(self.key_words)
     }
 
-    pub fn share(&mut self) -> SharedTable<'_, N, M> {
-        let words = <[AtomicU64]>::mut_from_bytes(&mut self.memory).expect("pages are aligned");
-        SharedTable { words }
+    /// The memory, for [`SharedTable::new`].
+    pub fn words(&mut self) -> &[AtomicU64] {
+        self.memory.words()
     }
 }
 
 #[inline]
-pub(super) fn hash<const N: usize, const M: usize>(key: &Layers<N, M>) -> u64 {
+pub(super) fn hash<const N: usize, const M: usize>(key: &Bitboards<N, M>) -> u64 {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     let folded = key.words().fold(0, |mixed, word| {
         let product = u128::from(mixed ^ word) * u128::from(ODD);
@@ -79,12 +84,17 @@ pub(super) fn hash<const N: usize, const M: usize>(key: &Layers<N, M>) -> u64 {
     folded.wrapping_mul(ODD)
 }
 
+/// A lock-free view of a table, for keys of `M` sets of `N` words.
 #[derive(Clone, Copy)]
 pub(super) struct SharedTable<'a, const N: usize, const M: usize> {
     words: &'a [AtomicU64],
 }
 
 impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
+    pub fn new(words: &'a [AtomicU64]) -> Self {
+        Self { words }
+    }
+
     /// Buckets go in the order of their hashes, so a table is copied into a larger one in order.
     #[inline]
     fn bucket(self, hash: u64) -> Bucket<'a, N, M> {
@@ -93,14 +103,14 @@ impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
         Bucket(&self.words[index * size..][..size])
     }
 
-    /// Reads from a bucket. Many of these in a row wait for memory together, not in turn.
+    /// Loads a word of the bucket. Many such loads in a row overlap their cache misses.
     #[inline]
-    pub fn touch(self, hash: u64) -> u64 {
+    pub fn prefetch(self, hash: u64) -> u64 {
         self.bucket(hash).0[0].load(Relaxed)
     }
 
     #[inline]
-    pub fn get(self, key: &Layers<N, M>, hash: u64) -> Facts {
+    pub fn get(self, key: &Bitboards<N, M>, hash: u64) -> Facts {
         let bucket = self.bucket(hash);
         let first = bucket.0[0].load(Acquire);
         let mut head = 0;
@@ -113,7 +123,7 @@ impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
     }
 
     /// Adds to what is known of a part, and tells whether that took an empty slot. In a full bucket
-    /// the smallest part gives way. If another thread is writing there, nothing is added.
+    /// the smallest part is replaced. If another thread is writing there, nothing is added.
     pub fn add(self, Entry { key, head }: Entry<N, M>, hash: u64) -> bool {
         let bucket = self.bucket(hash);
         if bucket.0[0].fetch_or(1, Acquire) & 1 == 1 {
@@ -144,7 +154,7 @@ impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
         buckets.skip(share * length).take(length).map(Bucket::<N, M>).flat_map(|bucket| {
             let taken = (0..Bucket::<N, M>::SLOTS).filter(move |&slot| bucket.head(slot) != 0);
             taken.map(move |slot| Entry {
-                key: Layers::from_words(|index| bucket.key(slot)[index].load(Relaxed)),
+                key: Bitboards::from_words(|index| bucket.key(slot)[index].load(Relaxed)),
                 head: bucket.head(slot),
             })
         })
@@ -155,9 +165,9 @@ impl<'a, const N: usize, const M: usize> SharedTable<'a, N, M> {
 struct Bucket<'a, const N: usize, const M: usize>(&'a [AtomicU64]);
 
 impl<'a, const N: usize, const M: usize> Bucket<'a, N, M> {
-    const SLOTS: usize = if N * M == 1 { 5 } else { 3 };
+    const SLOTS: usize = slots_per_bucket(N * M);
     const HEAD_WORDS: usize = Self::SLOTS.div_ceil(2);
-    const WORDS: usize = Self::HEAD_WORDS + Self::SLOTS * N * M;
+    const WORDS: usize = words_per_bucket(N * M);
 
     #[inline]
     fn head(self, slot: usize) -> u32 {
@@ -178,7 +188,7 @@ impl<'a, const N: usize, const M: usize> Bucket<'a, N, M> {
 
     /// No part is empty, so none has the key of an empty slot.
     #[inline]
-    fn holds(self, slot: usize, key: &Layers<N, M>) -> bool {
+    fn holds(self, slot: usize, key: &Bitboards<N, M>) -> bool {
         let words = self.key(slot).iter().zip(key.words());
         words.fold(0, |difference, (place, word)| difference | (place.load(Relaxed) ^ word)) == 0
     }

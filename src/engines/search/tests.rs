@@ -5,7 +5,8 @@ use std::num::NonZero;
 
 use proptest::prelude::*;
 
-use super::generic::{GenericSearch, Setback};
+use super::driver::Driver;
+use super::generic::{GenericSearch, SearchFailure};
 use super::{GameBoard, Grid, Removal};
 use crate::base::budget::Budget;
 use crate::base::game::{Game, Options, Walk};
@@ -57,13 +58,14 @@ fn on_threads(threads: usize) -> Budget {
 }
 
 /// Asks about each small value, and then for the value, with a table that grows or overflows.
-fn assert_worth(terrain: GameBoard<'_>, places: &[usize], value: u32, cramped: Option<usize>) {
-    let (mut search, budget) = (terrain.search(Play::Normal, cramped).unwrap(), on_threads(3));
+fn assert_worth(board: GameBoard<'_>, bits: &[usize], value: u32, fixed_bytes: Option<usize>) {
+    let (mut search, budget) =
+        (Driver::new(board.game(Play::Normal), fixed_bytes).unwrap(), on_threads(3));
     for asked in [4, 0, 2, 1] {
-        let answer = search.answer(places, Some(asked), &budget).unwrap();
+        let answer = search.answer(bits, Some(asked), &budget).unwrap();
         assert!(answer == Some(value) || answer.is_none() && asked != value, "{asked}: {answer:?}");
     }
-    assert_eq!(search.answer(places, None, &budget).unwrap(), Some(value));
+    assert_eq!(search.answer(bits, None, &budget).unwrap(), Some(value));
 }
 
 fn removals() -> impl Strategy<Value = Removal> {
@@ -82,7 +84,7 @@ proptest! {
     fn grids_agree_with_plain_mex(
         (rows, cols) in prop::sample::select(&[(4, 4), (5, 7), (4, 24), (9, 10), (4, 37), (15, 16)]),
         (corner, holes) in (any::<[usize; 2]>(), any::<[u16; 2]>()),
-        (removal, cramped) in (removals(), tables()),
+        (removal, fixed_bytes) in (removals(), tables()),
     ) {
         let [top, left] = [corner[0] % (rows - 3), corner[1] % (cols - 3)];
         let is_free = |index: &usize| (holes[0] & holes[1]) >> index & 1 == 0;
@@ -91,8 +93,8 @@ proptest! {
         let is_edge = |a: usize, b: usize| (a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols) == 1;
         let value = Deletions::new(&cells, is_edge, removal).mex((1 << cells.len()) - 1, &mut HashMap::new());
         let grid = Grid { rows, cols };
-        let places: Vec<_> = cells.iter().map(|&cell| grid.place(cell)).collect();
-        assert_worth(GameBoard::Grid(grid, removal), &places, value, cramped);
+        let bits: Vec<_> = cells.iter().map(|&cell| grid.bit(cell)).collect();
+        assert_worth(GameBoard::Grid(grid, removal), &bits, value, fixed_bytes);
     }
 
     /// A circulant has many symmetries, until its extra edges spoil them. Spacing makes more words.
@@ -101,7 +103,7 @@ proptest! {
         (order, jumps) in (1..12usize, 0..16u32),
         extra in prop::collection::vec((0..12usize, 0..12usize), 0..5),
         spacing in prop::sample::select(&[1, 1, 1, 9, 24]),
-        (removal, cramped) in (removals(), tables()),
+        (removal, fixed_bytes) in (removals(), tables()),
     ) {
         let is_arc = |a, b| jumps << 1 >> ((order + b - a) % order) & 1 == 1 || extra.contains(&(a, b));
         let is_edge = |a: usize, b: usize| a != b && (is_arc(a / spacing, b / spacing) || is_arc(b / spacing, a / spacing));
@@ -110,9 +112,9 @@ proptest! {
         let lists: Vec<Vec<_>> = (0..order * spacing).map(around).collect();
         let (game, all) = (Deletions::new(&vertices, is_edge, removal), (1 << order) - 1);
         let value = game.mex(all, &mut HashMap::new());
-        assert_worth(GameBoard::Graph(&lists, removal), &vertices, value, cramped);
-        let unlisted = GenericSearch::new(game).answer(&[all], None, &Budget::new());
-        prop_assert_eq!(unlisted.ok(), Some(Some(Nimber(value.into()))));
+        assert_worth(GameBoard::Graph(&lists, removal), &vertices, value, fixed_bytes);
+        let generic = GenericSearch::new(game).answer(&[all], None, &Budget::new());
+        prop_assert_eq!(generic.ok(), Some(Some(Nimber(value.into()))));
     }
 }
 
@@ -120,11 +122,12 @@ proptest! {
 #[test]
 fn threads_agree_on_a_table_that_overflows() {
     let grid = Grid { rows: 3, cols: 8 };
-    let places: Vec<_> = (0..24).map(|cell| grid.place(cell)).collect();
+    let bits: Vec<_> = (0..24).map(|cell| grid.bit(cell)).collect();
     let mut search =
-        GameBoard::Grid(grid, Removal::Edge).search(Play::Normal, Some(1 << 14)).unwrap();
-    assert_eq!(search.answer(&places, None, &on_threads(4)).unwrap(), Some(3));
-    assert!(search.nodes() > 2000, "{}", search.nodes());
+        Driver::new(GameBoard::Grid(grid, Removal::Edge).game(Play::Normal), Some(1 << 14))
+            .unwrap();
+    assert_eq!(search.answer(&bits, None, &on_threads(4)).unwrap(), Some(3));
+    assert!(search.nodes > 2000, "{}", search.nodes);
 }
 
 #[test]
@@ -141,5 +144,5 @@ fn a_cycle_is_left_to_listing_even_beside_its_twin() {
     }
 
     let answer = GenericSearch::new(Passes).answer(&[2], None, &Budget::new());
-    assert!(matches!(answer, Err(Setback::Unsuited)));
+    assert!(matches!(answer, Err(SearchFailure::Unsuited)));
 }

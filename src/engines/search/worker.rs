@@ -2,48 +2,57 @@
 //!
 //! It asks "is this part worth k?", which one option worth k is enough to deny (the couples of
 //! Lemoine and Viennot). Of a sum, only the smaller pieces need exact values, and the largest is
-//! asked one such question. The table keeps the values that were ruled out as well as exact ones.
+//! asked one such question. The transposition table keeps values that were ruled out as well as
+//! exact ones.
 //!
-//! All threads start from the same question. Each leaves for last the options that another is
-//! working on, as in Weill's ABDADA, and gives up a line once another has settled its question.
+//! For example, is `A` worth 1? Say that one option is `B + C + *2`, where `C` is the smaller
+//! piece. The value of `C` is found, say 3. The option is then worth 1 just if `B` is worth `1 ^ 3
+//! ^ 2 = 0`, so that is all that is asked of `B`. If it is, `A` is not worth 1, and no other option
+//! is searched. If no option is worth 1, `A` is worth 1 just if some option is worth 0.
+//!
+//! A piece or a sum is *open* while its value is unknown.
+//!
+//! All threads start from the same question. Each defers the options that another is working on, as
+//! in Weill's ABDADA, and abandons a line once another has settled its question.
 
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::crew::Crew;
 use super::facts::{Facts, Question};
-use super::space::{Piece, Sums};
+use super::shared_state::SharedState;
+use super::sums::{Piece, Sums};
 use crate::base::stack::with_room;
 
 /// Why a line of search was left unfinished.
 pub(super) enum Stop {
     /// Another thread has answered the question at this depth.
-    Overtaken(usize),
-    /// The crew was called in.
-    Recalled,
+    AnsweredElsewhere(usize),
+    /// All threads are to stop.
+    Stopped,
 }
 
 pub(super) type Step<T> = Result<T, Stop>;
 
-/// An open question.
-pub(super) type Asked<K> = (Piece<K>, Question);
+/// A part on the current line of search, and what is asked of it.
+pub(super) type OpenQuestion<K> = (Piece<K>, Question);
 
-/// The rules of a game and the table of what is known of it, as one thread has them.
-pub(super) trait Ground {
+/// The moves of a game and its transposition table, as one thread sees them.
+pub(super) trait SearchProblem {
     type Key: Clone + Eq;
 
     /// Whether play is known to end, so that two equal parts add up to 0.
     const ALWAYS_ENDS: bool;
 
     /// Adds the options of the last part of `line` to `sums`, which is empty.
-    fn options(&mut self, line: &[Asked<Self::Key>], sums: &mut Sums<Self::Key>) -> Step<()>;
+    fn options(&mut self, line: &[OpenQuestion<Self::Key>], sums: &mut Sums<Self::Key>)
+    -> Step<()>;
 
     /// Fills in the hash and the facts of each piece.
     fn look_up(&self, pieces: &mut [Piece<Self::Key>]);
 
-    /// Does whatever is too dear for every piece but worth doing for one that may be searched.
-    fn appraise(&mut self, piece: &mut Piece<Self::Key>) -> Step<()>;
+    /// Does the work that is too costly for every piece, but pays for one that may be searched.
+    fn prepare(&mut self, piece: &mut Piece<Self::Key>) -> Step<()>;
 
     /// What is known by now of a piece that was looked up.
     fn facts(&self, piece: &Piece<Self::Key>) -> Facts;
@@ -54,9 +63,9 @@ pub(super) trait Ground {
 
 const NODES_PER_REPORT: u32 = 128;
 /// Smaller parts are solved too soon to be worth keeping threads apart on.
-const WORTH_SHARING: u32 = 30;
+const MIN_SHARED_SIZE: u32 = 30;
 /// Below a part this large there is so much work that one move of look-ahead costs nothing.
-const WORTH_FORECASTING: u32 = 50;
+const MIN_LOOK_AHEAD_SIZE: u32 = 50;
 /// Few parts have a value this large, so looking for one would list the whole game.
 const RARE_VALUE: u32 = 4;
 
@@ -74,33 +83,33 @@ impl Sum {
     }
 }
 
-pub(super) struct Worker<'a, G: Ground> {
-    ground: G,
-    crew: &'a Crew<'a>,
+pub(super) struct Worker<'a, P: SearchProblem> {
+    problem: P,
+    shared: &'a SharedState<'a>,
     /// The options of the part that was last expanded, and whether each has a piece that is open.
-    fresh: Sums<G::Key>,
+    expanded: Sums<P::Key>,
     is_open: Vec<bool>,
     /// The open options of all parts on the line, and their open pieces, as stacks.
     sums: Vec<Sum>,
-    pieces: Vec<Piece<G::Key>>,
-    /// For each open question, the options to try: their costs above their indices.
+    pieces: Vec<Piece<P::Key>>,
+    /// For each open question, the options to try, each as `cost << 32 | index`.
     queue: Vec<u64>,
     /// The open questions, from the first.
-    line: Vec<Asked<G::Key>>,
+    line: Vec<OpenQuestion<P::Key>>,
     root_options: usize,
     /// The parts expanded and the slots filled since the last report.
     nodes: u32,
     filled: u32,
 }
 
-impl<'a, G: Ground> Worker<'a, G> {
+impl<'a, P: SearchProblem> Worker<'a, P> {
     /// A worker for the one sum in `position`.
-    pub fn new(ground: G, crew: &'a Crew<'a>, position: Sums<G::Key>) -> Self {
+    pub fn new(problem: P, shared: &'a SharedState<'a>, position: Sums<P::Key>) -> Self {
         let (is_open, sums, pieces, queue, line) = Default::default();
         Self {
-            ground,
-            crew,
-            fresh: position,
+            problem,
+            shared,
+            expanded: position,
             is_open,
             sums,
             pieces,
@@ -115,16 +124,17 @@ impl<'a, G: Ground> Worker<'a, G> {
     /// The value of the position, or `None` if it is not the one asked about.
     pub fn answer(mut self, question: Question) -> Step<Option<u32>> {
         self.add_up_known();
-        let heap = self.fresh.heaps[0];
-        self.stack_open()?;
+        let heap = self.expanded.heaps[0];
+        self.push_open_sums()?;
         let answer = match self.sums.first() {
             Some(&sum) => self.ask_of_sum(sum, question),
             None => Ok(Some(heap)),
         };
-        self.crew.count(self.nodes, self.filled);
+        self.shared.count(self.nodes, self.filled);
         answer
     }
 
+    /// Finds the exact values of the smaller pieces, and asks the largest for the rest.
     fn ask_of_sum(&mut self, sum: Sum, question: Question) -> Step<Option<u32>> {
         let mut heap = sum.heap;
         let Some(largest) = sum.pieces().next() else { return Ok(Some(heap)) };
@@ -139,10 +149,10 @@ impl<'a, G: Ground> Worker<'a, G> {
     fn ask(&mut self, index: usize, question: Question) -> Step<Facts> {
         while !self.pieces[index].facts.answers(question) {
             let mut piece = self.pieces[index].clone();
-            piece.facts = piece.facts.and(self.ground.facts(&piece));
+            piece.facts = piece.facts.and(self.problem.facts(&piece));
             if !piece.facts.answers(question) {
                 piece.facts = match with_room(|| self.descend(&piece, question)) {
-                    Err(Stop::Overtaken(depth)) if depth == self.line.len() => continue,
+                    Err(Stop::AnsweredElsewhere(depth)) if depth == self.line.len() => continue,
                     searched => searched?,
                 };
             }
@@ -152,7 +162,7 @@ impl<'a, G: Ground> Worker<'a, G> {
     }
 
     /// Searches a piece, and leaves the stacks as they were however that ends.
-    fn descend(&mut self, piece: &Piece<G::Key>, question: Question) -> Step<Facts> {
+    fn descend(&mut self, piece: &Piece<P::Key>, question: Question) -> Step<Facts> {
         let heights = (self.pieces.len(), self.sums.len(), self.queue.len());
         self.line.push((piece.clone(), question));
         let facts = self.count_node().and_then(|()| self.search(piece, question));
@@ -163,18 +173,18 @@ impl<'a, G: Ground> Worker<'a, G> {
         facts.inspect(|&facts| self.store(piece, facts))
     }
 
-    fn search(&mut self, piece: &Piece<G::Key>, question: Question) -> Step<Facts> {
+    fn search(&mut self, piece: &Piece<P::Key>, question: Question) -> Step<Facts> {
         // 1. The options whose values are in the table settle most questions.
-        self.fresh.clear();
-        self.ground.options(&self.line, &mut self.fresh)?;
+        self.expanded.clear();
+        self.problem.options(&self.line, &mut self.expanded)?;
         let mut facts = piece.facts.and(self.add_up_known());
         if facts.answers(question) {
             return Ok(facts);
         }
-        let _presence = self.is_shared(piece).then(|| self.crew.enter(piece.hash));
-        let options = self.stack_open()?;
+        let _busy = self.is_shared(piece).then(|| self.shared.mark_busy(piece.hash));
+        let options = self.push_open_sums()?;
         if self.line.len() == 1 {
-            self.root_options = self.fresh.heaps.len();
+            self.root_options = self.expanded.heaps.len();
         }
         // 2. Any other option that has the value asked about settles it too.
         let likely = question.filter(|&value| value < RARE_VALUE);
@@ -197,11 +207,11 @@ impl<'a, G: Ground> Worker<'a, G> {
         Ok(facts)
     }
 
-    /// Adds the fresh pieces of known value to their heaps, and rules out the values of the sums
-    /// that have no others.
+    /// Folds the pieces of known value into the heaps of the expanded options, and rules out the
+    /// values of the options that have no other pieces.
     fn add_up_known(&mut self) -> Facts {
-        let Self { ground, fresh: Sums { heaps, pieces }, is_open, .. } = self;
-        ground.look_up(pieces);
+        let Self { problem, expanded: Sums { heaps, pieces }, is_open, .. } = self;
+        problem.look_up(pieces);
         is_open.clear();
         is_open.resize(heaps.len(), false);
         for piece in pieces {
@@ -216,17 +226,18 @@ impl<'a, G: Ground> Worker<'a, G> {
         facts
     }
 
-    /// Stacks the fresh sums whose values `add_up_known` did not rule out.
-    fn stack_open(&mut self) -> Step<Range<usize>> {
+    /// Pushes the expanded options whose values `add_up_known` did not rule out, and gives their
+    /// indices in `sums`. Two equal pieces cancel.
+    fn push_open_sums(&mut self) -> Step<Range<usize>> {
         let (first, mut next) = (self.sums.len(), self.pieces.len());
         self.pieces
-            .extend(self.fresh.pieces.drain(..).filter(|piece| piece.facts.value().is_none()));
-        self.pieces[next..].iter_mut().try_for_each(|piece| self.ground.appraise(piece))?;
+            .extend(self.expanded.pieces.drain(..).filter(|piece| piece.facts.value().is_none()));
+        self.pieces[next..].iter_mut().try_for_each(|piece| self.problem.prepare(piece))?;
         self.pieces[next..].sort_unstable_by_key(|piece| (piece.sum, Reverse(piece.size)));
-        for (sum, &heap) in self.fresh.heaps.iter().enumerate() {
+        for (sum, &heap) in self.expanded.heaps.iter().enumerate() {
             let mut start = next;
             next += self.pieces[next..].iter().take_while(|piece| piece.sum == sum as u32).count();
-            while G::ALWAYS_ENDS
+            while P::ALWAYS_ENDS
                 && matches!(&self.pieces[start..next], [a, b, ..] if a.key == b.key)
             {
                 start += 2;
@@ -240,6 +251,7 @@ impl<'a, G: Ground> Worker<'a, G> {
 
     /// Whether some option is worth `value`. Every value that turns up is ruled out in `facts`.
     fn find(&mut self, options: Range<usize>, value: u32, facts: &mut Facts) -> Step<bool> {
+        // 1. Queue the options that may have the value, cheapest first.
         let first = self.queue.len();
         for index in options {
             let sum = self.sums[index];
@@ -247,19 +259,20 @@ impl<'a, G: Ground> Worker<'a, G> {
             self.queue.extend(cost.map(|cost| u64::from(cost) << 32 | index as u64));
         }
         self.queue[first..].sort_unstable();
-        if self.line.last().is_some_and(|(piece, _)| piece.size >= WORTH_FORECASTING) {
+        if self.line.last().is_some_and(|(piece, _)| piece.size >= MIN_LOOK_AHEAD_SIZE) {
             self.look_ahead(first, value)?;
         }
-        let put_off = self.queue.len();
+        // 2. Search each in turn. One that another thread is in goes to the back, once.
+        let first_deferred = self.queue.len();
         let (mut next, mut is_found) = (first, false);
         while !is_found && let Some(&entry) = self.queue.get(next) {
             if self.line.len() == 1 {
                 let settled = self.root_options.saturating_sub(self.queue.len() - next);
-                self.crew.note_progress(value, settled, self.root_options);
+                self.shared.set_root_progress(value, settled, self.root_options);
             }
             let sum = self.sums[entry as u32 as usize];
             next += 1;
-            if next <= put_off && self.is_taken(sum) {
+            if next <= first_deferred && self.is_searched_elsewhere(sum) {
                 self.queue.push(entry);
             } else if let Some(found) = self.ask_of_sum(sum, Some(value))? {
                 facts.rule_out(found);
@@ -274,7 +287,7 @@ impl<'a, G: Ground> Worker<'a, G> {
     fn look_ahead(&mut self, first: usize, value: u32) -> Step<()> {
         for place in first..self.queue.len() {
             let index = self.queue[place] as u32;
-            let cost = self.forecast(self.sums[index as usize], value)?;
+            let cost = self.look_ahead_cost(self.sums[index as usize], value)?;
             self.queue[place] = u64::from(cost.unwrap_or(0)) << 32 | u64::from(index);
             if cost.is_none() {
                 break;
@@ -286,7 +299,7 @@ impl<'a, G: Ground> Worker<'a, G> {
 
     /// A closer guess than [`cost`], in hundredths of a doubling, from expanding the largest piece.
     /// It is `None` if `sum` turns out to be worth `value`.
-    fn forecast(&mut self, sum: Sum, value: u32) -> Step<Option<u32>> {
+    fn look_ahead_cost(&mut self, sum: Sum, value: u32) -> Step<Option<u32>> {
         let Some(largest) = sum.pieces().next() else { return Ok(None) };
         let mut needed = Some(value ^ sum.heap);
         for index in sum.pieces().skip(1) {
@@ -295,34 +308,35 @@ impl<'a, G: Ground> Worker<'a, G> {
             needed = needed.zip(found).map(|(needed, found)| needed ^ found);
         }
         let mut piece = self.pieces[largest].clone();
-        piece.facts = piece.facts.and(self.ground.facts(&piece));
+        piece.facts = piece.facts.and(self.problem.facts(&piece));
         if piece.facts.answers(needed) {
             return Ok((needed.is_none() || piece.facts.value() != needed).then_some(1));
         }
         self.count_node()?;
-        self.fresh.clear();
+        self.expanded.clear();
         self.line.push((piece.clone(), needed));
-        let expanded = self.ground.options(&self.line, &mut self.fresh);
+        let listed = self.problem.options(&self.line, &mut self.expanded);
         self.line.pop();
-        expanded?;
+        listed?;
         let facts = piece.facts.and(self.add_up_known());
         self.store(&piece, facts);
         self.pieces[largest].facts = facts;
-        Ok(Some(if facts.answers(needed) { 1 } else { work_left(&self.fresh, facts, needed) }))
+        Ok(Some(if facts.answers(needed) { 1 } else { work_left(&self.expanded, facts, needed) }))
     }
 
-    fn is_shared(&self, piece: &Piece<G::Key>) -> bool {
-        piece.size >= WORTH_SHARING && self.crew.size > 1
+    /// Whether threads tell each other that they are searching this piece.
+    fn is_shared(&self, piece: &Piece<P::Key>) -> bool {
+        piece.size >= MIN_SHARED_SIZE && self.shared.threads > 1
     }
 
-    fn is_taken(&self, sum: Sum) -> bool {
+    fn is_searched_elsewhere(&self, sum: Sum) -> bool {
         let is_busy =
-            |piece: &Piece<G::Key>| self.is_shared(piece) && self.crew.is_busy(piece.hash);
+            |piece: &Piece<P::Key>| self.is_shared(piece) && self.shared.is_busy(piece.hash);
         self.pieces[sum.pieces()].iter().any(is_busy)
     }
 
-    fn store(&mut self, piece: &Piece<G::Key>, facts: Facts) {
-        self.filled += u32::from(self.ground.store(piece, facts));
+    fn store(&mut self, piece: &Piece<P::Key>, facts: Facts) {
+        self.filled += u32::from(self.problem.store(piece, facts));
     }
 
     #[inline]
@@ -331,16 +345,20 @@ impl<'a, G: Ground> Worker<'a, G> {
         if self.nodes < NODES_PER_REPORT { Ok(()) } else { self.report() }
     }
 
+    /// Publishes the counts, and checks whether this line is still needed.
     #[cold]
     fn report(&mut self) -> Step<()> {
-        self.crew.count(std::mem::take(&mut self.nodes), std::mem::take(&mut self.filled));
-        if !self.crew.goes_on() {
-            return Err(Stop::Recalled);
+        self.shared.count(std::mem::take(&mut self.nodes), std::mem::take(&mut self.filled));
+        if !self.shared.keep_going() {
+            return Err(Stop::Stopped);
         }
-        let is_answered = |(piece, question): &Asked<G::Key>| {
-            self.is_shared(piece) && self.ground.facts(piece).answers(*question)
+        let is_answered = |(piece, question): &OpenQuestion<P::Key>| {
+            self.is_shared(piece) && self.problem.facts(piece).answers(*question)
         };
-        self.line.iter().position(is_answered).map_or(Ok(()), |depth| Err(Stop::Overtaken(depth)))
+        self.line
+            .iter()
+            .position(is_answered)
+            .map_or(Ok(()), |depth| Err(Stop::AnsweredElsewhere(depth)))
     }
 }
 

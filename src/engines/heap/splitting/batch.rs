@@ -1,67 +1,69 @@
-//! Computes a batch of heaps outright, with no guess that could have to be taken back.
+//! Computes a batch of heaps exactly, with no guess that might have to be undone.
 //!
-//! 1. For each number of counters that the batch splits, collect the values of the splits into
-//!    heaps that are already known. These sets are independent, so threads share them. With a
-//!    sparse space, only the splits with a small or a rare piece are tried.
+//! 1. For each total that the batch splits, collect the values of the splits into heaps that are
+//!    already known. These sets are independent, so threads share the work. With a sparse space,
+//!    only the splits with a small or a rare piece are tried.
 //! 2. Heap by heap, add the few splits that have a piece within the batch, and take the mex. A
-//!    missing common value is truly missing. A missing rare one is sought among the splits left out.
+//!    missing common value is truly missing. A missing rare one is sought among the splits left
+//!    out.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::colouring::SparseSpace;
-use super::game::{Moves, halves};
 use super::marks::{self, Scratch, insert, members};
-use super::vectors::{Simd, Vectors, with_simd};
+use super::moves::{SplitMoves, halves};
+use super::simd::{Simd, with_simd};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::engines::heap::values::{Cell, Values, with_cells};
+use crate::base::platform::threads::Pool;
+use crate::base::platform::vectors::Vectors;
+use crate::engines::heap::values::{Cell, HeapValues, with_cells};
 
-/// So many neighbouring totals meet each rare heap together, since they read one cache line.
-pub(super) const LANES: usize = 16;
+/// So many consecutive totals are paired with each rare heap together, since they read one cache
+/// line.
+pub(super) const TOTALS_PER_GROUP: usize = 16;
 
 pub(super) struct Batch<'a> {
-    pub moves: &'a Moves,
+    pub moves: &'a SplitMoves,
     pub space: Option<&'a SparseSpace>,
     pub heaps: Range<usize>,
-    /// Every split with a piece smaller than this is tried. It passes both [`LANES`] and the
-    /// number of heaps, and has no bound unless there is a sparse space.
+    /// Every split with a piece smaller than this is tried. It exceeds both [`TOTALS_PER_GROUP`]
+    /// and the number of heaps, and is `usize::MAX` if there is no sparse space.
     pub depth: usize,
     /// A power of two, from 64 up, that is above every value so far.
-    pub size: usize,
+    pub value_bound: usize,
     pub vectors: Vectors,
 }
 
-/// What a batch met.
+/// What a batch found besides the values.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct BatchStats {
     pub new_rare: Vec<usize>,
     /// How many splits beyond the depth were tried for values that were then found.
-    pub overrun: usize,
+    pub searched_splits: usize,
 }
 
 impl Batch<'_> {
-    /// Adds the heaps to `values`. It ends early at a value that reaches `size`.
+    /// Adds the heaps to `values`. It ends early at a value that reaches `value_bound`.
     pub fn run(
         &self,
-        values: &mut Values,
-        is_shared: bool,
-        tally: &mut Tally,
+        values: &mut HeapValues,
+        pool: Pool,
+        stats: &mut BatchStats,
         budget: &Budget,
     ) -> Result<()> {
-        let mut sets = with_cells!(&*values, |cells| self.known_splits(cells, is_shared));
+        let mut sets = with_cells!(&*values, |cells| self.known_splits(cells, pool));
         let mut options = vec![0; self.words()];
         for heap in self.heaps.clone() {
             let value = with_cells!(&*values, |cells| {
                 self.options(cells, &mut sets, &mut options);
-                self.mex(cells, &options, tally)
+                self.mex(cells, &options, stats)
             });
             values.push(value, budget)?;
             if heap > 0 && self.space.is_some_and(|space| !space.colouring.is_common(heap, value)) {
-                tally.new_rare.push(heap);
+                stats.new_rare.push(heap);
             }
-            if value >= self.size {
+            if value >= self.value_bound {
                 break;
             }
         }
@@ -69,7 +71,7 @@ impl Batch<'_> {
     }
 
     fn words(&self) -> usize {
-        self.size / 64
+        self.value_bound / 64
     }
 
     /// The numbers of counters that the heaps of the batch can be left with before they split.
@@ -84,40 +86,38 @@ impl Batch<'_> {
     }
 
     /// Step 1: a set for each of the totals.
-    fn known_splits<T: Cell>(&self, values: &[T], is_shared: bool) -> Vec<u64> {
-        let (totals, group) = (self.totals(), LANES * self.words());
+    fn known_splits<T: Cell>(&self, values: &[T], pool: Pool) -> Vec<u64> {
+        let (totals, group) = (self.totals(), TOTALS_PER_GROUP * self.words());
         let mut sets = vec![0; totals.len() * self.words()];
         let fill = |(index, sets): (usize, &mut [u64])| {
-            with_simd!(self.vectors, |simd| self.fill_lanes(
+            with_simd!(self.vectors, |simd| self.fill_group(
                 simd,
                 values,
-                totals.start + index * LANES,
+                totals.start + index * TOTALS_PER_GROUP,
                 sets
             ));
         };
-        if is_shared {
-            sets.par_chunks_mut(group).enumerate().with_max_len(1).for_each(fill);
-        } else {
-            sets.chunks_mut(group).enumerate().for_each(fill);
-        }
+        pool.for_each_chunk(&mut sets, group, fill);
         sets
     }
 
+    /// Fills the `sets` of the totals from `first` on.
     #[inline(always)]
-    fn fill_lanes<T: Cell>(&self, simd: impl Simd, values: &[T], first: usize, sets: &mut [u64]) {
+    fn fill_group<T: Cell>(&self, simd: impl Simd, values: &[T], first: usize, sets: &mut [u64]) {
         let totals = first..first + sets.len() / self.words();
-        let (mut marks, mut scratch) = (vec![false; LANES * self.size], Scratch::default());
+        let (mut marks, mut scratch) =
+            (vec![false; TOTALS_PER_GROUP * self.value_bound], Scratch::default());
         if let Some(space) = self.space {
             self.mark_rare_splits(values, space, totals.clone(), &mut marks);
         }
         if self.moves.is_unequal {
             // A rare heap may have been paired with itself.
-            marks.chunks_mut(self.size).for_each(|marks| marks[0] = false);
+            marks.chunks_mut(self.value_bound).for_each(|marks| marks[0] = false);
         }
-        // All lanes read nearly the same values for a stretch, which so stay in the cache.
-        for stretch in marks::stretches(self.depth.min(totals.end / 2 + 1)) {
-            for (total, marks) in totals.clone().zip(marks.chunks_mut(self.size)) {
-                let sizes = stretch.start.max(self.least_known_piece(total))..stretch.end;
+        // All totals read nearly the same values for one segment, so those stay in the cache.
+        for segment in marks::segments(self.depth.min(totals.end / 2 + 1)) {
+            for (total, marks) in totals.clone().zip(marks.chunks_mut(self.value_bound)) {
+                let sizes = segment.start.max(self.least_known_piece(total))..segment.end;
                 let pieces = self.moves.pieces(total, sizes);
                 marks::mark_splits(simd, values, total, pieces, marks, &mut scratch);
             }
@@ -125,7 +125,7 @@ impl Batch<'_> {
         marks::pack(&marks, sets);
     }
 
-    /// Marks the splits with a rare piece that lie beyond the depth, in one lane for each total.
+    /// Marks the splits with a rare piece beyond the depth. `marks` has one row for each total.
     #[inline(never)]
     fn mark_rare_splits<T: Cell>(
         &self,
@@ -134,17 +134,18 @@ impl Batch<'_> {
         totals: Range<usize>,
         marks: &mut [bool],
     ) {
-        let (size, last) = (self.size, marks.len() - 1);
+        let (value_bound, last) = (self.value_bound, marks.len() - 1);
         let marks = &mut marks[..=last];
-        // The other piece of any larger one is small, or nothing.
+        // A larger rare piece leaves a small one or none, and those splits are tried anyway.
         for &rare in space.rare_in(self.depth..totals.start) {
             let (value, others) =
                 (values[rare].get(), &values[totals.start - rare..totals.end - rare]);
-            let mut mark =
-                |lane: usize, other: &T| marks[((lane * size) ^ value ^ other.get()) & last] = true;
-            match others.as_array::<LANES>() {
-                Some(others) => (0..LANES).for_each(|lane| mark(lane, &others[lane])),
-                None => others.iter().enumerate().for_each(|(lane, other)| mark(lane, other)),
+            let mut mark = |slot: usize, other: &T| {
+                marks[((slot * value_bound) ^ value ^ other.get()) & last] = true
+            };
+            match others.as_array::<TOTALS_PER_GROUP>() {
+                Some(others) => (0..TOTALS_PER_GROUP).for_each(|slot| mark(slot, &others[slot])),
+                None => others.iter().enumerate().for_each(|(slot, other)| mark(slot, other)),
             }
         }
     }
@@ -167,7 +168,7 @@ impl Batch<'_> {
         self.moves.unsplit_options(values, heap).for_each(|value| insert(options, value));
     }
 
-    fn mex<T: Cell>(&self, values: &[T], options: &[u64], tally: &mut Tally) -> usize {
+    fn mex<T: Cell>(&self, values: &[T], options: &[u64], stats: &mut BatchStats) -> usize {
         let heap = values.len();
         let is_missing = |&value: &usize| {
             let may_be_left_out =
@@ -176,10 +177,10 @@ impl Batch<'_> {
                 || self.moves.find_split(values, heap, value, self.depth..heap, self.vectors);
             let piece = may_be_left_out.then(find).flatten().map(|split| split.piece);
             piece
-                .inspect(|piece| tally.overrun += piece - self.depth + Self::COST_OF_SEARCH)
+                .inspect(|piece| stats.searched_splits += piece - self.depth + Self::COST_OF_SEARCH)
                 .is_none()
         };
-        members(options.iter().map(|word| !word)).find(is_missing).unwrap_or(self.size)
+        members(options.iter().map(|word| !word)).find(is_missing).unwrap_or(self.value_bound)
     }
 
     /// Starting a search costs as much as trying so many splits.

@@ -1,6 +1,6 @@
 //! Divides values into common and rare, so that two common heaps always add up to a rare value.
 
-use super::game::Moves;
+use super::moves::SplitMoves;
 use crate::engines::heap::values::Cell;
 
 /// A value is common if it has an odd number of the bits of a mask.
@@ -20,7 +20,7 @@ impl Colouring {
     ///
     /// The Walsh-Hadamard transform of the histogram counts them for all masks at once. All
     /// `values` are below `size`, which is a power of two.
-    pub fn best<T: Cell>(values: &[T], size: usize, moves: &Moves) -> (Self, usize) {
+    pub fn best<T: Cell>(values: &[T], size: usize, moves: &SplitMoves) -> (Self, usize) {
         let taken = moves.splitting[0];
         let may_swap =
             !moves.is_unequal && moves.splitting.iter().all(|other| other % 2 == taken % 2);
@@ -43,11 +43,11 @@ impl Colouring {
     }
 
     /// Whether a common heap is still common as the option of one that is larger by `taken`.
-    pub fn survives(self, taken: usize) -> bool {
+    pub fn keeps_colour(self, taken: usize) -> bool {
         self.is_swapped[0] == self.is_swapped[taken % 2]
     }
 
-    /// The place of `value` among those of its colour. It keeps both their order and their nim-sums.
+    /// The index of `value` among the values of its colour. This map preserves order and nim-sums.
     #[inline(always)]
     pub fn rank(self, value: usize) -> usize {
         let below = self.implied_bit() - 1;

@@ -1,34 +1,34 @@
-//! Collects the values of many splits of one number of counters.
+//! Collects the values of many splits of one total, as a flag for each value.
 
 use std::ops::Range;
 
-use super::game::halves;
-use super::vectors::Simd;
+use super::moves::halves;
+use super::simd::Simd;
 use crate::engines::heap::values::Cell;
 
 /// The most splits that are tried before the marks are looked at again.
-const STRETCH: usize = 2048;
+const MAX_SEGMENT: usize = 2048;
 
-/// Room for the nim-sums of one stretch, on whole cache lines.
+/// Room for the nim-sums of one segment, on whole cache lines.
 #[repr(align(64))]
-pub(super) struct Scratch([u16; STRETCH]);
+pub(super) struct Scratch([u16; MAX_SEGMENT]);
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self([0; STRETCH])
+        Self([0; MAX_SEGMENT])
     }
 }
 
-/// Cuts the sizes of pieces below `end` into stretches. At first most values are new, so the marks
-/// soon go out of date and the stretches are short.
-pub(super) fn stretches(end: usize) -> impl Iterator<Item = Range<usize>> {
-    let next = |last: &Range<usize>| Some(last.end..last.end + last.end.min(STRETCH));
-    std::iter::successors(Some(0..STRETCH / 8), next)
-        .take_while(move |stretch| stretch.start < end)
-        .map(move |stretch| stretch.start..stretch.end.min(end))
+/// Cuts the sizes of pieces below `end` into segments. At first most values are new, so the marks
+/// soon go out of date and the segments are short.
+pub(super) fn segments(end: usize) -> impl Iterator<Item = Range<usize>> {
+    let next = |last: &Range<usize>| Some(last.end..last.end + last.end.min(MAX_SEGMENT));
+    std::iter::successors(Some(0..MAX_SEGMENT / 8), next)
+        .take_while(move |segment| segment.start < end)
+        .map(move |segment| segment.start..segment.end.min(end))
 }
 
-/// Marks the value of each split of `total` that has one of these smaller `pieces`, from one stretch.
+/// Marks the value of each split of `total` that has one of these smaller `pieces`, from one segment.
 ///
 /// There are a power of two of `marks`, from 64 up, and more than any value.
 #[inline(always)]

@@ -1,50 +1,81 @@
 //! Games in which a move may leave two heaps: finite octal codes and Grundy's game.
 //!
 //! Heap `n` has about `n / 2` splits for each digit that allows them. But most of these games have
-//! a *sparse space* (Berlekamp, Conway and Guy): a [`Colouring`] of the values under which nearly
-//! all heaps are common, while two common heaps add up to a rare value. Then only splits with a
-//! rare piece give common values, and each rare value is soon found among the rest.
+//! a *sparse space* (Berlekamp, Conway and Guy): a [`Colouring`] of the values as *common* or
+//! *rare*, under which nearly all heaps are common, while two common values add up to a rare one.
+//! So the value of a heap is found in four steps.
 //!
-//! A [`Batch`] is exact at once and suits any game. A [`Stream`] is much faster, but needs a sparse
-//! space and must start again after each new rare heap. This module chooses between them.
+//! 1. Collect the common values among its options. Only a move that leaves one heap, or a split
+//!    with a rare piece, can give one, and there are few of those.
+//! 2. Take the least common value that is missing as the *candidate*.
+//! 3. For each rare value below the candidate, search the other splits until one has it. That is
+//!    nearly always soon.
+//! 4. If all are found, the candidate is the value. Otherwise the least one that is missing is the
+//!    value, and the heap joins the list of rare heaps.
+//!
+//! # Example
+//!
+//! A move of Kayles takes 1 or 2 counters and leaves up to two heaps. Values with an odd number of
+//! bits (1, 2, 4, 7) are common, and the others (0, 3, 5, 6) are rare.
+//!
+//! ```text
+//! heap   1  2  3  4  5  6  7  8  9 10 11 12 13 14
+//! value  1  2  3  1  4  3  2  1  4  2  6  4  1  2
+//! rare         *        *              *
+//! ```
+//!
+//! A move from heap 15 leaves a *total* of 14 or 13 counters.
+//!
+//! 1. Unsplit, these are worth 2 and 1. The splits with one rare piece are 6+8, 3+10, 6+7 and 11+2,
+//!    which are worth 2, 1, 1 and 4.
+//! 2. So the candidate is 7.
+//! 3. The splits 1+13, 4+10, 1+12 and 2+12 are worth 0, 3, 5 and 6.
+//! 4. So heap 15 is worth 7. Heap 18 has the candidate 7 too, but no option worth 3. It is worth 3,
+//!    and is rare.
+//!
+//! # Methods
+//!
+//! A [`Batch`] does all the steps for a few hundred heaps. It suits any game, since with no sparse
+//! space it tries every split. A [`Stream`] is much faster: one thread does steps 1 and 2 far ahead
+//! ([`candidates`]) while another does step 3 ([`witnesses`]). But it must start again after each
+//! new rare heap. This module chooses between the two.
 
 mod batch;
 mod candidates;
 mod colouring;
-mod game;
+mod distant;
 mod marks;
+mod moves;
 mod near;
 mod planes;
-mod strays;
+mod simd;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod vectors;
 mod witnesses;
-
-use rayon::ThreadPoolBuilder;
 
 use super::code::Code;
 use super::method::Method;
-use super::values::{Cell, Values, with_cells};
+use super::values::{Cell, HeapValues, with_cells};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use batch::{Batch, Tally};
+use crate::base::platform::threads::Pool;
+use crate::base::platform::vectors::Vectors;
+use batch::{Batch, BatchStats};
 use colouring::{Colouring, SparseSpace};
-use game::Moves;
+use moves::SplitMoves;
 use stream::Stream;
-use vectors::Vectors;
 use witnesses::Witnesses;
 
-/// When the faster methods set in. Tests force them on early.
+/// Thresholds for the faster methods. Tests lower them.
 #[derive(Clone, Copy)]
 struct Tuning {
     vectors: Vectors,
     /// Whether a sparse space is used even where it saves nothing.
     is_always_sparse: bool,
-    /// A stream starts once rare heaps come about so far apart.
-    calm: usize,
-    /// The most heaps that its planes keep.
+    /// A stream starts once new rare heaps are about this far apart.
+    min_rare_gap: usize,
+    /// The most heaps that the bit planes of a stream keep.
     window: usize,
     /// The least depth of a batch, and about its length.
     depth: usize,
@@ -58,7 +89,7 @@ impl Default for Tuning {
         Self {
             vectors,
             is_always_sparse: false,
-            calm: 512,
+            min_rare_gap: 512,
             window: 1 << 17,
             depth: 256,
             threaded_from: 1 << 13,
@@ -67,21 +98,21 @@ impl Default for Tuning {
 }
 
 pub(super) struct Splitting {
-    moves: Moves,
+    moves: SplitMoves,
     tuning: Tuning,
     space: Option<SparseSpace>,
     /// The colouring is chosen again once there are so many values.
-    next_review: usize,
+    next_colouring: usize,
     /// A power of two, from 64 up, that is above every value.
-    size: usize,
-    /// How many values `size` and `space` account for.
+    value_bound: usize,
+    /// How many values `value_bound` and `space` account for.
     seen: usize,
     /// The depth of the next batch, and the least that is worth having.
     depth: usize,
-    least_depth: usize,
-    /// The stream, and the heap at which it is renewed to suit the values of that time.
+    min_depth: usize,
+    /// The stream, and the heap at which it is rebuilt to suit the values of that time.
     stream: Option<(Stream, usize)>,
-    /// They outlive a stream, since they take a while to learn.
+    /// Kept from one stream to the next, since they take a while to learn.
     witnesses: Witnesses,
     /// No stream starts before this heap.
     next_stream: usize,
@@ -90,56 +121,52 @@ pub(super) struct Splitting {
 impl Splitting {
     /// `code` is finite, and leaves at most two heaps but sometimes two.
     pub fn new(code: &Code) -> Self {
-        Self::tuned(Moves::of(code), Tuning::default())
+        Self::tuned(SplitMoves::of(code), Tuning::default())
     }
 
     pub fn unequal() -> Self {
-        Self::tuned(Moves::unequal(), Tuning::default())
+        Self::tuned(SplitMoves::unequal(), Tuning::default())
     }
 
-    fn tuned(moves: Moves, tuning: Tuning) -> Self {
+    fn tuned(moves: SplitMoves, tuning: Tuning) -> Self {
         Self {
             moves,
             tuning,
             space: None,
-            next_review: tuning.depth,
-            size: 64,
+            next_colouring: tuning.depth,
+            value_bound: 64,
             seen: 0,
             depth: 0,
-            least_depth: 0,
+            min_depth: 0,
             stream: None,
             witnesses: Witnesses::default(),
             next_stream: 0,
         }
     }
 
+    /// Advances the stream while there is one, and otherwise runs a batch.
     fn work(
         &mut self,
-        values: &mut Values,
+        values: &mut HeapValues,
         count: usize,
-        is_shared: bool,
+        pool: Pool,
         budget: &Budget,
     ) -> Result<()> {
         while values.len() < count {
             budget.poll()?;
             match self.stream.take() {
                 Some((mut stream, end)) if values.len() < end => {
-                    let goes_on = stream.advance(
-                        &self.moves,
-                        &mut self.witnesses,
-                        values,
-                        is_shared,
-                        budget,
-                    )?;
-                    self.stream = goes_on.then_some((stream, end));
+                    let can_continue =
+                        stream.advance(&self.moves, &mut self.witnesses, values, pool, budget)?;
+                    self.stream = can_continue.then_some((stream, end));
                     // Only a batch can do the heap at which a stream has failed.
-                    self.next_stream = values.len() + usize::from(!goes_on);
+                    self.next_stream = values.len() + usize::from(!can_continue);
                 }
                 _ => {
-                    with_cells!(&*values, |cells| self.catch_up(cells));
+                    with_cells!(&*values, |cells| self.absorb_new_values(cells));
                     self.try_stream(values);
                     if self.stream.is_none() {
-                        self.run_batch(values, count, is_shared, budget)?;
+                        self.run_batch(values, count, pool, budget)?;
                     }
                 }
             }
@@ -148,50 +175,54 @@ impl Splitting {
     }
 
     /// Takes account of the values that have come since the last call.
-    fn catch_up<T: Cell>(&mut self, values: &[T]) {
+    fn absorb_new_values<T: Cell>(&mut self, values: &[T]) {
         let largest = values[self.seen..].iter().copied().max().map_or(0, Cell::get);
-        self.size = self.size.max((largest + 1).next_power_of_two());
+        self.value_bound = self.value_bound.max((largest + 1).next_power_of_two());
         self.seen = values.len();
-        if values.len() >= self.next_review && !self.is_calm(values.len()) {
-            self.review(values);
+        if values.len() >= self.next_colouring && !self.are_rare_heaps_far_apart(values.len()) {
+            self.choose_colouring(values);
         }
     }
 
     /// Chooses the colouring, and keeps it if it saves work.
-    fn review<T: Cell>(&mut self, values: &[T]) {
-        self.next_review = values.len() + values.len() / 4;
-        let (colouring, rare) = Colouring::best(values, self.size, &self.moves);
+    fn choose_colouring<T: Cell>(&mut self, values: &[T]) {
+        self.next_colouring = values.len() + values.len() / 4;
+        let (colouring, rare) = Colouring::best(values, self.value_bound, &self.moves);
         if rare > values.len() / 4 && !self.tuning.is_always_sparse {
             self.space = None;
             return;
         }
         let kept = self.space.take().filter(|space| space.colouring == colouring);
         let space = kept.unwrap_or_else(|| SparseSpace::new(colouring, values));
-        // Where rare heaps lie thick, trying every split is quicker than picking them out.
-        let cost = |(index, depth): (usize, usize)| depth + (rare - index) * self.splits_per_tap();
+        // Choose the depth. Among small heaps so many are rare that trying every split is quicker
+        // than picking them out.
+        let cost =
+            |(index, depth): (usize, usize)| depth + (rare - index) * self.splits_per_rare_heap();
         let depths = [0].into_iter().chain(space.rare.iter().copied()).enumerate();
         let best = depths.min_by_key(|&choice| cost(choice)).unwrap_or_default();
         let saves_work = cost(best) < values.len() / 3 || self.tuning.is_always_sparse;
-        self.least_depth = best.1.max(self.tuning.depth);
+        self.min_depth = best.1.max(self.tuning.depth);
         self.space = saves_work.then_some(space);
     }
 
     /// How many neighbouring splits can be tried in the time that one rare heap takes.
-    fn splits_per_tap(&self) -> usize {
-        if self.size <= self.tuning.vectors.most_marks() { 4 } else { 1 }
+    fn splits_per_rare_heap(&self) -> usize {
+        if self.value_bound <= simd::max_marks(self.tuning.vectors) { 4 } else { 1 }
     }
 
     /// Whether the last rare heap came long ago, or long after the one before.
-    fn is_calm(&self, heap: usize) -> bool {
+    fn are_rare_heaps_far_apart(&self, heap: usize) -> bool {
         self.space.as_ref().is_some_and(|space| {
-            heap - space.rare.iter().rev().nth(1).unwrap_or(&0) >= 2 * self.tuning.calm
+            heap - space.rare.iter().rev().nth(1).unwrap_or(&0) >= 2 * self.tuning.min_rare_gap
         })
     }
 
-    fn try_stream(&mut self, values: &Values) {
+    fn try_stream(&mut self, values: &HeapValues) {
         let (heap, Tuning { window, vectors, .. }) = (values.len(), self.tuning);
-        if let Some(space) =
-            self.space.as_ref().filter(|_| heap >= self.next_stream && self.is_calm(heap))
+        if let Some(space) = self
+            .space
+            .as_ref()
+            .filter(|_| heap >= self.next_stream && self.are_rare_heaps_far_apart(heap))
         {
             self.stream =
                 Stream::new(&self.moves, space, values, window, vectors).map(|it| (it, 4 * heap));
@@ -201,33 +232,35 @@ impl Splitting {
 
     fn run_batch(
         &mut self,
-        values: &mut Values,
+        values: &mut HeapValues,
         count: usize,
-        is_shared: bool,
+        pool: Pool,
         budget: &Budget,
     ) -> Result<()> {
         let (first, (least_taken, most_taken)) = (values.len(), self.moves.splitting_bounds());
-        let length = match is_shared {
+        let length = match pool.is_parallel() {
             // A stream has failed here, and the next may start right after.
             _ if self.next_stream == first + 1 => 1,
             true => self.tuning.depth.max(most_taken - least_taken),
             false => (self.tuning.depth / 4).max(most_taken - least_taken),
         };
         let heaps = first..count.min(first + length);
-        self.depth = self.depth.max(self.least_depth).max(length + batch::LANES);
+        self.depth = self.depth.max(self.min_depth).max(length + batch::TOTALS_PER_GROUP);
         let batch = Batch {
             moves: &self.moves,
             space: self.space.as_ref(),
             heaps,
             depth: if self.space.is_some() { self.depth } else { usize::MAX },
-            size: self.size,
+            value_bound: self.value_bound,
             vectors: self.tuning.vectors,
         };
-        let mut tally = Tally::default();
-        let result = batch.run(values, is_shared, &mut tally, budget);
-        self.space.iter_mut().for_each(|space| space.rare.extend(&tally.new_rare));
-        // A search is quicker than marking, but is for one value and runs on one thread.
-        let is_too_shallow = tally.overrun * self.splits_per_tap() > 4 * length * self.depth;
+        let mut stats = BatchStats::default();
+        let result = batch.run(values, pool, &mut stats, budget);
+        self.space.iter_mut().for_each(|space| space.rare.extend(&stats.new_rare));
+        // Adapt the depth. Searching for one value is quicker than collecting all of them, but runs
+        // on one thread and is repeated for each missing value.
+        let is_too_shallow =
+            stats.searched_splits * self.splits_per_rare_heap() > 4 * length * self.depth;
         self.depth =
             if is_too_shallow { self.depth + self.depth / 8 } else { self.depth - self.depth / 16 };
         result
@@ -248,12 +281,9 @@ impl Method for Splitting {
         }
     }
 
-    fn extend(&mut self, values: &mut Values, count: usize, budget: &Budget) -> Result<()> {
+    fn extend(&mut self, values: &mut HeapValues, count: usize, budget: &Budget) -> Result<()> {
         let threads = if count > self.tuning.threaded_from { budget.threads() } else { 1 };
         // The threads end with the call, since a solver may keep the engines of thousands of games.
-        match (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()) {
-            Some(Ok(pool)) => pool.install(|| self.work(values, count, true, budget)),
-            _ => self.work(values, count, false, budget),
-        }
+        Pool::run(threads, |pool| self.work(values, count, pool, budget))
     }
 }

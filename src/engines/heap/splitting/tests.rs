@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 
 /// The values by the definition, for a code or for Grundy's game.
-fn plainly(game: &str, count: usize) -> Vec<usize> {
+fn by_definition(game: &str, count: usize) -> Vec<usize> {
     let (moves, mut values) = (moves(game), Vec::new());
     for heap in 0..count {
         let mut is_option = vec![false; 2 * count];
@@ -27,15 +27,15 @@ fn plainly(game: &str, count: usize) -> Vec<usize> {
     values
 }
 
-fn moves(game: &str) -> Moves {
-    if game == "Grundy" { Moves::unequal() } else { Moves::of(&game.parse().unwrap()) }
+fn moves(game: &str) -> SplitMoves {
+    if game == "Grundy" { SplitMoves::unequal() } else { SplitMoves::of(&game.parse().unwrap()) }
 }
 
-fn early(vectors: Vectors, calm: usize) -> Tuning {
+fn early(vectors: Vectors, min_rare_gap: usize) -> Tuning {
     Tuning {
         vectors,
         is_always_sparse: true,
-        calm,
+        min_rare_gap,
         window: 600,
         depth: 8,
         threaded_from: usize::MAX,
@@ -45,7 +45,7 @@ fn early(vectors: Vectors, calm: usize) -> Tuning {
 /// Goes on from the first `given` of the `plain` values, and tells whether a stream confirmed any.
 fn check(game: &str, plain: &[usize], given: usize, tuning: Tuning) -> bool {
     let budget = Budget::new().with_threads(NonZero::new(2).unwrap());
-    let (mut method, mut values) = (Splitting::tuned(moves(game), tuning), Values::default());
+    let (mut method, mut values) = (Splitting::tuned(moves(game), tuning), HeapValues::default());
     plain[..given].iter().for_each(|&value| values.push(value, &budget).unwrap());
     method.extend(&mut values, plain.len(), &budget).unwrap();
     let wrong = (0..plain.len()).find(|&heap| values.get(heap) != plain[heap]);
@@ -63,7 +63,7 @@ fn check_briefly(codes: impl Iterator<Item = String>) {
     let vectors: Vec<_> = Vectors::available().collect();
     let (mut streamed, mut all) = (0, 0);
     for (code, &vectors) in codes.zip(vectors.iter().cycle()) {
-        streamed += usize::from(check(&code, &plainly(&code, 160), 0, early(vectors, 24)));
+        streamed += usize::from(check(&code, &by_definition(&code, 160), 0, early(vectors, 24)));
         all += 1;
     }
     assert!(5 * streamed > all, "{streamed} of {all}");
@@ -79,12 +79,12 @@ fn every_code_of_three_digits_after_a_four() {
     check_briefly(codes(4));
 }
 
-/// Between them they have swapped colours, several splitting digits, sets of two words, taps at
-/// every distance, rare heaps that stop a stream, and values that outgrow its planes.
+/// Between them they have swapped colours, several splitting digits, sets of two words, rare heaps at
+/// every distance, new ones that stop a stream, and values that outgrow its planes.
 #[test]
-fn streams_with_every_kind_of_tap() {
+fn streams_with_rare_heaps_at_every_distance() {
     for game in ["0.106", "0.354", "0.161", "Grundy"] {
-        let plain = plainly(game, 2700);
+        let plain = by_definition(game, 2700);
         for vectors in Vectors::available() {
             let tuning = Tuning { threaded_from: 0, ..early(vectors, 20) };
             assert!(check(game, &plain, 2000, tuning), "{game}");
@@ -95,7 +95,7 @@ fn streams_with_every_kind_of_tap() {
 #[test]
 fn values_that_pass_a_byte() {
     let game = format!("0.{}7", "3".repeat(300));
-    let plain = plainly(&game, 900);
+    let plain = by_definition(&game, 900);
     assert!(plain.iter().any(|&value| value > 300));
     for vectors in Vectors::available() {
         check(&game, &plain, 0, Tuning { vectors, ..Tuning::default() });
@@ -111,7 +111,7 @@ proptest! {
         given in 0..500usize,
         vectors in prop::sample::select(Vec::from_iter(Vectors::available())),
     ) {
-        check(&code, &plainly(&code, 500), given, early(vectors, 16));
+        check(&code, &by_definition(&code, 500), given, early(vectors, 16));
     }
 
     #[test]
@@ -126,7 +126,7 @@ proptest! {
         let new = |values: &[u16]| Vec::from_iter(values.iter().copied().filter(|&it| !marks[usize::from(it)]));
         for vectors in Vectors::available() {
             let mut kept = values.clone();
-            let count = vectors::with_simd!(vectors, |simd| vectors::Simd::drop_marked(simd, &mut kept, &marks));
+            let count = simd::with_simd!(vectors, |simd| simd::Simd::drop_marked(simd, &mut kept, &marks));
             prop_assert_eq!(new(&kept[..count]), new(&values));
         }
     }
@@ -136,7 +136,7 @@ proptest! {
 #[ignore = "takes a minute in a release build"]
 fn every_code_of_three_digits_at_length() {
     for game in codes(0).chain(codes(4)).chain(["Grundy".to_owned()]) {
-        let plain = plainly(&game, 6000);
+        let plain = by_definition(&game, 6000);
         for vectors in Vectors::available() {
             check(&game, &plain, 0, early(vectors, 16));
         }

@@ -4,44 +4,53 @@
 //! the option `r` and leaves a heap of value `v`, it does so wherever a heap of value `v` lies as
 //! far back. That split is a *witness* to `r`, and one shifted load applies it to 512 heaps.
 //!
-//! A heap that no witness settles is searched, and the split that is found becomes a witness.
-//! Learning them so works much better than choosing frequent values, which come at like places.
+//! For a group of heaps and each rare value:
+//!
+//! 1. Start with the set of the heaps whose candidate is greater.
+//! 2. Remove those that each known witness to the value confirms.
+//! 3. Search the splits of a heap that is left. The split that is found becomes a witness. If there
+//!    is none, the candidate of that heap is wrong.
+//!
+//! Learning witnesses so works much better than choosing frequent values, whose heaps tend to
+//! coincide.
 
 use std::ops::Range;
 
 use super::colouring::Colouring;
-use super::game::Moves;
 use super::marks::insert;
-use super::vectors::{Simd, Vectors, with_simd};
-use crate::engines::heap::values::{Cell, Values, with_cells};
+use super::moves::SplitMoves;
+use super::simd::{Simd, with_simd};
+use crate::base::platform::vectors::Vectors;
+use crate::engines::heap::values::{Cell, HeapValues, with_cells};
 
-/// So many lines of heaps make a strip, and are settled together.
+/// So many 512-bit lines of heaps make a group, and are confirmed together.
 const LINES: usize = 2;
-const STRIP: usize = 512 * LINES;
-/// The bitmaps are drawn for so many heaps at a time.
-const SHEET: usize = 32 * STRIP;
+const GROUP: usize = 512 * LINES;
+/// The bitmaps cover so many heaps at a time.
+const WINDOW: usize = 32 * GROUP;
 /// No witness reaches further back.
-const DEPTH: usize = 1 << 13;
+const MAX_DISTANCE: usize = 1 << 13;
 /// The most witnesses to one value.
-const PANEL: usize = 1536;
-/// The bits of a bitmap: the heaps before a sheet, the sheet, and a line for the last shifted load.
-const STRIDE: usize = DEPTH + SHEET + 512;
+const MAX_WITNESSES: usize = 1536;
+/// The bits of a bitmap: the heaps before a window, the window, and a line for the last shifted
+/// load.
+const STRIDE: usize = MAX_DISTANCE + WINDOW + 512;
 
 #[derive(Default)]
 pub(super) struct Witnesses {
-    /// For each value, the bit that each of its witnesses reads for the first heap of a sheet.
-    panels: Vec<Vec<u32>>,
+    /// For each value, the bit that each of its witnesses reads for the first heap of a window.
+    by_value: Vec<Vec<u32>>,
     bitmaps: Vec<u64>,
 }
 
-/// The heaps that are being settled.
-struct Strip<'a> {
-    moves: &'a Moves,
+/// The heaps that are being confirmed.
+struct HeapGroup<'a> {
+    moves: &'a SplitMoves,
     colouring: Colouring,
-    values: &'a Values,
+    values: &'a HeapValues,
     vectors: Vectors,
     first: usize,
-    /// Where it starts in the sheet, in words.
+    /// Where it starts in the window, in words.
     offset: usize,
     /// The first heap that is known to be wrong.
     wrong: Option<usize>,
@@ -49,29 +58,29 @@ struct Strip<'a> {
 
 impl Witnesses {
     pub fn count(&self) -> usize {
-        self.panels.iter().map(Vec::len).sum()
+        self.by_value.iter().map(Vec::len).sum()
     }
 
     /// Makes room for candidates below `size`.
     pub fn reserve(&mut self, size: usize) {
-        self.panels.resize(self.panels.len().max(size), Vec::new());
-        self.bitmaps.resize(self.panels.len() * STRIDE / 64, 0);
+        self.by_value.resize(self.by_value.len().max(size), Vec::new());
+        self.bitmaps.resize(self.by_value.len() * STRIDE / 64, 0);
     }
 
     /// The first of `heaps` whose candidate in `values` is wrong, because that heap is rare.
     pub fn first_wrong(
         &mut self,
-        moves: &Moves,
+        moves: &SplitMoves,
         colouring: Colouring,
-        values: &Values,
+        values: &HeapValues,
         heaps: Range<usize>,
         vectors: Vectors,
     ) -> Option<usize> {
-        heaps.clone().step_by(SHEET).find_map(|start| {
-            let sheet = start..heaps.end.min(start + SHEET);
-            with_cells!(values, |cells| self.draw(cells, sheet.clone()));
-            sheet.step_by(STRIP).find_map(|first| {
-                let mut strip = Strip {
+        heaps.clone().step_by(WINDOW).find_map(|start| {
+            let window = start..heaps.end.min(start + WINDOW);
+            with_cells!(values, |cells| self.fill_bitmaps(cells, window.clone()));
+            window.step_by(GROUP).find_map(|first| {
+                let mut group = HeapGroup {
                     moves,
                     colouring,
                     values,
@@ -80,82 +89,85 @@ impl Witnesses {
                     offset: (first - start) / 64,
                     wrong: None,
                 };
-                with_simd!(vectors, |simd| self.settle_strip(simd, &mut strip));
-                strip.wrong
+                with_simd!(vectors, |simd| self.confirm_group(simd, &mut group));
+                group.wrong
             })
         })
     }
 
-    fn draw<T: Cell>(&mut self, values: &[T], sheet: Range<usize>) {
-        let drawn = (DEPTH + sheet.len().next_multiple_of(STRIP)) / 64;
-        self.bitmaps.chunks_mut(STRIDE / 64).for_each(|bitmap| bitmap[..drawn].fill(0));
-        let first = sheet.start.saturating_sub(DEPTH);
-        for (place, value) in (first + DEPTH - sheet.start..).zip(&values[first..sheet.end]) {
-            if value.get() < self.panels.len() {
+    fn fill_bitmaps<T: Cell>(&mut self, values: &[T], window: Range<usize>) {
+        let used_words = (MAX_DISTANCE + window.len().next_multiple_of(GROUP)) / 64;
+        self.bitmaps.chunks_mut(STRIDE / 64).for_each(|bitmap| bitmap[..used_words].fill(0));
+        let first = window.start.saturating_sub(MAX_DISTANCE);
+        for (place, value) in
+            (first + MAX_DISTANCE - window.start..).zip(&values[first..window.end])
+        {
+            if value.get() < self.by_value.len() {
                 insert(&mut self.bitmaps, value.get() * STRIDE + place);
             }
         }
     }
 
     #[inline(always)]
-    fn settle_strip(&mut self, simd: impl Simd, strip: &mut Strip<'_>) {
+    fn confirm_group(&mut self, simd: impl Simd, group: &mut HeapGroup<'_>) {
         const EVEN: u64 = u64::MAX / 3;
         let mut above = [simd.line([0; 8]); LINES];
-        for value in (0..self.panels.len()).rev() {
+        for value in (0..self.by_value.len()).rev() {
             let where_common = |step| {
-                u64::from(strip.colouring.is_common(strip.first + step, value)) * (EVEN << step)
+                u64::from(group.colouring.is_common(group.first + step, value)) * (EVEN << step)
             };
             let common = simd.line([where_common(0) | where_common(1); 8]);
-            let (own, _) = self.bitmaps[strip.offset + (value * STRIDE + DEPTH) / 64..].as_chunks();
-            let mut unsettled = above;
+            let (own, _) =
+                self.bitmaps[group.offset + (value * STRIDE + MAX_DISTANCE) / 64..].as_chunks();
+            let mut unconfirmed = above;
             for index in 0..LINES {
-                unsettled[index] = simd.without(above[index], common);
+                unconfirmed[index] = simd.without(above[index], common);
                 above[index] = simd.or(above[index], simd.line(own[index]));
             }
-            self.settle_value(simd, strip, value, unsettled);
+            self.confirm_value(simd, group, value, unconfirmed);
         }
     }
 
-    /// Finds the option `value` for each of the `unsettled` heaps, until one has none.
+    /// Finds the option `value` for each of the `unconfirmed` heaps, until one has none.
     #[inline(always)]
-    fn settle_value<S: Simd>(
+    fn confirm_value<S: Simd>(
         &mut self,
         simd: S,
-        strip: &mut Strip<'_>,
+        group: &mut HeapGroup<'_>,
         value: usize,
-        mut unsettled: [S::Line; LINES],
+        mut unconfirmed: [S::Line; LINES],
     ) {
-        let size = self.panels.len();
-        let (bitmaps, panel) = (&self.bitmaps[strip.offset..], &mut self.panels[value]);
-        for witnesses in panel.chunks(16) {
-            if simd.is_empty(simd.or(unsettled[0], unsettled[1])) {
+        let size = self.by_value.len();
+        let (bitmaps, known) = (&self.bitmaps[group.offset..], &mut self.by_value[value]);
+        for witnesses in known.chunks(16) {
+            if simd.is_empty(simd.or(unconfirmed[0], unconfirmed[1])) {
                 return;
             }
             for &witness in witnesses {
-                apply(simd, witness, bitmaps, &mut unsettled);
+                apply(simd, witness, bitmaps, &mut unconfirmed);
             }
         }
-        while let Some(place) = pop_first(simd, &mut unsettled) {
-            let heap = strip.first + place;
-            if strip.wrong.is_some_and(|wrong| wrong <= heap) {
+        while let Some(place) = pop_first(simd, &mut unconfirmed) {
+            let heap = group.first + place;
+            if group.wrong.is_some_and(|wrong| wrong <= heap) {
                 return;
             }
-            let has_room = panel.len() < PANEL;
-            let Some(distance) = strip.search(heap, value, has_room) else {
-                return strip.wrong = Some(heap);
+            let has_room = known.len() < MAX_WITNESSES;
+            let Some(distance) = group.search(heap, value, has_room) else {
+                return group.wrong = Some(heap);
             };
-            let left = strip.values.get(heap - distance);
-            // What is left must be the larger piece for every heap that is yet to be settled.
-            if has_room && distance <= DEPTH && 2 * distance < strip.first && left < size {
-                let witness = (left * STRIDE + DEPTH - distance) as u32;
-                panel.push(witness);
-                apply(simd, witness, bitmaps, &mut unsettled);
+            let left = group.values.get(heap - distance);
+            // What is left must be the larger piece for every heap that is yet to be confirmed.
+            if has_room && distance <= MAX_DISTANCE && 2 * distance < group.first && left < size {
+                let witness = (left * STRIDE + MAX_DISTANCE - distance) as u32;
+                known.push(witness);
+                apply(simd, witness, bitmaps, &mut unconfirmed);
             }
         }
     }
 }
 
-impl Strip<'_> {
+impl HeapGroup<'_> {
     /// How far back the largest heap lies that some move from `heap` to `value` leaves.
     #[inline(never)]
     fn search(&self, heap: usize, value: usize, wants_witness: bool) -> Option<usize> {
@@ -172,14 +184,14 @@ impl Strip<'_> {
         self.moves.shrinking.iter().copied().find(shrinks).or_else(|| {
             // The smallest pieces are not typical, so witnesses are better sought from all over.
             const SCATTER: usize = 2531;
-            let start = heap.wrapping_mul(SCATTER) % (DEPTH * 3 / 4) + 1;
-            let scattered = wants_witness.then(|| split(start..DEPTH)).flatten();
+            let start = heap.wrapping_mul(SCATTER) % (MAX_DISTANCE * 3 / 4) + 1;
+            let scattered = wants_witness.then(|| split(start..MAX_DISTANCE)).flatten();
             scattered.or_else(|| split(1..heap)).map(|split| split.taken + split.piece)
         })
     }
 }
 
-/// Clears the `heaps` that `witness` settles.
+/// Clears the `heaps` that `witness` confirms.
 #[inline(always)]
 fn apply<S: Simd>(simd: S, witness: u32, bitmaps: &[u64], heaps: &mut [S::Line; LINES]) {
     let first = witness as usize / 64;

@@ -1,6 +1,6 @@
 //! A finite commutative monoid with its losing elements.
 
-use super::diagram::{Diagram, Level, Set};
+use super::diagram::{Diagram, Level, SumSet};
 use crate::base::error::{Error, Result};
 use crate::base::memo::Numbering;
 use crate::engines::misere::StepBudget;
@@ -28,7 +28,7 @@ impl Monoid {
     /// residuals are the elements.
     pub(super) fn of(
         diagram: &mut Diagram,
-        losing: Set,
+        losing: SumSet,
         generators: usize,
         steps_left: &mut StepBudget,
     ) -> Result<(Self, Vec<Element>)> {

@@ -13,9 +13,9 @@ use crate::engines::misere::StepBudget;
 
 /// A set of elements, a bit for each.
 #[derive(Clone)]
-struct Elements(Box<[u64]>);
+struct ElementSet(Box<[u64]>);
 
-impl Elements {
+impl ElementSet {
     /// The positions in `row` whose entries pass `test`.
     fn of(row: &[Element], test: impl Fn(Element) -> bool) -> Self {
         let word = |chunk: &[Element]| {
@@ -44,15 +44,15 @@ impl Elements {
 pub(super) struct Transitions {
     monoid: Arc<Monoid>,
     /// For each element, those beside which it is losing.
-    partners: Vec<Elements>,
+    partners: Vec<ElementSet>,
     /// For each element, the least reaches of the sums that have it, the empty sum apart.
-    least: Vec<Vec<Elements>>,
+    least: Vec<Vec<ElementSet>>,
 }
 
 impl Transitions {
     /// The transitions of no generators.
     pub fn new(monoid: Arc<Monoid>) -> Self {
-        let partners = |element| Elements::of(monoid.row(element), |sum| monoid.is_losing(sum));
+        let partners = |element| ElementSet::of(monoid.row(element), |sum| monoid.is_losing(sum));
         let partners = monoid.elements().map(partners).collect();
         Self { partners, least: vec![Vec::new(); monoid.order()], monoid }
     }
@@ -84,8 +84,8 @@ impl Transitions {
         self.admit(element, &self.reach(options), steps_left)
     }
 
-    fn reach(&self, options: &[Element]) -> Elements {
-        let mut reach = Elements::of(self.monoid.row(Monoid::IDENTITY), |_| false);
+    fn reach(&self, options: &[Element]) -> ElementSet {
+        let mut reach = ElementSet::of(self.monoid.row(Monoid::IDENTITY), |_| false);
         options.iter().for_each(|&option| reach.add(&self.partners[usize::from(option)]));
         reach
     }
@@ -93,7 +93,7 @@ impl Transitions {
     fn admit(
         &mut self,
         element: Element,
-        reach: &Elements,
+        reach: &ElementSet,
         steps_left: &mut StepBudget,
     ) -> Result<bool> {
         if reach.meets(&self.partners[usize::from(element)]) {
@@ -109,7 +109,7 @@ impl Transitions {
         Ok(true)
     }
 
-    fn is_covered(&self, element: Element, reach: &Elements) -> bool {
+    fn is_covered(&self, element: Element, reach: &ElementSet) -> bool {
         self.least[usize::from(element)].iter().any(|least| least.is_within(reach))
     }
 
@@ -118,7 +118,7 @@ impl Transitions {
     fn wins_where_it_should(
         &self,
         element: Element,
-        reach: &Elements,
+        reach: &ElementSet,
         steps_left: &mut StepBudget,
     ) -> Result<bool> {
         let monoid = &*self.monoid;
@@ -147,13 +147,13 @@ impl Transitions {
     fn closed_with(
         &self,
         element: Element,
-        reach: &Elements,
+        reach: &ElementSet,
         steps_left: &mut StepBudget,
-    ) -> Result<Vec<Vec<Elements>>> {
+    ) -> Result<Vec<Vec<ElementSet>>> {
         let monoid = &*self.monoid;
         let beside =
-            |reach: &Elements, other| Elements::of(monoid.row(other), |sum| reach.has(sum));
-        let add_game = |rest: Element, its_reach: &Elements| {
+            |reach: &ElementSet, other| ElementSet::of(monoid.row(other), |sum| reach.has(sum));
+        let add_game = |rest: Element, its_reach: &ElementSet| {
             let mut both = beside(its_reach, element);
             both.add(&beside(reach, rest));
             (monoid.times(rest, element), both)

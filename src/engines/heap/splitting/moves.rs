@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::vectors::{Vectors, with_simd};
+use super::simd::with_simd;
+use crate::base::platform::vectors::Vectors;
 use crate::engines::heap::code::Code;
 use crate::engines::heap::values::Cell;
 
 /// Each list has the numbers of counters that such a move may take, ascending.
-pub(super) struct Moves {
+pub(super) struct SplitMoves {
     pub emptying: Vec<usize>,
     /// Leaving one heap.
     pub shrinking: Vec<usize>,
@@ -24,7 +25,7 @@ pub(super) struct Split {
     pub piece: usize,
 }
 
-impl Moves {
+impl SplitMoves {
     pub fn of(code: &Code) -> Self {
         let [emptying, shrinking, splitting] =
             [0, 1, 2].map(|heaps| code.takes_leaving(heaps).collect());
@@ -77,16 +78,16 @@ impl Moves {
     ) -> Option<Split> {
         let target = (target <= T::MAX).then(|| T::new(target))?;
         while sizes.start < sizes.end.min(heap / 2 + 1) {
-            let length = (sizes.start / 4 + 16 * STROKE).next_multiple_of(STROKE);
-            let turn = sizes.start..sizes.end.min(sizes.start + length);
+            let length = (sizes.start / 4 + 16 * CHUNK).next_multiple_of(CHUNK);
+            let some_sizes = sizes.start..sizes.end.min(sizes.start + length);
             for total in self.splitting.iter().map_while(|&taken| heap.checked_sub(taken)) {
-                let pieces = self.pieces(total, turn.clone());
+                let pieces = self.pieces(total, some_sizes.clone());
                 let found = with_simd!(vectors, |_simd| find_piece(values, total, pieces, target));
                 if let Some(piece) = found {
                     return Some(Split { taken: heap - total, piece });
                 }
             }
-            sizes.start = turn.end;
+            sizes.start = some_sizes.end;
         }
         None
     }
@@ -101,8 +102,8 @@ pub(super) fn halves<T>(values: &[T], total: usize, pieces: Range<usize>) -> (&[
     (&values[pieces.clone()], &values[total + 1 - pieces.end..=total - pieces.start])
 }
 
-/// So many splits are tried at a stroke.
-const STROKE: usize = 128;
+/// So many splits are compared in one vectorised loop.
+const CHUNK: usize = 128;
 
 #[inline(always)]
 fn find_piece<T: Cell>(
@@ -112,17 +113,16 @@ fn find_piece<T: Cell>(
     target: T,
 ) -> Option<usize> {
     let (smaller, larger) = halves(values, total, pieces.clone());
-    let ((smaller, _), (_, larger)) =
-        (smaller.as_chunks::<STROKE>(), larger.as_rchunks::<STROKE>());
-    for (stroke, (a, b)) in smaller.iter().zip(larger.iter().rev()).enumerate() {
-        let is_hit = |index: usize| a[index] ^ b[STROKE - 1 - index] == target;
-        // Neither loop may end early, or it would not be made of vectors.
-        if (0..STROKE).fold(false, |any, index| any | is_hit(index)) {
-            let place = |index: usize| T::new(if is_hit(index) { index } else { STROKE });
-            let first = (0..STROKE).fold(T::new(STROKE), |first, index| first.min(place(index)));
-            return Some(pieces.start + stroke * STROKE + first.get());
+    let ((smaller, _), (_, larger)) = (smaller.as_chunks::<CHUNK>(), larger.as_rchunks::<CHUNK>());
+    for (chunk, (a, b)) in smaller.iter().zip(larger.iter().rev()).enumerate() {
+        let is_hit = |index: usize| a[index] ^ b[CHUNK - 1 - index] == target;
+        // Neither loop may end early, or it would not be vectorised.
+        if (0..CHUNK).fold(false, |any, index| any | is_hit(index)) {
+            let place = |index: usize| T::new(if is_hit(index) { index } else { CHUNK });
+            let first = (0..CHUNK).fold(T::new(CHUNK), |first, index| first.min(place(index)));
+            return Some(pieces.start + chunk * CHUNK + first.get());
         }
     }
-    let mut rest = pieces.start + smaller.len() * STROKE..pieces.end;
+    let mut rest = pieces.start + smaller.len() * CHUNK..pieces.end;
     rest.find(|&piece| values[piece] ^ values[total - piece] == target)
 }

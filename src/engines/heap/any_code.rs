@@ -8,16 +8,16 @@ use std::sync::Arc;
 
 use super::code::{Code, Digit};
 use super::method::Method;
-use super::values::{Cell, Values, with_cells};
+use super::values::{Cell, HeapValues, with_cells};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
 
 /// A bit for each value.
 #[derive(Clone, Default)]
-struct Set(Vec<u64>);
+struct ValueSet(Vec<u64>);
 
-impl Set {
+impl ValueSet {
     fn insert(&mut self, value: usize) {
         self.0.resize(self.0.len().max(value / 64 + 1), 0);
         self.0[value / 64] |= 1 << (value % 64);
@@ -44,7 +44,7 @@ impl Set {
 
 /// Moves each bit `i` of `set` to place `i ^ by`, where `by` is below 64.
 #[inline(always)]
-fn xor_each(mut set: u64, by: usize) -> u64 {
+fn xor_permuted(mut set: u64, by: usize) -> u64 {
     for width in [1, 2, 4, 8, 16, 32] {
         if by & width != 0 {
             let lower = u64::MAX / ((1 << width) + 1);
@@ -54,45 +54,50 @@ fn xor_each(mut set: u64, by: usize) -> u64 {
     set
 }
 
-pub(super) struct Unions {
+pub(super) struct AnyCode {
     code: Arc<Code>,
     play: Play,
     /// The values to which each number of counters can be split in two. Those no longer needed are empty.
-    pairs: Vec<Set>,
+    pairs: Vec<ValueSet>,
     /// The same for three.
-    triples: Vec<Set>,
+    triples: Vec<ValueSet>,
     /// For each residue of the cycle of digits, the options under repeating digits of its last heap.
-    repeated: Vec<Set>,
-    /// The largest value of a heap that has been passed.
+    repeated: Vec<ValueSet>,
+    /// The largest value of the heaps processed so far.
     largest: usize,
 }
 
-impl Unions {
+impl AnyCode {
     pub fn new(code: Arc<Code>, play: Play) -> Self {
-        let repeated = vec![Set::default(); code.digits().1.len()];
+        let repeated = vec![ValueSet::default(); code.digits().1.len()];
         Self { code, play, pairs: Vec::new(), triples: Vec::new(), repeated, largest: 0 }
     }
 
-    /// Splits the next number of counters, and gives the value of a heap of that size if it is new.
-    fn pass<T: Cell>(&mut self, values: &[T]) -> Option<usize> {
+    /// Finds the splits of the next number of counters. It gives the value of the heap of that
+    /// size, unless `values` has it already.
+    fn process<T: Cell>(&mut self, values: &[T]) -> Option<usize> {
         let (heap, code) = (self.pairs.len(), self.code.clone());
         let (head, cycle) = code.digits();
         let digits = head.len() + cycle.len();
         self.largest = values[..heap].last().map_or(0, |last| last.get().max(self.largest));
-        // A run that resumes has no use for what only the heaps that it was given depend on.
+        // After a checkpoint is loaded, skip the sets that only the loaded heaps depend on.
         let is_needed = !cycle.is_empty() || heap + digits > values.len();
         let pairs = code.most_heaps() == 3 || code.most_heaps() == 2 && is_needed;
-        self.pairs.push(if pairs { self.pairs_of(&values[..heap]) } else { Set::default() });
+        self.pairs.push(if pairs { self.pairs_of(&values[..heap]) } else { ValueSet::default() });
         let triples = code.most_heaps() == 3 && is_needed;
-        self.triples.push(if triples { self.triples_of(&values[..heap]) } else { Set::default() });
+        self.triples.push(if triples {
+            self.triples_of(&values[..heap])
+        } else {
+            ValueSet::default()
+        });
         if let Some(old) = heap.checked_sub(digits) {
-            self.triples[old] = Set::default();
+            self.triples[old] = ValueSet::default();
             if code.most_heaps() < 3 {
-                self.pairs[old] = Set::default();
+                self.pairs[old] = ValueSet::default();
             }
         }
 
-        let mut options = Set::default();
+        let mut options = ValueSet::default();
         if let Some(residue) = heap.checked_rem(cycle.len()) {
             options = std::mem::take(&mut self.repeated[residue]);
             self.add_options(&mut options, values, heap.checked_sub(head.len()), cycle);
@@ -107,7 +112,7 @@ impl Unions {
     /// Adds the options under `digits`, the first of which leaves `most_left` counters.
     fn add_options<T: Cell>(
         &self,
-        options: &mut Set,
+        options: &mut ValueSet,
         values: &[T],
         most_left: Option<usize>,
         digits: &[Digit],
@@ -131,16 +136,17 @@ impl Unions {
     }
 
     /// `smaller` has the values of all heaps smaller than the one that is split.
-    fn pairs_of<T: Cell>(&self, smaller: &[T]) -> Set {
+    fn pairs_of<T: Cell>(&self, smaller: &[T]) -> ValueSet {
         let mut set = vec![0; self.words()];
         let halves = smaller.iter().skip(1).zip(smaller.iter().rev()).take(smaller.len() / 2);
         for sum in halves.map(|(&a, &b)| (a ^ b).get()) {
             set[sum / 64] |= 1 << (sum % 64);
         }
-        Set(set).trimmed()
+        ValueSet(set).trimmed()
     }
 
-    fn triples_of<T: Cell>(&self, smaller: &[T]) -> Set {
+    /// The values of the splits in three: each smallest piece, added to the pairs of the rest.
+    fn triples_of<T: Cell>(&self, smaller: &[T]) -> ValueSet {
         // Moving bits within a word is slow, so it is done once for all heaps that move them alike.
         let (heap, words) = (smaller.len(), self.words());
         let mut rows = vec![0; 64 * words];
@@ -153,22 +159,22 @@ impl Unions {
         }
         let mut set = vec![0; words];
         for (by, row) in rows.chunks(words).enumerate() {
-            set.iter_mut().zip(row).for_each(|(all, &word)| *all |= xor_each(word, by));
+            set.iter_mut().zip(row).for_each(|(all, &word)| *all |= xor_permuted(word, by));
         }
-        Set(set).trimmed()
+        ValueSet(set).trimmed()
     }
 }
 
-impl Method for Unions {
+impl Method for AnyCode {
     fn name(&self) -> String {
         "sets of the values of all splits".to_owned()
     }
 
-    fn extend(&mut self, values: &mut Values, count: usize, budget: &Budget) -> Result<()> {
+    fn extend(&mut self, values: &mut HeapValues, count: usize, budget: &Budget) -> Result<()> {
         while values.len() < count {
             budget.poll()?;
-            if let Some(value) = with_cells!(&*values, |cells| self.pass(cells)) {
-                // A heap that could not be stored must be passed again.
+            if let Some(value) = with_cells!(&*values, |cells| self.process(cells)) {
+                // The sets are now one heap ahead of the values, so start them again.
                 values
                     .push(value, budget)
                     .inspect_err(|_| *self = Self::new(self.code.clone(), self.play))?;

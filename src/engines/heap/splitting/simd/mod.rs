@@ -1,12 +1,13 @@
-//! Runs a kernel with the widest vectors that the processor has.
+//! Operations on 512 bits at a time.
 //!
-//! Kernels are generic over [`Simd`], and are compiled once for each instruction set. [`MemoSearch`] is
-//! portable, and the compiler also makes AVX2 of it. Only AVX-512 is written in intrinsics.
-
-#![allow(unsafe_code)]
+//! The hot loops are generic over [`Simd`], and are compiled once for each instruction set.
+//! [`Portable`] is plain Rust, which the compiler also turns into AVX2. Only AVX-512 is written in
+//! intrinsics.
 
 #[cfg(target_arch = "x86_64")]
-pub(super) mod x86;
+mod avx512;
+
+use crate::base::platform::vectors::Vectors;
 
 /// Operations on lines of 512 bits. A value of the type shows that the processor has them.
 pub(super) trait Simd: Copy {
@@ -22,8 +23,8 @@ pub(super) trait Simd: Copy {
     fn is_empty(self, line: Self::Line) -> bool;
     /// The bits of `words` from number `first` on, which is below 64.
     fn bits_from(self, words: &[u64; 9], first: u32) -> Self::Line;
-    /// Moves bit `i` of every byte to place `i ^ twist`, where `twist` is below 8.
-    fn twisted(self, line: Self::Line, twist: usize) -> Self::Line;
+    /// Moves bit `i` of every byte to place `i ^ xor`, where `xor` is below 8.
+    fn xor_permuted(self, line: Self::Line, xor: usize) -> Self::Line;
 
     /// May drop `values` whose mark is set, if that is quicker than marking them again. Those kept
     /// move to the front, and are counted.
@@ -34,70 +35,50 @@ pub(super) trait Simd: Copy {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Vectors {
-    MemoSearch,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-}
-
 /// Evaluates an expression that is generic over [`Simd`]. Only what is inlined gets the wider vectors.
 macro_rules! with_simd {
     ($vectors:expr, |$simd:ident| $body:expr) => {{
-        use $crate::engines::heap::splitting::vectors::{MemoSearch, Vectors};
+        use $crate::base::platform::vectors::Vectors;
+        use $crate::engines::heap::splitting::simd::Portable;
         match $vectors {
-            Vectors::MemoSearch => MemoSearch.run(
+            Vectors::Portable => Portable.run(
                 #[inline(always)]
                 |$simd| $body,
             ),
             #[cfg(target_arch = "x86_64")]
             Vectors::Avx2(avx2) => avx2.run(
                 #[inline(always)]
-                |$simd| $body,
+                || {
+                    let $simd = Portable;
+                    $body
+                },
             ),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512(avx512) => avx512.run(
+            Vectors::Avx512($simd) => $simd.run(
                 #[inline(always)]
-                |$simd| $body,
+                || $body,
             ),
         }
     }};
 }
 pub(super) use with_simd;
 
-impl Vectors {
-    /// From the narrowest to the widest.
-    pub fn available() -> impl Iterator<Item = Self> {
+/// The most marks with which [`Simd::drop_marked`] drops anything.
+pub(super) fn max_marks(vectors: Vectors) -> usize {
+    match vectors {
         #[cfg(target_arch = "x86_64")]
-        let wider = [x86::Avx2::detect().map(Self::Avx2), x86::Avx512::detect().map(Self::Avx512)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let wider = [None];
-        [Self::MemoSearch].into_iter().chain(wider.into_iter().flatten())
-    }
-
-    pub fn widest() -> Self {
-        Self::available().last().unwrap_or(Self::MemoSearch)
-    }
-
-    /// The most marks with which [`Simd::drop_marked`] drops anything.
-    pub fn most_marks(self) -> usize {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => x86::MOST_MARKS,
-            _ => 0,
-        }
+        Vectors::Avx512(_) => avx512::MAX_MARKS,
+        _ => 0,
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct MemoSearch;
+pub(super) struct Portable;
 
-impl MemoSearch {
+impl Portable {
     #[inline(never)]
-    pub fn run<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
-        kernel(self)
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        work(self)
     }
 }
 
@@ -106,7 +87,7 @@ fn each(word: impl Fn(usize) -> u64) -> [u64; 8] {
     [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)]
 }
 
-impl Simd for MemoSearch {
+impl Simd for Portable {
     type Line = [u64; 8];
 
     #[inline(always)]
@@ -146,10 +127,10 @@ impl Simd for MemoSearch {
     }
 
     #[inline(always)]
-    fn twisted(self, mut line: [u64; 8], twist: usize) -> [u64; 8] {
+    fn xor_permuted(self, mut line: [u64; 8], xor: usize) -> [u64; 8] {
         for width in [1, 2, 4] {
             let lower = u64::MAX / ((1 << width) + 1);
-            if twist & width != 0 {
+            if xor & width != 0 {
                 line = each(|index| (line[index] & lower) << width | line[index] >> width & lower);
             }
         }

@@ -1,58 +1,12 @@
-//! The vector instructions of x86-64.
+//! [`Simd`] in the intrinsics of AVX-512.
+
+#![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{MemoSearch, Simd};
-
-/// It is made only where the processor has what [`Self::run`] enables.
-#[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        let has_all = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
-        has_all.then_some(Self(()))
-    }
-
-    pub fn run<R>(self, kernel: impl FnOnce(MemoSearch) -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enabled<R>(kernel: impl FnOnce(MemoSearch) -> R) -> R {
-            kernel(MemoSearch)
-        }
-        // SAFETY: `self` shows that the processor has these features.
-        unsafe { enabled(kernel) }
-    }
-}
-
-/// The same for AVX-512, as Ice Lake and Zen 4 brought it.
-#[derive(Clone, Copy, Debug)]
-pub struct Avx512(());
-
-impl Avx512 {
-    pub fn detect() -> Option<Self> {
-        let has_all = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("gfni");
-        Avx2::detect().filter(|_| has_all).map(|_| Self(()))
-    }
-
-    pub fn run<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
-        #[target_feature(enable = "bmi1,bmi2,popcnt,gfni")]
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")]
-        fn enabled<R>(simd: Avx512, kernel: impl FnOnce(Avx512) -> R) -> R {
-            kernel(simd)
-        }
-        // SAFETY: `self` shows that the processor has these features.
-        unsafe { enabled(self, kernel) }
-    }
-}
+use super::Simd;
+use crate::base::platform::vectors::Avx512;
 
 impl Simd for Avx512 {
     type Line = __m512i;
@@ -103,9 +57,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn twisted(self, line: __m512i, twist: usize) -> __m512i {
+    fn xor_permuted(self, line: __m512i, xor: usize) -> __m512i {
         // SAFETY: as in `or`.
-        unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(line, _mm512_set1_epi64(TWISTS[twist % 8])) }
+        unsafe {
+            _mm512_gf2p8affine_epi64_epi8::<0>(line, _mm512_set1_epi64(XOR_MATRICES[xor % 8]))
+        }
     }
 
     #[inline(always)]
@@ -123,12 +79,13 @@ impl Simd for Avx512 {
     }
 }
 
-/// Each twist as a matrix of bits, in which byte `7 - i` picks what goes to bit `i`.
-static TWISTS: [i64; 8] = {
+/// The permutation for each `xor` as a matrix of bits, in which byte `7 - i` picks what goes to bit
+/// `i`.
+static XOR_MATRICES: [i64; 8] = {
     let (mut matrices, mut index) = ([0; 8], 0);
     while index < 64 {
-        let (twist, bit) = (index / 8, index % 8);
-        matrices[twist] |= 1 << (8 * (7 - bit) + (bit ^ twist));
+        let (xor, bit) = (index / 8, index % 8);
+        matrices[xor] |= 1 << (8 * (7 - bit) + (bit ^ xor));
         index += 1;
     }
     matrices
@@ -136,7 +93,7 @@ static TWISTS: [i64; 8] = {
 
 /// Two registers are a table of so many bits.
 const PAGE: usize = 1024;
-pub const MOST_MARKS: usize = 8 * PAGE;
+pub const MAX_MARKS: usize = 8 * PAGE;
 
 /// Looks up 32 values at a time in a bitmap of the marks that is held in registers.
 #[target_feature(enable = "popcnt,avx512f,avx512bw,avx512vbmi2")]

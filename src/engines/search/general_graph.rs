@@ -1,21 +1,21 @@
 //! Any small graph, with parts that are equal up to its automorphisms merged.
 
-use super::bits::{Bits, Layers};
-use super::geometry::Geometry;
+use super::bit_graph::BitGraph;
+use super::bits::{Bitboards, Bits};
 use super::lanes::Lanes;
 use crate::graph::{Permutation, automorphisms};
 
-pub(super) struct Network<const N: usize> {
+pub(super) struct GeneralGraph<const N: usize> {
     neighbours: Vec<Bits<N>>,
     symmetries: Vec<Permutation>,
     /// For each vertex, the least that a symmetry takes it to, and the symmetries that do so.
     orbits: Vec<(usize, Vec<usize>)>,
-    /// The symmetries that are their own inverses, with the vertices that each does not take to a
-    /// stranger.
+    /// Each symmetry that is its own inverse, with the vertices that it fixes or takes to a
+    /// neighbour. It cannot pair a part that has one of those.
     involutions: Vec<(usize, Bits<N>)>,
 }
 
-impl<const N: usize> Network<N> {
+impl<const N: usize> GeneralGraph<N> {
     pub fn new(lists: &[Vec<usize>]) -> Self {
         let neighbours: Vec<_> = lists.iter().map(|list| Bits::of(list.iter().copied())).collect();
         let (symmetries, vertices) = (automorphisms(lists), 0..lists.len());
@@ -33,7 +33,7 @@ impl<const N: usize> Network<N> {
     }
 
     #[inline(always)]
-    fn image<const M: usize>(&self, part: Layers<N, M>, symmetry: usize) -> Layers<N, M> {
+    fn image<const M: usize>(&self, part: Bitboards<N, M>, symmetry: usize) -> Bitboards<N, M> {
         let image = &self.symmetries[symmetry];
         part.map(
             #[inline(always)]
@@ -63,8 +63,8 @@ impl<const N: usize> Network<N> {
 
     /// The least of the images that take an anchor to the first vertex of its orbit.
     #[inline(always)]
-    fn least_image<const M: usize>(&self, part: Layers<N, M>) -> Layers<N, M> {
-        let mut least = None::<Layers<N, M>>;
+    fn least_image<const M: usize>(&self, part: Bitboards<N, M>) -> Bitboards<N, M> {
+        let mut least = None::<Bitboards<N, M>>;
         self.anchors(part.0[0]).for_each(
             #[inline(always)]
             |anchor| {
@@ -78,9 +78,9 @@ impl<const N: usize> Network<N> {
     }
 }
 
-impl<const N: usize> Geometry<N> for Network<N> {
+impl<const N: usize> BitGraph<N> for GeneralGraph<N> {
     #[inline(always)]
-    fn around<const L: usize>(&self, mut set: Bits<N, L>) -> Bits<N, L> {
+    fn adjacent<const L: usize>(&self, mut set: Bits<N, L>) -> Bits<N, L> {
         for lane in 0..L {
             set.set_lane(lane, set.lane(lane).union(|v| self.neighbours[v]));
         }
@@ -88,14 +88,14 @@ impl<const N: usize> Geometry<N> for Network<N> {
     }
 
     #[inline(always)]
-    fn around_once_and_twice<const L: usize>(&self, set: Bits<N, L>) -> [Bits<N, L>; 2] {
-        let mut both = Layers::EMPTY;
+    fn adjacent_once_and_twice<const L: usize>(&self, set: Bits<N, L>) -> [Bits<N, L>; 2] {
+        let mut both = Bitboards::EMPTY;
         for lane in 0..L {
             let [mut once, mut twice] = [Bits::EMPTY; 2];
             set.lane(lane).for_each(|v| {
                 (once, twice) = (once | self.neighbours[v], twice | (once & self.neighbours[v]));
             });
-            both.set_lane(lane, Layers([once, twice]));
+            both.set_lane(lane, Bitboards([once, twice]));
         }
         both.0
     }
@@ -124,7 +124,10 @@ impl<const N: usize> Geometry<N> for Network<N> {
     }
 
     #[inline(always)]
-    fn key<const M: usize, const L: usize>(&self, mut part: Layers<N, M, L>) -> Layers<N, M, L> {
+    fn key<const M: usize, const L: usize>(
+        &self,
+        mut part: Bitboards<N, M, L>,
+    ) -> Bitboards<N, M, L> {
         if self.symmetries.len() > 1 {
             for lane in 0..L {
                 part.set_lane(lane, self.least_image(part.lane(lane)));
@@ -133,11 +136,11 @@ impl<const N: usize> Geometry<N> for Network<N> {
         part
     }
 
-    fn part<const M: usize>(&self, key: Layers<N, M>) -> Layers<N, M> {
+    fn part<const M: usize>(&self, key: Bitboards<N, M>) -> Bitboards<N, M> {
         key
     }
 
-    fn is_paired<const M: usize>(&self, part: Layers<N, M>) -> bool {
+    fn is_paired<const M: usize>(&self, part: Bitboards<N, M>) -> bool {
         self.involutions.iter().any(|&(symmetry, unpaired)| {
             (part.0[0] & unpaired).is_empty() && self.image(part, symmetry) == part
         })

@@ -4,26 +4,26 @@
 //! theorem). In a symmetric one with no loop, any maximal stable set will. So this always succeeds
 //! where each component is of one of those kinds, and elsewhere it is a cheap first try.
 
-use super::forcing::{Forcing, State};
+use super::propagator::{Propagator, VertexState};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::value::Play;
 use crate::graph::{Components, Digraph, Vertex};
 
-pub(super) fn construct(digraph: &Digraph, budget: &Budget) -> Result<Option<Vec<Vertex>>> {
+pub(super) fn kernel(digraph: &Digraph, budget: &Budget) -> Result<Option<Vec<Vertex>>> {
     let components = digraph.strong_components(budget)?;
     let sides = &sides(digraph, &components, budget)?;
-    let mut forcing = Forcing::new(digraph, Play::Normal, budget)?;
-    forcing.exclude_loops()?;
+    let mut propagator = Propagator::new(digraph, Play::Normal, budget)?;
+    propagator.exclude_loops()?;
     for component in components.iter() {
         let on = |side| component.iter().filter(move |&&v| sides[v as usize] == side);
         for &v in on(false).chain(on(true)) {
-            if forcing.state(v) == State::Open && !forcing.is_contradictory() {
-                forcing.choose(v, true)?;
+            if propagator.state(v) == VertexState::Open && !propagator.is_contradictory() {
+                propagator.choose(v, true)?;
             }
         }
     }
-    Ok((!forcing.is_contradictory()).then(|| forcing.having(State::Member).collect()))
+    Ok((!propagator.is_contradictory()).then(|| propagator.having(VertexState::Member).collect()))
 }
 
 /// A side for each vertex, such that every arc within a component changes sides unless the

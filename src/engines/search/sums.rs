@@ -1,36 +1,14 @@
-//! A game as the pruned search sees it: each option is a Nim heap beside some pieces.
+//! Options as the pruned search holds them: each is a Nim heap beside some pieces.
 
-use super::bits::Layers;
 use super::facts::Facts;
-use crate::base::budget::Poller;
-use crate::base::error::Result;
 
-/// A game on bit sets, whose parts are each in a canonical form.
-pub(super) trait Space<const N: usize, const M: usize>: Send + Sync {
-    /// Adds the position on these vertices to `sums`, which is empty, as one sum.
-    fn enter(&self, vertices: &[usize], sums: &mut Sums<Layers<N, M>>);
-
-    /// Adds each option of a part to `sums`, which is empty. If they are many, `pulse` beats.
-    fn options(
-        &self,
-        part: Layers<N, M>,
-        sums: &mut Sums<Layers<N, M>>,
-        poller: &mut Poller,
-    ) -> Result<()>;
-
-    /// Whether a part is worth 0 because the second player can copy each move.
-    fn is_paired(&self, _part: Layers<N, M>) -> bool {
-        false
-    }
-}
-
-/// A part that has a move.
+/// One independent part of a sum. It has at least one move.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<K> {
     pub key: K,
-    /// The number of the sum that it is in.
+    /// The index of its sum in [`Sums::heaps`].
     pub sum: u32,
-    /// Grows with the work that the part takes.
+    /// An estimate of how hard the part is to solve, for ordering moves and replacing entries.
     pub size: u32,
     /// The hash of the key and what the table had, once the piece has been looked up.
     pub hash: u64,

@@ -1,14 +1,15 @@
-//! Taps that are applied straight from the values, since the planes do not reach so far back.
+//! Rare moves that reach back beyond the bit planes, and so read the values themselves.
 
 use super::colouring::Colouring;
-use super::planes::Tap;
-use super::vectors::{Vectors, with_simd};
-use crate::engines::heap::values::{Cell, Values, with_cells};
+use super::planes::RareMove;
+use super::simd::with_simd;
+use crate::base::platform::vectors::Vectors;
+use crate::engines::heap::values::{Cell, HeapValues, with_cells};
 
 /// The ranks of the heaps just before `end`. Rare ones, and any before heap 1, get `u16::MAX`.
 pub(super) fn ranks_of(
     colouring: Colouring,
-    values: &Values,
+    values: &HeapValues,
     end: usize,
     ranks: &mut [u16],
     vectors: Vectors,
@@ -23,27 +24,27 @@ pub(super) fn ranks_of(
     }));
 }
 
-/// Fills the `sets` of the totals just before `end` with the ranks that `taps` give them.
+/// Fills the `sets` of the totals just before `end` with the ranks that `rare_moves` give them.
 pub(super) fn gather(
     colouring: Colouring,
-    values: &Values,
-    taps: &[Tap],
+    values: &HeapValues,
+    rare_moves: &[RareMove],
     end: usize,
     sets: &mut [u64],
     words: usize,
     vectors: Vectors,
 ) {
-    if taps.is_empty() {
+    if rare_moves.is_empty() {
         return sets.fill(0);
     }
     let count = sets.len() / words;
     // The first word of every set, then the second, and so on.
     let (mut ranks, mut columns) = (vec![0; count], vec![0; sets.len()]);
-    for tap in taps {
-        ranks_of(colouring, values, end.saturating_sub(tap.distance), &mut ranks, vectors);
+    for rare_move in rare_moves {
+        ranks_of(colouring, values, end.saturating_sub(rare_move.distance), &mut ranks, vectors);
         with_simd!(vectors, |_simd| {
             for (word, column) in columns.chunks_mut(count).enumerate() {
-                let flip = (tap.rank ^ (64 * word)) as u64;
+                let flip = (rare_move.rank ^ (64 * word)) as u64;
                 for (bits, &rank) in column.iter_mut().zip(&ranks) {
                     let place = u64::from(rank) ^ flip;
                     *bits |= if place < 64 { 1 << place } else { 0 };

@@ -9,7 +9,7 @@ use crate::base::engine::Visit;
 use crate::base::game::{Halt, Walk};
 use crate::base::period::Period;
 
-type Few<T> = SmallVec<[T; 3]>;
+type UpToThree<T> = SmallVec<[T; 3]>;
 
 /// Every heap that has the value `target`.
 pub(super) fn heaps_worth(
@@ -26,9 +26,10 @@ pub(super) fn heaps_worth(
 
 /// Visits the splits of `total` counters into two or three `heaps` that are worth `target`.
 ///
-/// Each piece is a heap up to the end of the first period, plus some whole periods. The saltus is a
-/// power of two, so those periods change only the high bits of its value, to which they are added.
-/// That leaves numbers to be found whose sum and whose nim-sum are both known.
+/// Each piece is a *base*, which is a heap up to the end of the first period, plus some whole
+/// periods. The saltus is a power of two, so those periods change only the high bits of its value,
+/// to which they are added. For each choice of bases, that leaves numbers to be found whose sum and
+/// whose nim-sum are both known.
 pub(super) fn splits_worth(
     sequence: &Sequence,
     period: Period,
@@ -41,10 +42,10 @@ pub(super) fn splits_worth(
     let period = Period { start: period.start.max(1), ..period };
     let (saltus, mut poller) = (period.saltus as u64, budget.poller());
     debug_assert!(saltus.is_power_of_two());
-    let mut try_firsts = |firsts: &[u64]| -> Walk {
+    let mut try_bases = |bases: &[u64]| -> Walk {
         poller.tick()?;
-        let xor = firsts.iter().fold(target, |xor, &first| xor ^ sequence.get(first));
-        let rest = total.checked_sub(firsts.iter().sum());
+        let xor = bases.iter().fold(target, |xor, &first| xor ^ sequence.get(first));
+        let rest = total.checked_sub(bases.iter().sum());
         let Some(rest) = rest.filter(|rest| xor % saltus == 0 && rest % period.length == 0) else {
             return Ok(());
         };
@@ -53,14 +54,14 @@ pub(super) fn splits_worth(
             let high = sequence.get(first) / saltus;
             (high, if first < period.start { high } else { high + periods })
         };
-        let bounds: Few<_> = firsts.iter().map(bounds).collect();
+        let bounds: UpToThree<_> = bases.iter().map(bounds).collect();
         let sum = periods + bounds.iter().map(|(least, _)| least).sum::<u64>();
         let mut numbers =
-            Numbers { bounds: &bounds, xor: target / saltus, dead_ends: HashSet::new() };
+            SumXorSolver { bounds: &bounds, xor: target / saltus, failed: HashSet::new() };
         let mut visit = |highs: &[u64]| {
             let piece =
-                |index: usize| firsts[index] + (highs[index] - bounds[index].0) * period.length;
-            let mut pieces: Few<_> = (0..heaps).map(piece).collect();
+                |index: usize| bases[index] + (highs[index] - bounds[index].0) * period.length;
+            let mut pieces: UpToThree<_> = (0..heaps).map(piece).collect();
             pieces.sort_unstable();
             visit(&pieces)
         };
@@ -70,8 +71,8 @@ pub(super) fn splits_worth(
     for a in 1..period.end() {
         for b in a..period.end() {
             match heaps {
-                2 => try_firsts(&[a, b])?,
-                _ => (b..period.end()).try_for_each(|c| try_firsts(&[a, b, c]))?,
+                2 => try_bases(&[a, b])?,
+                _ => (b..period.end()).try_for_each(|c| try_bases(&[a, b, c]))?,
             }
         }
     }
@@ -79,15 +80,15 @@ pub(super) fn splits_worth(
 }
 
 /// Finds numbers within bounds that have a given sum and nim-sum, from their highest bits down.
-struct Numbers<'a> {
+struct SumXorSolver<'a> {
     bounds: &'a [(u64, u64)],
     xor: u64,
-    /// What the choice of the lower bits depends on, for the choices that failed: how many bits
-    /// there are, what is left of the sum, and which numbers may still pass which of their bounds.
-    dead_ends: HashSet<(u32, u64, u8)>,
+    /// The subproblems that have no solution. Each is the number of bits left, what is left of the
+    /// sum, and which numbers may still cross which of their bounds.
+    failed: HashSet<(u32, u64, u8)>,
 }
 
-impl Numbers<'_> {
+impl SumXorSolver<'_> {
     /// Visits the ways to fill in the lowest `bits` of `numbers` with a total of `sum`, and tells
     /// whether there are any.
     fn complete(
@@ -107,7 +108,7 @@ impl Numbers<'_> {
                 at_bounds << 2 | u8::from(number < least) << 1 | u8::from(number + room > most);
         }
         let key = (bits, sum, at_bounds);
-        if sum > room.saturating_mul(numbers.len() as u64) || self.dead_ends.contains(&key) {
+        if sum > room.saturating_mul(numbers.len() as u64) || self.failed.contains(&key) {
             return Ok(false);
         }
         let Some(bit) = bits.checked_sub(1) else { return visit(numbers).map(|()| true) };
@@ -116,12 +117,12 @@ impl Numbers<'_> {
             let count = u64::from(ones.count_ones());
             if count % 2 == self.xor >> bit & 1 && count <= sum >> bit {
                 let with_bit = |(index, number): (usize, &u64)| number | (ones >> index & 1) << bit;
-                let numbers: Few<_> = numbers.iter().enumerate().map(with_bit).collect();
+                let numbers: UpToThree<_> = numbers.iter().enumerate().map(with_bit).collect();
                 found |= self.complete(&numbers, bit, sum - (count << bit), visit)?;
             }
         }
         if !found {
-            self.dead_ends.insert(key);
+            self.failed.insert(key);
         }
         Ok(found)
     }

@@ -1,0 +1,211 @@
+//! Games whose parts are keys of `M` bit sets of `N` words each.
+//!
+//! All here is compiled once for each shape of key. Whatever need not be belongs in the driver.
+
+use std::io;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+
+use super::bits::Bitboards;
+use super::facts::{Facts, Question};
+use super::regions::Regions;
+use super::shared_state::SharedState;
+use super::sums::{Piece, Sums};
+use super::table::{Entry, SharedTable, hash};
+use super::worker::{OpenQuestion, SearchProblem, Step, Stop, Worker};
+use crate::base::budget::{Budget, Poller};
+use crate::base::engine::Recall;
+use crate::base::error::{Error, Result};
+use crate::base::value::Nimber;
+
+/// A smaller part seldom has a pairing strategy, and is soon searched anyway.
+const MIN_PAIRED_SIZE: u32 = 40;
+
+/// The move generator of a game on bit sets. Each part that it gives is in a canonical form.
+pub(super) trait BitsetGame<const N: usize, const M: usize>: Send + Sync {
+    /// Adds the position on these vertices to `sums`, which is empty, as one sum.
+    fn start(&self, vertices: &[usize], sums: &mut Sums<Bitboards<N, M>>);
+
+    /// Adds each option of a part to `sums`, which is empty. It polls only if that can take long.
+    fn options(
+        &self,
+        part: Bitboards<N, M>,
+        sums: &mut Sums<Bitboards<N, M>>,
+        poller: &mut Poller,
+    ) -> Result<()>;
+
+    /// Whether a part is worth 0 because the second player can copy each move.
+    fn is_paired(&self, _part: Bitboards<N, M>) -> bool {
+        false
+    }
+}
+
+/// A [`BitsetGame`] with the shape of its keys erased. Each `table` is the words of a
+/// transposition table, and each `entry` is a head followed by the words of a key.
+pub(super) trait BitsetSearch: Send + Sync {
+    fn key_words(&self) -> usize;
+
+    /// Runs one thread of the search. An error is left in `failure`.
+    fn search(
+        &self,
+        table: &[AtomicU64],
+        vertices: &[usize],
+        question: Question,
+        shared: &SharedState,
+        budget: &Budget,
+        failure: &OnceLock<Error>,
+    ) -> Step<Option<u32>>;
+
+    /// What is known of a position with no search.
+    fn recall(&mut self, table: &[AtomicU64], vertices: &[usize]) -> Recall;
+
+    /// Copies one of so many `shares` of the entries, and counts the empty slots that they took.
+    fn copy(&self, from: &[AtomicU64], to: &[AtomicU64], share: usize, shares: usize) -> usize;
+
+    /// What the table has on the key of `entry`.
+    fn get(&self, table: &[AtomicU64], entry: &[u64]) -> Facts;
+
+    /// Stores `entry`, and tells whether that took an empty slot.
+    fn add(&self, table: &[AtomicU64], entry: &[u64]) -> bool;
+
+    fn for_each_entry(
+        &self,
+        table: &[AtomicU64],
+        visit: &mut dyn FnMut(&[u64]) -> io::Result<()>,
+    ) -> io::Result<()>;
+
+    /// Keeps only the move generator.
+    fn into_regions(self: Box<Self>) -> Box<dyn Regions>;
+}
+
+pub(super) fn erase<const N: usize, const M: usize>(
+    game: Box<dyn BitsetGame<N, M>>,
+) -> Box<dyn BitsetSearch> {
+    Box::new(Erased { game, scratch: Sums::default() })
+}
+
+struct Erased<const N: usize, const M: usize> {
+    game: Box<dyn BitsetGame<N, M>>,
+    scratch: Sums<Bitboards<N, M>>,
+}
+
+impl<const N: usize, const M: usize> BitsetSearch for Erased<N, M> {
+    fn key_words(&self) -> usize {
+        N * M
+    }
+
+    fn search(
+        &self,
+        table: &[AtomicU64],
+        vertices: &[usize],
+        question: Question,
+        shared: &SharedState,
+        budget: &Budget,
+        failure: &OnceLock<Error>,
+    ) -> Step<Option<u32>> {
+        let (game, table, mut position) = (&*self.game, SharedTable::new(table), Sums::default());
+        game.start(vertices, &mut position);
+        let problem = BitsetProblem { game, table, poller: budget.poller(), failure };
+        Worker::new(problem, shared, position).answer(question)
+    }
+
+    fn recall(&mut self, table: &[AtomicU64], vertices: &[usize]) -> Recall {
+        self.scratch.clear();
+        self.game.start(vertices, &mut self.scratch);
+        let (Sums { heaps, pieces }, table) = (&self.scratch, SharedTable::<N, M>::new(table));
+        let value = |piece: &Piece<_>| {
+            let has_twin = || pieces.iter().filter(|other| other.key == piece.key).count() == 2;
+            let is_paired = || piece.size >= MIN_PAIRED_SIZE && self.game.is_paired(piece.key);
+            let stored = table.get(&piece.key, hash(&piece.key)).value();
+            if has_twin() { Some(0) } else { stored.or_else(|| is_paired().then_some(0)) }
+        };
+        let value = pieces.iter().try_fold(heaps[0], |sum, piece| Some(sum ^ value(piece)?));
+        let size = pieces.iter().map(|piece| piece.size).max().unwrap_or(0);
+        Recall { value: value.map(|value| Nimber(value.into())), size }
+    }
+
+    fn copy(&self, from: &[AtomicU64], to: &[AtomicU64], share: usize, shares: usize) -> usize {
+        let entries = SharedTable::<N, M>::new(from).entries(share, shares);
+        entries.filter(|entry| SharedTable::new(to).add(*entry, hash(&entry.key))).count()
+    }
+
+    fn get(&self, table: &[AtomicU64], entry: &[u64]) -> Facts {
+        let key = Bitboards::<N, M>::from_words(|index| entry[1 + index]);
+        SharedTable::new(table).get(&key, hash(&key))
+    }
+
+    fn add(&self, table: &[AtomicU64], entry: &[u64]) -> bool {
+        let key = Bitboards::<N, M>::from_words(|index| entry[1 + index]);
+        SharedTable::new(table).add(Entry { key, head: entry[0] as u32 }, hash(&key))
+    }
+
+    fn for_each_entry(
+        &self,
+        table: &[AtomicU64],
+        visit: &mut dyn FnMut(&[u64]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut words = vec![0; 1 + N * M];
+        SharedTable::<N, M>::new(table).entries(0, 1).try_for_each(|Entry { key, head }| {
+            words[0] = head.into();
+            (0..N * M).for_each(|index| words[1 + index] = key.word(index));
+            visit(&words)
+        })
+    }
+
+    fn into_regions(self: Box<Self>) -> Box<dyn Regions> {
+        Box::new(self.game)
+    }
+}
+
+/// A game on bit sets and the shared table, as one thread sees them.
+struct BitsetProblem<'a, const N: usize, const M: usize> {
+    game: &'a dyn BitsetGame<N, M>,
+    table: SharedTable<'a, N, M>,
+    poller: Poller<'a>,
+    failure: &'a OnceLock<Error>,
+}
+
+impl<const N: usize, const M: usize> SearchProblem for BitsetProblem<'_, N, M> {
+    type Key = Bitboards<N, M>;
+
+    const ALWAYS_ENDS: bool = true;
+
+    fn options(
+        &mut self,
+        line: &[OpenQuestion<Self::Key>],
+        sums: &mut Sums<Self::Key>,
+    ) -> Step<()> {
+        let part = line[line.len() - 1].0.key;
+        let listed =
+            self.poller.tick().and_then(|()| self.game.options(part, sums, &mut self.poller));
+        listed.map_err(|error| {
+            self.failure.get_or_init(|| error);
+            Stop::Stopped
+        })
+    }
+
+    fn look_up(&self, pieces: &mut [Piece<Self::Key>]) {
+        let touched = pieces.iter_mut().fold(0, |touched, piece| {
+            piece.hash = hash(&piece.key);
+            touched | self.table.prefetch(piece.hash)
+        });
+        std::hint::black_box(touched);
+        pieces.iter_mut().for_each(|piece| piece.facts = self.facts(piece));
+    }
+
+    fn prepare(&mut self, piece: &mut Piece<Self::Key>) -> Step<()> {
+        if piece.size >= MIN_PAIRED_SIZE && self.game.is_paired(piece.key) {
+            piece.facts = Facts::exactly(0);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn facts(&self, piece: &Piece<Self::Key>) -> Facts {
+        self.table.get(&piece.key, piece.hash)
+    }
+
+    fn store(&mut self, piece: &Piece<Self::Key>, facts: Facts) -> bool {
+        self.table.add(Entry::new(piece.key, piece.size, facts), piece.hash)
+    }
+}
