@@ -160,6 +160,9 @@ pub(crate) struct ReadSettings {
     /// The columns that hold the ends of an arc, by heading or by number from 1
     #[arg(long, value_name = "FROM,TO")]
     columns: Option<Columns>,
+    /// What stands between the cells of a row: blank, tab, comma, semicolon or bar
+    #[arg(long, value_name = "NAME")]
+    separator: Option<graph::Separator>,
     /// A line such as `#a b` is a comment
     #[arg(long, num_args = 0, default_missing_value = "true", conflicts_with = "no_comments")]
     comments: Option<bool>,
@@ -184,6 +187,7 @@ impl ReadSettings {
             format: self.input_format,
             header: either(self.header, self.no_header),
             columns: self.columns.clone(),
+            separator: self.separator,
             comments: either(self.comments, self.no_comments),
             directed: either(self.directed, self.undirected),
             reverse: self.reverse,

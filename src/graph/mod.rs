@@ -27,7 +27,7 @@ pub(crate) use formats::{Attribute, Export, Format, in_quotes};
 pub(crate) use input::{Contents, Reading, Source, open, read, read_text};
 pub(crate) use load::load_file;
 pub(crate) use named::Graph;
-pub(crate) use options::{Columns, Encoding, ReadOptions};
+pub(crate) use options::{Columns, Encoding, ReadOptions, Separator};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use stream::Stream;
 

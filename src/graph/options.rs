@@ -20,6 +20,7 @@ pub(crate) struct ReadOptions {
     /// Whether the first row of a table is a header or a count, and not data.
     pub header: Option<bool>,
     pub columns: Option<Columns>,
+    pub separator: Option<Separator>,
     /// Whether a line such as `#a b` is a comment, and not data.
     pub comments: Option<bool>,
     pub encoding: Option<Encoding>,
@@ -77,11 +78,37 @@ impl FromStr for Columns {
     }
 }
 
-impl TryFrom<String> for Columns {
-    type Error = &'static str;
+/// What stands between the cells of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Separator {
+    /// Tabs in a row that has one, and otherwise any run of spaces.
+    Blanks,
+    Byte(u8),
+    /// Nothing, in a matrix of this width with rows such as `0110`.
+    Bits(usize),
+    /// Commas or blanks, in a matrix with rows such as `[0, 1, 1, 0]`.
+    Brackets,
+}
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
+const SEPARATORS: [(&str, Separator); 5] = [
+    ("blank", Separator::Blanks),
+    ("tab", Separator::Byte(b'\t')),
+    ("comma", Separator::Byte(b',')),
+    ("semicolon", Separator::Byte(b';')),
+    ("bar", Separator::Byte(b'|')),
+];
+
+impl FromStr for Separator {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match (SEPARATORS.into_iter().find(|(name, _)| *name == text), text.as_bytes()) {
+            (Some((_, separator)), _) => Ok(separator),
+            (_, b" ") => Ok(Self::Blanks),
+            (_, &[byte @ (b'\t' | b',' | b';' | b'|')]) => Ok(Self::Byte(byte)),
+            _ => Err("write blank, tab, comma, semicolon or bar"),
+        }
     }
 }
 
@@ -100,19 +127,26 @@ impl FromStr for Encoding {
     }
 }
 
-impl TryFrom<String> for Encoding {
-    type Error = &'static str;
+/// Lets serde read each of these types as `FromStr` does.
+macro_rules! try_from_string {
+    ($($name:ty),+) => {$(
+        impl TryFrom<String> for $name {
+            type Error = &'static str;
 
-    fn try_from(label: String) -> Result<Self, Self::Error> {
-        label.parse()
-    }
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                text.parse()
+            }
+        }
+    )+};
 }
+try_from_string!(Columns, Separator, Encoding);
 
 /// The value of an option that picks one reading of an ambiguous file.
 pub(super) enum Choice {
     Format(Format),
     Header(bool),
     Columns(String),
+    Separator(Separator),
     Comments(bool),
     Encoding(&'static str),
 }
@@ -124,6 +158,10 @@ impl Error {
             Choice::Format(format) => ("input_format", format.name().into()),
             Choice::Header(truth) => ("header", truth.into()),
             Choice::Columns(columns) => ("columns", columns.into()),
+            Choice::Separator(separator) => {
+                let known = SEPARATORS.into_iter().find(|it| it.1 == separator);
+                ("separator", known.map(|it| it.0).into())
+            }
             Choice::Comments(truth) => ("comments", truth.into()),
             Choice::Encoding(label) => ("encoding", label.into()),
         };

@@ -10,7 +10,8 @@ use super::columns::known_ends;
 use super::cursor::Cursor;
 use super::document::excerpt;
 use super::export::{Export, is_one_line, word};
-use super::{Document, Format, json, multiline};
+use super::table::stem;
+use super::{Document, Format, json, multiline, separator};
 use crate::base::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::tidy;
@@ -80,12 +81,14 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     let has_colons = 2 * sample().filter_map(split_head).count() > sample().count();
     let is_spaced = |line| split_head(line).is_some_and(|(head, _)| is_phrase(line, &head));
     let blanks_separate = !(has_colons && sample().any(is_spaced));
+    let is_verbatim = !has_colons && !separator::rows(document).has_single_quotes;
+    let next = if is_verbatim { Cursor::next_verbatim } else { Cursor::next };
     let mut builder = Builder::new(document.budget);
     for (line, index) in document.content().zip(0..) {
         let (head, rest) = split_head(line).filter(|_| has_colons).unzip();
         let mut names =
             Cursor { document, rest: unbracketed(rest.unwrap_or(line)), blanks_separate };
-        let Some(head) = head.map(Ok).or_else(|| names.next().transpose()).transpose()? else {
+        let Some(head) = head.map(Ok).or_else(|| next(&mut names).transpose()).transpose()? else {
             continue;
         };
         if has_colons && rest.is_none() && line.contains(' ') {
@@ -96,7 +99,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             continue;
         }
         let from = builder.vertex(&tidy(&head))?;
-        while let Some(name) = names.next()? {
+        while let Some(name) = next(&mut names)? {
             let to = builder.vertex(&tidy(&name))?;
             builder.links.add(from, to, true)?;
         }
@@ -112,7 +115,7 @@ fn read_bare(document: &Document) -> Result<Draft> {
     for line in multiline::rows(document) {
         let mut names = Vec::new();
         let mut cursor = Cursor { document, rest: line, blanks_separate: true };
-        while let Some(name) = cursor.next()? {
+        while let Some(name) = cursor.next_verbatim()? {
             names.push(builder.vertex(&tidy(&name))?);
         }
         let Some((&from, successors)) = names.split_first() else { continue };
@@ -170,16 +173,38 @@ fn read_dictionary<'a>(document: &'a Document<'a>, text: &'a str) -> Result<Draf
     cursor.finish()?;
     let are_fields = known_ends(&keys).is_some() || keys.iter().any(|key| json::is_link_key(key));
     if are_fields && builder.names.len() > keys.len() && document.options.format.is_none() {
-        return Err(document
-            .error(&text[..1], "these keys could be vertices, or the names of lists")
-            .offer(
-                Choice::Format(Format::Adjacency),
-                "each key as a vertex with its successors",
-                "",
-            )
-            .help("lists of nodes, links or columns must be plain JSON"));
+        let help = "lists of nodes, links or columns must be plain JSON";
+        return Err(vertices_or_fields(document, text).help(help));
     }
-    Ok(builder.draft())
+    check_keys(document, text, &keys, builder.draft())
+}
+
+/// Fails unless the `keys` of the map at `text` are plainly vertices of `draft`: one of them is a
+/// successor too, or each is a name of the same kind as some successor.
+pub(super) fn check_keys(
+    document: &Document,
+    text: &str,
+    keys: &[Cow<str>],
+    draft: Draft,
+) -> Result<Draft> {
+    let targets: HashSet<_> = draft.batches.iter().flatten().map(|&(_, to)| to).collect();
+    let is_target = |key: &Cow<str>| draft.names.find(key).is_some_and(|v| targets.contains(&v));
+    let are_alike = || {
+        let names: Vec<_> = targets.iter().map(|&v| draft.names.name(v)).collect();
+        let stems: HashSet<_> = names.iter().filter_map(|name| stem(name)).collect();
+        keys.iter().all(|key| stem(key).is_some_and(|stem| stems.contains(stem)))
+    };
+    let is_told = matches!(document.options.format, Some(Format::Adjacency | Format::Adjlist));
+    if is_told || targets.is_empty() || keys.iter().any(is_target) || are_alike() {
+        return Ok(draft);
+    }
+    Err(vertices_or_fields(document, text).help("a graph has `nodes` and `links`"))
+}
+
+fn vertices_or_fields(document: &Document, text: &str) -> Error {
+    let reading = "each key as a vertex with its successors";
+    let error = document.error(&text[..1], "these keys could be vertices, or the names of lists");
+    error.offer(Choice::Format(Format::Adjacency), reading, "")
 }
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
@@ -236,6 +261,7 @@ mod tests {
             ("(0, 1): (0, 0) (1, 0)\n", "(0, 1)>(0, 0) (0, 1)>(1, 0)"),
             ("{(0, 1): [(0, 0)]}", "(0, 1)>(0, 0)"),
             ("x:a x:b\nx:b x:c\n", "x:a>x:b x:b>x:c"),
+            ("# adjacency list\n'q' q\nq\n", "'q'>q"),
         ]);
     }
 
@@ -247,6 +273,7 @@ mod tests {
             ("a: b\nb: [c, d\n", 2, "never closed"),
             ("{'a': ['b'],\n'b': ['c'", 2, "end of the file"),
             ("{'source': [0, 1], 'target': [1, 2]}", 1, "names of lists"),
+            ("{'left': [0, 1, 2], 'right': [1, 2]}", 1, "names of lists"),
             ("{'a': {'b': 1}}", 1, "expected a vertex"),
         ]);
     }

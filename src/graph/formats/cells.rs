@@ -8,14 +8,7 @@ use std::borrow::Cow;
 use super::Document;
 use super::columns::known_ends;
 use crate::base::error::Result;
-
-/// What stands between the cells of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Separator {
-    /// Tabs in a row that has one, and otherwise any run of spaces.
-    Blanks,
-    Byte(u8),
-}
+use crate::graph::Separator;
 
 /// One row of a table. Empty cells at its end are left out.
 #[derive(Clone, Default)]
@@ -45,15 +38,17 @@ pub(super) struct Rows<'a> {
     document: &'a Document<'a>,
     pub rest: &'a str,
     pub separator: Separator,
+    /// Another separator that is as plausible.
+    pub rival: Option<Separator>,
     /// A usual row. Once that is known, a comment that could as well be a row is refused.
     pub model: Option<Row<'a>>,
-    /// Whether `'a'` is `a` in quotes. Under a header that has none, as in CSV, they are part of it.
+    /// Whether `'a'` is `a` in quotes. Otherwise they only keep `'a b'` together between blanks.
     pub has_single_quotes: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(document: &'a Document<'a>, text: &'a str, separator: Separator) -> Self {
-        Self { document, rest: text, separator, model: None, has_single_quotes: true }
+        Self { document, rest: text, separator, rival: None, model: None, has_single_quotes: true }
     }
 
     /// Puts the next row in `row`, unless there is none.
@@ -61,6 +56,8 @@ impl<'a> Rows<'a> {
         while !self.rest.is_empty() {
             if self.split_plain(row).is_some() {
                 return Ok(true);
+            } else if self.separator == Separator::Brackets {
+                return self.advance_in_brackets(row);
             }
             let line = first_line(self.rest);
             row.cells.clear();
@@ -76,7 +73,27 @@ impl<'a> Rows<'a> {
                 return Ok(true);
             }
         }
-        Ok(false)
+        match self.separator {
+            Separator::Brackets => self.advance_in_brackets(row),
+            _ => Ok(false),
+        }
+    }
+
+    fn advance_in_brackets(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        let is_gap = |c: char| c.is_whitespace() || c == ',';
+        let rest = self.rest.trim_start_matches(is_gap);
+        if trim(rest) == "]" {
+            return Ok(false);
+        }
+        let found = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+        let Some((inside, after)) = found.filter(|(inside, _)| !inside.chars().all(is_gap)) else {
+            let place = if rest.is_empty() { self.document.end() } else { first_line(rest) };
+            return Err(self.document.error(place, "expected a row in brackets, or the last `]`"));
+        };
+        let cells = inside.split(is_gap).filter(|cell| !cell.is_empty());
+        row.cells = cells.map(|cell| cell.trim_matches(['"', '\'']).into()).collect();
+        (row.text, self.rest) = (&rest[..rest.len() - after.len()], after);
+        Ok(true)
     }
 
     /// Whether `line`, which starts with a comment's `mark`, is no row.
@@ -118,9 +135,9 @@ impl<'a> Rows<'a> {
         };
         let (text, bytes) = (self.rest, self.rest.as_bytes());
         let mut separator = match self.separator {
-            Separator::Byte(byte) if PLAIN[usize::from(byte)] => return None,
-            Separator::Byte(byte) => Some(byte),
+            Separator::Byte(byte) if !PLAIN[usize::from(byte)] => Some(byte),
             Separator::Blanks => None,
+            _ => return None,
         };
         row.cells.clear();
         let mut start = 0;
@@ -156,7 +173,12 @@ impl<'a> Rows<'a> {
         let has_tab = || memchr::memchr(b'\t', trim(line).as_bytes()).is_some();
         let (separator, collapse) = match self.separator {
             Separator::Byte(byte) => (byte, false),
-            Separator::Blanks => (if has_tab() { b'\t' } else { b' ' }, true),
+            // A much shorter line gives the size.
+            Separator::Bits(width) if is_bits(trim(line)) && 2 * trim(line).len() > width => {
+                cells.extend(trim(line).split_inclusive(|_| true).map(Cow::from));
+                return Ok(line.len());
+            }
+            _ => (if has_tab() { b'\t' } else { b' ' }, true),
         };
         let (mut rest, mut length, mut brackets) = (line, line.len(), true);
         // Markdown draws a line down the left of a table.
@@ -170,9 +192,11 @@ impl<'a> Rows<'a> {
             }
             let start = length - rest.len();
             let reach = if collapse { rest } else { &self.rest[start..] };
-            let (cell, used) = match quoted(reach, separator)
-                .filter(|_| self.has_single_quotes || !rest.starts_with('\''))
-            {
+            let (cell, used) = match quoted(reach, separator).filter(|(cell, _)| {
+                self.has_single_quotes
+                    || !rest.starts_with('\'')
+                    || separator == b' ' && cell.contains(' ')
+            }) {
                 Some(found) => found,
                 None if rest.starts_with('"') => {
                     let message = "this quote is not closed where its cell ends";
@@ -239,6 +263,10 @@ pub(super) fn is_number(cell: &str) -> bool {
     cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
+pub(super) fn is_bits(text: &str) -> bool {
+    text.bytes().all(|byte| byte == b'0' || byte == b'1')
+}
+
 /// Whether `text`, which follows a blank, is a comment at the end of a row. `#2` is a name.
 pub(super) fn starts_remark(text: &str) -> bool {
     let rest = text.strip_prefix('#').or_else(|| text.strip_prefix("//"));
@@ -298,53 +326,6 @@ fn bare_end(line: &str, separator: u8, brackets: &mut bool, remarks: bool) -> us
     }
     *brackets = false;
     bare_end(line, separator, brackets, remarks)
-}
-
-/// The rows of the table in `document`. Its separator is the one that a line names for Excel, or
-/// else the first that splits most of the first rows.
-pub(super) fn rows<'a>(document: &'a Document<'a>) -> Rows<'a> {
-    const SAMPLE: usize = 100;
-    let text = document.text;
-    let first = first_line(text);
-    if let [b's', b'e', b'p', b'=', byte @ ..0x80] = first.trim_end_matches('\r').as_bytes() {
-        return Rows::new(document, &text[first.len()..], Separator::Byte(*byte));
-    }
-    let sample = |separator| Rows::new(document, text, separator).sample(SAMPLE);
-    let suits = |&byte: &u8| {
-        let rows = sample(Separator::Byte(byte));
-        let split: Vec<_> = rows.iter().filter(|row| row.cells.len() > 1).collect();
-        let lone = rows.iter().skip_while(|row| row.cells.len() < 2);
-        let lone = lone.filter(|row| row.cells.len() < 2 && !row.padded).count();
-        let any = split.len() > lone && 4 * split.len() + 8 > rows.len().min(24)
-            || split.is_empty() && !rows.is_empty() && rows.iter().all(|row| row.padded);
-        // Blanks read a table of tabs as well, unless a cell is empty or has a space or `#` in it.
-        let needs_tabs =
-            |row: &&Row| row.cells.iter().any(|cell| cell.is_empty() || cell.contains([' ', '#']));
-        match byte {
-            b'\t' => any && split.iter().any(needs_tabs),
-            _ => any && (split.is_empty() || !split.iter().all(|row| splits_elsewhere(row))),
-        }
-    };
-    let separator = b"\t;,|".iter().copied().find(suits);
-    Rows::new(document, text, separator.map_or(Separator::Blanks, Separator::Byte))
-}
-
-/// Whether blanks are the likelier separator of `row`, as in `a b 1,5` or `a,1<tab>b,2`.
-fn splits_elsewhere(row: &Row) -> bool {
-    let digit = |c: char| c.is_ascii_digit();
-    let first = row.cell(0);
-    let decimal = first.split_whitespace().count() > 2
-        && first.rsplit(' ').next().is_some_and(|last| last.chars().all(digit))
-        && row.cell(1).chars().all(digit);
-    // Pairs of numbers, as in `0,1 0,2`.
-    let pairs = |cell: &str| cell.contains(' ') && cell.chars().all(|c| digit(c) || c == ' ');
-    let cuts_quotes = |cell: &str| {
-        (cell.contains(" \"") || cell.contains(",\"")) && cell.matches('"').count() % 2 == 1
-    };
-    decimal
-        || row.cells.iter().any(|cell| {
-            cell.contains('\t') || cell.ends_with(" {}") || pairs(cell) || cuts_quotes(cell)
-        })
 }
 
 #[cfg(test)]

@@ -50,6 +50,16 @@ impl<'a> Cursor<'a> {
         (!self.rest.is_empty()).then(|| self.name(&[])).transpose()
     }
 
+    /// The next name of a line, with its single quotes unless they keep several words together.
+    pub fn next_verbatim(&mut self) -> Result<Option<Cow<'a, str>>> {
+        self.skip_blanks();
+        let before = self.rest;
+        let name = self.next()?;
+        let keeps_quotes = |name: &Cow<str>| before.starts_with('\'') && !name.contains(' ');
+        let written = || trim(&before[..before.len() - self.rest.len()]).into();
+        Ok(name.map(|name| if keeps_quotes(&name) { written() } else { name }))
+    }
+
     /// The next name inside a dictionary, a list or a pair.
     pub fn item(&mut self) -> Result<Cow<'a, str>> {
         self.name(&[':', ')', ']', '}'])

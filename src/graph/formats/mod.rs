@@ -25,6 +25,7 @@ mod multiline;
 mod pairs;
 mod pajek;
 mod roster;
+mod separator;
 mod table;
 mod tgf;
 mod xml;

@@ -1,4 +1,4 @@
-//! The layout of a table of arcs: titles, a header, and the columns that hold the ends.
+//! The layout of a table: titles, a header, and the columns that hold the ends of an arc.
 //!
 //! Each function below is one rule of `docs/graphs.md`. Where none settles a question, it is asked.
 
@@ -6,16 +6,17 @@ use std::cmp::Reverse;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cells::{self, Row, Rows, Separator, is_number};
+use super::cells::{Row, Rows, is_number};
 use super::columns::{chosen_ends, known_ends, plain, which_columns};
 use super::document::{counted, excerpt};
-use super::{Document, Format};
+use super::{Document, Format, separator};
 use crate::base::error::{Error, Result};
-use crate::graph::Columns;
 use crate::graph::options::Choice;
+use crate::graph::{Columns, Separator};
 
-const SAMPLE: usize = 200;
-const MOST_TITLES: usize = 11;
+/// How many rows the layout is judged by.
+pub(super) const SAMPLE: usize = 200;
+pub(super) const MOST_TITLES: usize = 11;
 
 pub(super) struct Table<'a> {
     document: &'a Document<'a>,
@@ -23,29 +24,41 @@ pub(super) struct Table<'a> {
     pub body: Rows<'a>,
     /// The first of those.
     pub sample: Vec<Row<'a>>,
+    pub titles: Vec<&'a str>,
     /// With a cell for each column, if there is one.
     pub header: Option<Row<'a>>,
+    /// The columns of the source and the target, in a list of arcs.
     pub ends: [usize; 2],
 }
 
-/// Whether the user names the columns, or a header does in a file with a separator.
+/// Whether the user says how to read the table, or a header does in a file with a separator.
 pub(super) fn is_certain(document: &Document) -> bool {
-    let rows = cells::rows(document);
+    let rows = separator::rows(document);
     document.options.columns.is_some()
+        || document.options.separator.is_some()
         || rows.separator != Separator::Blanks
             && rows.sample(1).iter().any(|row| known_ends(&row.cells).is_some())
 }
 
 impl<'a> Table<'a> {
-    pub fn of(document: &'a Document<'a>) -> Result<Self> {
-        let body = cells::rows(document);
+    /// The table of `body`, with its titles and header set apart.
+    pub fn of(document: &'a Document<'a>, body: Rows<'a>) -> Self {
         let sample = body.clone().sample(SAMPLE);
-        let mut table = Self { document, body, sample, header: None, ends: [0, 1] };
+        let mut table =
+            Self { document, body, sample, titles: Vec::new(), header: None, ends: [0, 1] };
         if document.options.header != Some(false) && !table.sample.is_empty() {
             table.body.model = Some(usual_row(&table.sample));
-            table.take_header()?;
+            table.find_header();
         }
         table.body.model = Some(usual_row(&table.sample));
+        table
+    }
+
+    /// The table of `document` as a list of arcs, with the columns of their ends.
+    pub fn of_arcs(document: &'a Document<'a>) -> Result<Self> {
+        let mut table = Self::of(document, separator::rows(document));
+        separator::check_certain(document, &table.body)?;
+        table.check_column_numbers()?;
         if let Some(first) = table.sample.first() {
             let place = table.header.as_ref().unwrap_or(first).text;
             table.ends = table.find_ends().map_err(|error| error.at(document.place(place)))?;
@@ -64,36 +77,40 @@ impl<'a> Table<'a> {
         &self.document.text[self.document.offset(row.text) + row.text.len()..]
     }
 
-    fn take_row(&mut self) -> Row<'a> {
+    pub fn take_row(&mut self) -> Row<'a> {
         let row = self.sample.remove(0);
         self.body.rest = self.below(&row);
         row
     }
 
-    fn take_header(&mut self) -> Result<()> {
+    pub fn take_title(&mut self) {
+        let title = self.take_row().text;
+        self.titles.push(title);
+    }
+
+    /// Makes the first row the header. If it `lacks_corner`, the first column has no heading.
+    pub fn take_header(&mut self, lacks_corner: bool) {
+        let mut header = self.take_row();
+        if lacks_corner {
+            header.cells.insert(0, "".into());
+        }
+        self.header = Some(header);
+    }
+
+    fn find_header(&mut self) {
         let top = self.sample.len().min(MOST_TITLES + 1);
         let headed = (0..top).find(|&at| self.names_the_ends(at) || self.is_ruled(at));
         let titles = headed.or_else(|| (1..top).rfind(|&at| self.are_titles(at))).unwrap_or(0);
-        for _ in 0..titles {
-            self.document.skip(self.take_row().text, "a title");
-        }
+        (0..titles).for_each(|_| self.take_title());
         let is_told = self.document.options.header.is_some() && self.count().is_none()
             || matches!(self.document.options.columns, Some(Columns::Headed(_)));
-        let has_index = self.lacks_index_heading();
-        if headed.is_none() && !is_told && !has_index && !self.heads_its_columns() {
-            return self.check_column_numbers();
+        let (has_index, is_ruled) = (self.lacks_index_heading(), self.is_ruled(0));
+        if headed.is_some() || is_told || has_index || self.heads_its_columns() {
+            self.take_header(has_index);
+            if is_ruled {
+                self.take_row();
+            }
         }
-        let is_ruled = self.is_ruled(0);
-        let mut header = self.take_row();
-        if has_index {
-            header.cells.insert(0, "".into());
-        }
-        if is_ruled {
-            self.take_row();
-        }
-        self.body.has_single_quotes = header.text.contains('\'');
-        self.header = Some(header);
-        Ok(())
     }
 
     /// Whether row `at` has the headings of the two ends, and only titles above it.
@@ -172,16 +189,15 @@ impl<'a> Table<'a> {
     fn lacks_index_heading(&self) -> bool {
         let [header, body @ ..] = &self.sample[..] else { return false };
         let is_indented = |row: &Row| row.text.starts_with("  ");
+        let are_headings = numbers_columns(header) || !is_number(header.cell(0));
         let has_row_name = |row: &Row| {
             is_indented(header) && !is_indented(row)
                 || row.cell(0).parse::<u64>().is_ok()
                     && (row.text.starts_with('"') || !is_number(row.cell(2)))
                     && known_ends(&header.cells).is_some()
-                || row.text.starts_with('"') && header.text.starts_with('"')
+                || are_headings && row.text.starts_with('"') && header.text.starts_with('"')
         };
-        let are_headings = numbers_columns(header) || !is_number(header.cell(0));
-        are_headings
-            && header.cells.len() > 1
+        header.cells.len() > 1
             && !body.is_empty()
             && body.iter().all(|row| row.cells.len() == header.cells.len() + 1 && has_row_name(row))
     }
@@ -207,8 +223,9 @@ impl<'a> Table<'a> {
 
     /// pandas heads columns that have no names `0,1`, which is an arc as well.
     fn check_column_numbers(&self) -> Result<()> {
-        let is_open =
-            self.body.separator != Separator::Blanks && self.document.options.header.is_none();
+        let is_open = self.body.separator != Separator::Blanks
+            && self.header.is_none()
+            && self.document.options.header.is_none();
         match &self.sample[..] {
             [first, _, ..] if is_open && numbers_columns(first) => {
                 Err(self.header_or_arc(first, "a header"))
@@ -306,13 +323,6 @@ impl<'a> Table<'a> {
     pub fn possible_header(&self) -> Option<&Row<'a>> {
         let [first, body @ ..] = &self.sample[..] else { return None };
         let [from, to] = self.ends.map(|at| first.cell(at));
-        // `v12` is like `v3`, `7` is like `10`, and `a` is like `c`.
-        fn stem(name: &str) -> Option<&str> {
-            let letter = (name.chars().count() == 1).then_some("?");
-            name.find(|c: char| c.is_ascii_digit())
-                .map(|at| name[..at].trim_matches('-'))
-                .or(letter)
-        }
         let others = || body.iter().flat_map(|row| self.ends.map(|at| row.cell(at)));
         let is_like_others =
             |name| stem(name).is_some() && others().any(|it| stem(it) == stem(name));
@@ -336,7 +346,12 @@ impl<'a> Table<'a> {
             .offer(Choice::Header(false), "it as an arc", &arc)
     }
 
+    pub fn note_titles(&self) {
+        self.titles.iter().for_each(|title| self.document.skip(title, "a title"));
+    }
+
     fn explain(&self) {
+        self.note_titles();
         let (document, [from, to]) = (self.document, self.ends);
         if let Some(header) = &self.header {
             let line = document.line(header.text);
@@ -358,6 +373,12 @@ fn usual_row<'a>(rows: &[Row<'a>]) -> Row<'a> {
     let rank = |row: &&Row| (votes.get(&row.cells.len()), Reverse(row.cells.len()));
     let usual = rows.iter().filter(|row| row.cells.len() > 1).max_by_key(rank);
     usual.cloned().unwrap_or(Row { cells: vec!["".into(); 2], ..Row::default() })
+}
+
+/// What names of one kind have in common: `v12` is like `v3`, `7` is like `10`, and `a` is like `c`.
+pub(super) fn stem(name: &str) -> Option<&str> {
+    let letter = (name.chars().count() == 1).then_some("?");
+    name.find(|c: char| c.is_ascii_digit()).map(|at| name[..at].trim_matches('-')).or(letter)
 }
 
 /// Whether `row` is `0, 1, ...`.

@@ -38,6 +38,7 @@ const READINGS = {
   "encoding windows-1250": "readCentral",
   encoding: "readEncoding",
   columns: "readColumns",
+  separator: "readCells",
 };
 
 /** @type {[option: string, word: Word][]} The options with more values than can be offered. */

@@ -129,6 +129,7 @@ export const en = {
   whichReading: "How should this file be read?",
   readHeader: "A header or a count",
   readArc: "An arc",
+  readCells: "Cells such as",
   readComment: "A comment",
   readData: "Part of the graph",
   readEdges: "One arc in each row",

@@ -130,6 +130,7 @@ export const es = {
   whichReading: "¿Cómo hay que leer este archivo?",
   readHeader: "Un encabezado o un recuento",
   readArc: "Un arco",
+  readCells: "Celdas como",
   readComment: "Un comentario",
   readData: "Parte del grafo",
   readEdges: "Un arco en cada fila",

@@ -130,6 +130,7 @@ export const pl = {
   whichReading: "Jak odczytać ten plik?",
   readHeader: "Nagłówek lub liczba wierzchołków i łuków",
   readArc: "Łuk",
+  readCells: "Komórki takie jak",
   readComment: "Komentarz",
   readData: "Część grafu",
   readEdges: "Jeden łuk w każdym wierszu",

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::overall_extent;
 use super::piece::{Piece, Reader};
 use crate::base::error::Result;
-use crate::graph::formats::cells::{Row, Separator};
+use crate::graph::Separator;
+use crate::graph::formats::cells::Row;
 use crate::graph::formats::document::counted;
 
 pub(super) enum Count {

@@ -7,11 +7,12 @@ mod spelling;
 mod write;
 
 use super::Document;
-use super::cells::{Separator, first_line};
+use super::cells::first_line;
 use super::columns::plain;
 use super::document::counted;
 use super::table::{Table, has_only_weights};
 use crate::base::error::Result;
+use crate::graph::Separator;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::interner::Interner;
 use crate::graph::names::{Names, number};
@@ -27,7 +28,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         let message = "the two sides of this bipartite network are numbered apart";
         return Err(document.error(line, message).help("give each vertex a name of its own"));
     }
-    let table = &Table::of(document)?;
+    let table = &Table::of_arcs(document)?;
     let kind =
         table.header.iter().flat_map(|row| &row.cells).position(|cell| plain(cell) == "type");
     let reader = &Reader { document, table, kind };

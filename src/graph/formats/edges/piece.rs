@@ -5,15 +5,15 @@ use std::borrow::Cow;
 use super::numbers::{extent, read_plain_rows};
 use super::spelling::whole_decimal;
 use crate::base::error::Result;
-use crate::graph::Format;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
-use crate::graph::formats::cells::{Row, Separator};
+use crate::graph::formats::cells::Row;
 use crate::graph::formats::table::{Table, has_only_weights};
 use crate::graph::interner::Interner;
 use crate::graph::names::{number, tidy};
 use crate::graph::options::Choice;
 use crate::graph::text::unguarded;
+use crate::graph::{Format, Separator};
 
 /// How much text is read between polls of the budget.
 const STRETCH: usize = 1 << 18;
@@ -52,8 +52,8 @@ impl<'a> Reader<'a> {
         let (mut rows, mut row) = (self.table.body.clone(), Row::default());
         let (ends, width) = (self.table.ends, self.table.width());
         let separators = match rows.separator {
-            Separator::Blanks => [b' ', b'\t'],
             Separator::Byte(byte) => [byte; 2],
+            _ => [b' ', b'\t'],
         };
         let (mut piece, mut polled) = (Piece::default(), text.len());
         rows.rest = text;

@@ -10,12 +10,14 @@ use std::io::Write;
 use hashbrown::HashSet;
 use serde_json::Value;
 
-use super::columns::{known_ends, which_columns};
+use super::columns::{known_ends, plain, which_columns};
 use super::document::excerpt;
+use super::edges::numbers::renumber;
 use super::export::Export;
-use super::{Document, Format};
+use super::{Document, Format, adjacency};
 use crate::base::error::Result;
 use crate::graph::builder::{Builder, Draft};
+use crate::graph::names::{Names, number};
 use crate::graph::options::Choice;
 use records::Records;
 use text::Json;
@@ -102,6 +104,8 @@ fn read_object<'a>(document: &'a Document<'a>, top: Json<'a>) -> Result<Draft> {
         Some(other) => return Err(document.error(other, "`directed` is `true` or `false`")),
         None => None,
     };
+    let count = entries.iter().find(|(key, _)| nodes.is_none() && is_count_key(key));
+    let count = count.and_then(|(_, value)| Some((value.0, number(&value.name(document).ok()?)?)));
     let mut records = Records::new(document);
     if let Some(subgraphs) = field("_subgraph_cnt").and_then(|count| count.0.parse().ok()) {
         // Graphviz lists its subgraphs first, and gives an end by its place among all objects.
@@ -118,7 +122,7 @@ fn read_object<'a>(document: &'a Document<'a>, top: Json<'a>) -> Result<Draft> {
         }
         records.declare(nodes.into_iter().flat_map(Json::items), &ID_KEYS)?;
         records.link_rows(links.items(), &[])?;
-        if nodes.is_none() && entries.len() > 1 {
+        if nodes.is_none() && count.is_none() && entries.len() > 1 {
             document.note("there are no `nodes`, so only the ends of links are vertices");
         }
     } else if let Some((nodes, rows)) = nodes.filter(is_nested).zip(field("adjacency")) {
@@ -143,7 +147,49 @@ fn read_object<'a>(document: &'a Document<'a>, top: Json<'a>) -> Result<Draft> {
     if directed.or(document.options.directed).is_none() {
         document.note("there is no `directed`, so each link goes as it is written");
     }
-    records.finish(directed.unwrap_or(true))
+    let draft = records.finish(directed.unwrap_or(true))?;
+    match count {
+        Some((place, count)) => with_vertex_count(document, draft, place, count),
+        None => Ok(draft),
+    }
+}
+
+/// Whether `key` is `n`, `order`, `nodes`, `num_nodes`, `vertexCount` or the like.
+fn is_count_key(key: &str) -> bool {
+    let key = plain(key);
+    let noun = key.strip_suffix("count").unwrap_or(&key);
+    let is_noun = |word: &str| NODE_KEYS.contains(&word) || ["node", "vertex"].contains(&word);
+    let prefixes = ["", "n", "nb", "num", "numberof"];
+    ["n", "order"].contains(&noun)
+        || prefixes.iter().any(|prefix| noun.strip_prefix(prefix).is_some_and(is_noun))
+}
+
+/// Adds the isolated vertices that a `count` implies. They are numbered from 0, or from 1 if a link
+/// names the vertex `count`.
+fn with_vertex_count(
+    document: &Document,
+    mut draft: Draft,
+    place: &str,
+    count: u32,
+) -> Result<Draft> {
+    let (count, named) = (document.check_declared(place, count.into())?, draft.names.len());
+    if named == count as usize {
+        return Ok(draft);
+    }
+    let first = u32::from(draft.names.find(&count.to_string()).is_some());
+    let range = first..first + count;
+    let vertex = |v| Some(number(&draft.names.name(v)).filter(|n| range.contains(n))? - first);
+    let Some(vertices) = (0..named as u32).map(vertex).collect::<Option<Vec<_>>>() else {
+        let message = format!(
+            "this promises {count} vertices, and the links name {named} that are not numbered so"
+        );
+        return Err(document.error(place, message).help("list the vertices under `nodes`"));
+    };
+    for arcs in draft.batches.iter_mut().chain([&mut draft.undirected]) {
+        renumber(arcs, |v| vertices[v as usize]);
+    }
+    document.note(format!("the count gives the vertices {first} to {}", range.end - 1));
+    Ok(Draft { names: Names::Range(range), ..draft })
 }
 
 /// Whether each value is a list of names, and some name is itself a key, as in lists of successors.
@@ -170,14 +216,14 @@ fn read_frame<'a>(
         values.len() > 1 && first_length > 0 && values.iter().all(|it| length(it) == first_length);
     let is_named = known_ends(&keys).is_some() || keys == ["0", "1"];
     if document.options.format == Some(Format::Adjacency) {
-        return successor_lists(document, entries);
+        return successor_lists(document, top, entries);
     } else if let Some((data, about)) = data.zip(top.field(&["columns", "schema"])) {
         let headings = if about.is_list() { texts(about) } else { Vec::new() };
         records.link_rows(data.items(), &headings)?;
     } else if values.first().is_some_and(|first| is_row(*first)) {
         records.link_rows(values.into_iter(), &[])?;
     } else if !are_columns || is_closed && !is_named && document.options.columns.is_none() {
-        return successor_lists(document, entries);
+        return successor_lists(document, top, entries);
     } else {
         let first: Vec<_> = values.iter().flat_map(|column| column.items().next()).collect();
         let is_certain = known_ends(&keys).is_some() && !is_closed || values[0].is_object();
@@ -203,7 +249,7 @@ fn is_row(object: Json) -> bool {
     known_ends(&keys).is_some_and(|[from, _]| !values[from].is_object())
 }
 
-fn successor_lists(document: &Document, entries: &Entries) -> Result<Draft> {
+fn successor_lists(document: &Document, top: Json, entries: &Entries) -> Result<Draft> {
     let mut builder = Builder::new(document.budget);
     let has_tuples = entries.iter().any(|(key, _)| key.starts_with('('));
     for (key, list) in entries {
@@ -215,7 +261,8 @@ fn successor_lists(document: &Document, entries: &Entries) -> Result<Draft> {
         builder.vertex(key)?;
         list.items().try_for_each(|to| builder.link(key, &to.name(document)?, true))?;
     }
-    Ok(builder.draft())
+    let keys: Vec<_> = entries.iter().map(|(key, _)| key.clone()).collect();
+    adjacency::check_keys(document, top.0, &keys, builder.draft())
 }
 
 /// networkx reads the arcs from `edges`, and before version 3.6 from `links`, so both are there.
@@ -263,6 +310,12 @@ mod tests {
             ("[[1, 2], [2, 3]]", "1>2 2>3"),
             (r#"[{"from": "\"NaN", "to": "b", "x": NaN, "y": -Infinity}]"#, "\"NaN>b"),
             (r#"{"a": ["b", 1], "c": []}"#, "a>b a>1 c"),
+            (r#"{"start": ["left", "end"], "left": []}"#, "start>left start>end"),
+            (r#"{"0": [1, 2], "3": [4]}"#, "0>1 0>2 3>4"),
+            (r#"{"n": 3, "edges": [[0, 1]]}"#, "0>1 2"),
+            (r#"{"num_nodes": 3, "edges": [[3, 1]], "directed": false}"#, "1>3 3>1 2"),
+            (r#"{"V": 2, "E": []}"#, "0 1"),
+            (r#"{"n": 2, "edges": [["a", "b"]]}"#, "a>b"),
         ]);
     }
 
@@ -300,6 +353,10 @@ mod tests {
             (r#"{"nodes": [{"id": 1}]}"#, 1, "no `links`"),
             (r#"{"p": [0, 1], "q": [1, 2]}"#, 1, r#"columns: "p,q""#),
             (r#"[{"state": 5, "move": 1, "after": 4}]"#, 1, r#"columns: "state,after""#),
+            (r#"{"n": 3, "edges": [["a", "b"]]}"#, 1, "promises 3 vertices"),
+            (r#"{"n": 3, "edges": [[0, 3]]}"#, 1, "promises 3 vertices"),
+            (r#"{"ids": [0, 1, 2], "p": [0, 1], "q": [1, 2]}"#, 1, "names of lists"),
+            (r#"{"source": ["a", "b"], "target": ["b"]}"#, 1, "names of lists"),
             (r#"{"steps": [["a", "b"]]}"#, 1, "`steps` is not a list of successors"),
             (r#"{"links": [[1, 2]], "edges": [[2, 1]]}"#, 1, "second list"),
             ("[[1, 2],\n[2, 3, 4]]", 2, "like the others"),
