@@ -30,7 +30,7 @@ export async function sourceOf({ name, source }) {
  * A family whose variables are numbers of the game's example.
  * @param {Game} game
  */
-export function firstQuestions({ name, signature, example }) {
+export function firstQuestions({ name, signature, example, source }) {
   const declared = parseCall(signature).state.map((parameter) => parameter.split(":")[0].trim());
   const star = [...declared, "*"].findIndex((parameter) => parameter.startsWith("*"));
   const named = declared.slice(0, star);
@@ -38,7 +38,8 @@ export function firstQuestions({ name, signature, example }) {
     example ||
     `${name}(${[...named.map(() => "10"), ...declared.slice(star).flatMap(guess)].join(", ")})`;
   const { state, rules } = parseCall(splitOutside(start, /\+/y)[0]);
-  const free = variables(state, named);
+  const hasCheckedRow = /\*\w/.test(signature) && /^\s*assert /m.test(source ?? "");
+  const free = variables(state, named, hasCheckedRow);
   const given = state.map((text, index) => free.find((it) => it.index === index)?.name ?? text);
   const family = `${name}(${[...given, ...Object.entries(rules).map((rule) => rule.join("="))].join(", ")})`;
   return {
@@ -56,17 +57,20 @@ function guess(parameter) {
 }
 
 /**
- * The first one or two numbers, or the last of a long row, whose order may matter.
+ * The first one or two numbers, or the last of a row.
  * @param {string[]} state
  * @param {string[]} named The names of the parameters.
+ * @param {boolean} hasCheckedRow Whether the rules assert something of a row of numbers. Such a row
+ *   is often a set: two equal numbers are illegal, and the positions double with each step.
  */
-function variables(state, named) {
+function variables(state, named, hasCheckedRow) {
   const count = [...state.slice(0, 2), ""].findIndex((text) => !/^\d+$/.test(text));
   const last = Number(state.at(-1));
-  if (state.length > 2 && named.length === 0 && Number.isInteger(last)) {
-    return [{ index: state.length - 1, name: "n", range: `${last}..${last + 8}` }];
+  if (state.length > (hasCheckedRow ? 1 : 2) && named.length === 0 && Number.isInteger(last)) {
+    const range = `${last}..${last + (hasCheckedRow ? 3 : 8)}`;
+    return [{ index: state.length - 1, name: "n", range }];
   }
-  const range = count === 1 ? "1..60" : "1..12";
+  const range = hasCheckedRow ? "1..8" : count === 1 ? "1..60" : "1..12";
   return ["a", "b"]
     .slice(0, count)
     .map((spare, index) => ({ index, name: named[index] ?? spare, range }));
