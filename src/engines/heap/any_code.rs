@@ -57,7 +57,8 @@ fn xor_permuted(mut set: u64, by: usize) -> u64 {
 pub(super) struct AnyCode {
     code: Arc<Code>,
     play: Play,
-    /// The values to which each number of counters can be split in two. Those no longer needed are empty.
+    /// For each number of counters, the values of its splits in two. Sets that are no longer needed
+    /// are empty.
     pairs: Vec<ValueSet>,
     /// The same for three.
     triples: Vec<ValueSet>,

@@ -104,7 +104,8 @@ impl Minimiser<'_> {
         Ok(candidates)
     }
 
-    /// Whether what `candidates` lead to is found within `most_steps`, and soon shown to have no kernel.
+    /// Whether what `candidates` lead to is found within `most_steps`, and soon shown to have no
+    /// kernel.
     fn proves_no_kernel(&mut self, candidates: &[&[Vertex]], most_steps: usize) -> Result<bool> {
         let allowed = most_steps.min(self.steps_left);
         let mut left = allowed;

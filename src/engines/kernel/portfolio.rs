@@ -34,13 +34,13 @@ pub(super) fn find(digraph: &Digraph, budget: &Budget) -> KernelResult {
     }
     let solvers = if branching.is_some() { 1 } else { threads };
     let queue = WorkQueue { waiting: branching.into_iter().collect(), unfinished: 1 };
-    let portfolio =
+    let search =
         SharedSearch { digraph, budget, result: OnceLock::new(), queue: Mutex::new(queue) };
     threads::map::<_, _, ()>(0..threads, |thread| {
-        let ended = if thread < solvers { portfolio.solve(thread) } else { portfolio.branch() };
-        ended.unwrap_or_else(|error| portfolio.finish(Err(error)));
+        let ended = if thread < solvers { search.solve(thread) } else { search.branch() };
+        ended.unwrap_or_else(|error| search.finish(Err(error)));
     });
-    portfolio.result.into_inner().expect("the threads end only once there is a verdict")
+    search.result.into_inner().expect("the threads end only once there is a result")
 }
 
 struct SharedSearch<'a> {

@@ -20,42 +20,37 @@ pub(super) struct Canonical {
 
 impl Canonical {
     /// The canonical form of the sum of `parts`, which lie in `source` and are not deferred.
-    pub fn of(
-        &mut self,
-        source: &Forms,
-        parts: &[Form],
-        steps_left: &mut StepBudget,
-    ) -> Result<Form> {
+    pub fn of(&mut self, source: &Forms, parts: &[Form], quota: &mut StepBudget) -> Result<Form> {
         let is_known = |&part: &Form| source.atoms(part).all(|atom| self.atoms.contains_key(&atom));
         let unknown: Vec<_> = parts.iter().copied().filter(|part| !is_known(part)).collect();
-        for atom in source.closure(&unknown, steps_left)? {
+        for atom in source.closure(&unknown, quota)? {
             if !self.atoms.contains_key(&atom) {
                 let options = source.atom_options(atom).iter();
-                let options = options.map(|&option| self.multiplied(source, &[option], steps_left));
+                let options = options.map(|&option| self.multiplied(source, &[option], quota));
                 let options = options.collect::<Result<_>>()?;
-                self.atoms.insert(atom, self.forms.with_options(options, steps_left)?);
+                self.atoms.insert(atom, self.forms.with_options(options, quota)?);
             }
         }
-        self.multiplied(source, parts, steps_left)
+        self.multiplied(source, parts, quota)
     }
 
     fn multiplied(
         &mut self,
         source: &Forms,
         parts: &[Form],
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Form> {
         let mut sum = Form::ZERO;
         for &part in parts {
             for atom in source.atoms(part) {
-                sum = self.add(sum, self.atoms[&atom], steps_left)?;
+                sum = self.add(sum, self.atoms[&atom], quota)?;
             }
             sum = sum.with_parity_of(part);
         }
         Ok(sum)
     }
 
-    pub fn add(&mut self, a: Form, b: Form, steps_left: &mut StepBudget) -> Result<Form> {
+    pub fn add(&mut self, a: Form, b: Form, quota: &mut StepBudget) -> Result<Form> {
         let mut pending = vec![(a, b)];
         while let Some(&(a, b)) = pending.last() {
             if self.known_sum(a, b).is_some() {
@@ -72,10 +67,10 @@ impl Canonical {
                     None => pending.push((a, b)),
                 }
             }
-            steps_left.spend(options.len() + pending.len() - before)?;
+            quota.spend(options.len() + pending.len() - before)?;
             if pending.len() == before {
-                let sum = self.forms.with_options(options, steps_left)?;
-                self.sums.insert((a.min(b), a.max(b)), sum, steps_left.budget)?;
+                let sum = self.forms.with_options(options, quota)?;
+                self.sums.insert((a.min(b), a.max(b)), sum, quota.budget)?;
             }
         }
         Ok(self.known_sum(a, b).expect("nothing is pending"))
@@ -88,12 +83,12 @@ impl Canonical {
         Some(even.with_parity_of(a).with_parity_of(b))
     }
 
-    pub fn genus(&mut self, form: Form, steps_left: &mut StepBudget) -> Result<Genus> {
+    pub fn genus(&mut self, form: Form, quota: &mut StepBudget) -> Result<Genus> {
         for next in self.forms.since(self.genera.len()).take_while(|&next| next <= form) {
             let genus = match self.forms.tame(next) {
                 Some(heaps) => Genus::of_tame(heaps),
                 None => {
-                    let options = self.forms.options(next, steps_left)?;
+                    let options = self.forms.options(next, quota)?;
                     let genera: Vec<_> = options.iter().map(|o| &self.genera[o.index()]).collect();
                     Genus::of_wild(self.forms.normal_value(next), &genera)
                 }

@@ -23,33 +23,33 @@ pub(super) enum TailAttempt {
 }
 
 impl<P> MisereSolver<P> {
-    pub fn notation(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Notation> {
+    pub fn notation(&mut self, bag: &Bag, quota: &mut StepBudget) -> Result<Notation> {
         let nothing = |summand| matches!(summand, Summand::Form(Form::ZERO | Form::ONE));
         let mut others = bag.iter().filter(|&(summand, _)| !nothing(summand));
         if let (Some((Summand::NimHeap(size), 1)), None) = (others.next(), others.next()) {
             let ones = bag.forms().into_iter().filter(|form| form.is_odd()).count();
             return Ok(Notation::of_nim_heap(size ^ (ones % 2) as u64));
         }
-        let form = self.canonical_form(bag, steps_left)?;
-        Notation::of(form, &mut self.canonical, steps_left)
+        let form = self.canonical_form(bag, quota)?;
+        Notation::of(form, &mut self.canonical, quota)
     }
 
-    pub fn genus(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<FoundGenus> {
+    pub fn genus(&mut self, bag: &Bag, quota: &mut StepBudget) -> Result<FoundGenus> {
         if let Some(heaps) = self.tame(bag) {
             return Ok(FoundGenus::Whole(Genus::of_tame(heaps)));
         }
-        let bag = &self.listed(bag, Summand::is_nim_heap, steps_left)?;
+        let bag = &self.listed(bag, Summand::is_nim_heap, quota)?;
         let (mut half_heap, is_listable) = (1, self.is_listable(bag));
         for steps in turns(FIRST_TURN) {
-            let by_form = |steps_left: &mut StepBudget| {
-                let form = self.canonical_form(bag, steps_left)?;
-                self.canonical.genus(form, steps_left)
+            let by_form = |quota: &mut StepBudget| {
+                let form = self.canonical_form(bag, quota)?;
+                self.canonical.genus(form, quota)
             };
-            if is_listable && let Some(genus) = steps_left.attempt(steps, by_form)? {
+            if is_listable && let Some(genus) = quota.attempt(steps, by_form)? {
                 return Ok(FoundGenus::Whole(genus));
             }
             loop {
-                match self.tail(bag, half_heap, steps / 4, steps_left)? {
+                match self.tail(bag, half_heap, steps / 4, quota)? {
                     TailAttempt::Found(tail) => return Ok(FoundGenus::Tail(tail)),
                     TailAttempt::NeedsLargerHeaps => half_heap += 1,
                     TailAttempt::OutOfSteps => break,
@@ -59,9 +59,9 @@ impl<P> MisereSolver<P> {
         unreachable!("there is always another turn")
     }
 
-    fn canonical_form(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Form> {
-        let parts = self.listed(bag, |_| true, steps_left)?.forms();
-        self.canonical.of(&self.forms, &parts, steps_left)
+    fn canonical_form(&mut self, bag: &Bag, quota: &mut StepBudget) -> Result<Form> {
+        let parts = self.listed(bag, |_| true, quota)?.forms();
+        self.canonical.of(&self.forms, &parts, quota)
     }
 
     /// The tail of the genus from the quotient of `half_heap`, within `steps`.
@@ -70,14 +70,14 @@ impl<P> MisereSolver<P> {
         bag: &Bag,
         half_heap: u64,
         steps: u64,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<TailAttempt> {
-        let heaps = (0..2 * half_heap + 2).map(|size| self.forms.nim_heap(size, steps_left));
+        let heaps = (0..2 * half_heap + 2).map(|size| self.forms.nim_heap(size, quota));
         let heaps = heaps.collect::<Result<Vec<_>>>()?;
         let all = bag.with(Summand::Form(heaps[heaps.len() - 1]));
         let is_included = match self.is_listable(bag) {
-            true => self.include(&all, half_heap, steps, steps_left)?,
-            false => self.find_period(&all, half_heap, steps_left)?,
+            true => self.include(&all, half_heap, steps, quota)?,
+            false => self.find_period(&all, half_heap, quota)?,
         };
         let builder = &self.builders[&half_heap];
         let Some(mut sum) = builder.element(&self.forms, &self.games, bag).filter(|_| is_included)

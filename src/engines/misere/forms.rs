@@ -192,7 +192,7 @@ impl Forms {
     }
 
     /// The options of any form. Repeats are possible.
-    pub fn options(&mut self, form: Form, steps_left: &mut StepBudget) -> Result<Vec<Form>> {
+    pub fn options(&mut self, form: Form, quota: &mut StepBudget) -> Result<Vec<Form>> {
         let atoms: Atoms = self.atoms(form).collect();
         let mut options = Vec::from_iter(form.is_odd().then(|| form.even()));
         for (at, &atom) in atoms.iter().enumerate() {
@@ -202,18 +202,18 @@ impl Forms {
             let mut parts = atoms.clone();
             for index in 0..self.atom_options(atom).len() {
                 parts[at] = self.atom_options(atom)[index].with_parity_of(form);
-                options.push(self.sum(&parts, steps_left)?);
+                options.push(self.sum(&parts, quota)?);
             }
         }
         Ok(options)
     }
 
     /// The atoms that can turn up in play from `roots`, each after its options.
-    pub fn closure(&self, roots: &[Form], steps_left: &mut StepBudget) -> Result<Vec<Form>> {
+    pub fn closure(&self, roots: &[Form], quota: &mut StepBudget) -> Result<Vec<Form>> {
         let (mut seen, mut found) = (HashSet::new(), Vec::new());
         let (mut listed, mut forms) = (0, roots);
         loop {
-            steps_left.spend(1 + forms.len() / 2)?;
+            quota.spend(1 + forms.len() / 2)?;
             let atoms = forms.iter().flat_map(|&form| self.atoms(form));
             found.extend(atoms.filter(|&atom| seen.insert(atom)));
             let Some(&next) = found.get(listed) else { break };
@@ -247,8 +247,8 @@ impl Forms {
     }
 
     /// The sum of `parts`, which is not multiplied out.
-    pub fn sum(&mut self, parts: &[Form], steps_left: &mut StepBudget) -> Result<Form> {
-        steps_left.spend(1 + parts.len() / 2)?;
+    pub fn sum(&mut self, parts: &[Form], quota: &mut StepBudget) -> Result<Form> {
+        quota.spend(1 + parts.len() / 2)?;
         let (atoms, parity) = match self.gather(parts) {
             (Gathered::Stored(sum), parity) => return Ok(sum.with_parity_of(parity)),
             (Gathered::New(atoms), parity) => (atoms, parity),
@@ -258,40 +258,36 @@ impl Forms {
         let value = nodes().map(|node| Nimber(node.value.into())).sum();
         let tameness = nodes().map(|node| node.tameness).fold(Tameness::Fickle, Tameness::max);
         let node = Node::new(Kind::Sum, birthday, value, tameness);
-        Ok(self.insert(node, &atoms, steps_left)?.with_parity_of(parity))
+        Ok(self.insert(node, &atoms, quota)?.with_parity_of(parity))
     }
 
-    pub fn nim_heap(&mut self, size: u64, steps_left: &mut StepBudget) -> Result<Form> {
+    pub fn nim_heap(&mut self, size: u64, quota: &mut StepBudget) -> Result<Form> {
         let size = usize::try_from(size).unwrap_or(usize::MAX);
         if size >= self.nim_heaps.len() {
-            steps_left.budget.claim::<Form>(size.saturating_mul(size) / 4)?;
+            quota.budget.claim::<Form>(size.saturating_mul(size) / 4)?;
         }
         while size >= self.nim_heaps.len() {
-            let next = self.with_options(self.nim_heaps.clone(), steps_left)?;
+            let next = self.with_options(self.nim_heaps.clone(), quota)?;
             self.nim_heaps.push(next);
         }
         Ok(self.nim_heaps[size])
     }
 
     /// The simplest game that has these options, none of which is deferred.
-    pub fn with_options(
-        &mut self,
-        mut options: Vec<Form>,
-        steps_left: &mut StepBudget,
-    ) -> Result<Form> {
-        steps_left.spend(1 + options.len())?;
+    pub fn with_options(&mut self, mut options: Vec<Form>, quota: &mut StepBudget) -> Result<Form> {
+        quota.spend(1 + options.len())?;
         options.sort_unstable();
         options.dedup();
         if let Some(known) = self.find(Kind::Atom, &options) {
             return Ok(known);
         }
-        match self.simpler(&options, steps_left)? {
+        match self.simpler(&options, quota)? {
             Some(simpler) => Ok(simpler),
-            None => self.new_atom(&options, steps_left),
+            None => self.new_atom(&options, quota),
         }
     }
 
-    fn new_atom(&mut self, options: &[Form], steps_left: &mut StepBudget) -> Result<Form> {
+    fn new_atom(&mut self, options: &[Form], quota: &mut StepBudget) -> Result<Form> {
         let birthday = options.iter().map(|&option| self.birthday(option)).fold(0, u32::max);
         let value = Mex::of(options.iter().map(|&option| self.normal_value(option)));
         let misere_values =
@@ -302,7 +298,7 @@ impl Forms {
             _ => Tameness::Wild,
         };
         let node = Node::new(Kind::Atom, birthday.saturating_add(1), value, tameness);
-        let atom = self.insert(node, options, steps_left)?;
+        let atom = self.insert(node, options, quota)?;
         if let Some(can_win) = self.has_losing(options.iter().copied()) {
             self.set_losing(atom, !can_win);
         }
@@ -327,20 +323,20 @@ impl Forms {
     }
 
     /// A new atom that has a move, and whose options will be given by [`Forms::fill`].
-    pub fn defer(&mut self, likely_birthday: u32, steps_left: &mut StepBudget) -> Result<Form> {
+    pub fn defer(&mut self, likely_birthday: u32, quota: &mut StepBudget) -> Result<Form> {
         let node = Node::new(Kind::Deferred, likely_birthday, Nimber::ZERO, Tameness::Unknown);
-        self.push(node, &[], steps_left)
+        self.push(node, &[], quota)
     }
 
     pub fn fill(
         &mut self,
         atom: Form,
         mut options: Vec<Form>,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<()> {
         options.sort_unstable();
         options.dedup();
-        let (start, len) = self.store(&options, steps_left)?;
+        let (start, len) = self.store(&options, quota)?;
         self.nodes[atom.node()] = Node { start, len, ..self.nodes[atom.node()] };
         Ok(())
     }
@@ -354,26 +350,26 @@ impl Forms {
         self.numbers.find(self.hasher.hash_one(list), is_it).map(|&number| Form(2 * number))
     }
 
-    fn insert(&mut self, node: Node, list: &[Form], steps_left: &mut StepBudget) -> Result<Form> {
+    fn insert(&mut self, node: Node, list: &[Form], quota: &mut StepBudget) -> Result<Form> {
         if self.numbers.len() == self.numbers.capacity() {
-            steps_left.budget.claim::<u8>(2 * self.numbers.allocation_size())?;
+            quota.budget.claim::<u8>(2 * self.numbers.allocation_size())?;
         }
-        let form = self.push(node, list, steps_left)?;
+        let form = self.push(node, list, quota)?;
         let Self { nodes, lists, numbers, hasher, .. } = self;
         let rehash = |&number: &u32| hasher.hash_one(nodes[number as usize].list(lists));
         numbers.insert_unique(hasher.hash_one(list), form.node() as u32, rehash);
         Ok(form)
     }
 
-    fn push(&mut self, node: Node, list: &[Form], steps_left: &mut StepBudget) -> Result<Form> {
+    fn push(&mut self, node: Node, list: &[Form], quota: &mut StepBudget) -> Result<Form> {
         let form = u32::try_from(2 * self.nodes.len() + 2).map_err(|_| too_many())? - 2;
-        let (start, len) = self.store(list, steps_left)?;
+        let (start, len) = self.store(list, quota)?;
         self.nodes.push(Node { start, len, ..node });
         Ok(Form(form))
     }
 
-    fn store(&mut self, list: &[Form], steps_left: &mut StepBudget) -> Result<(u32, u32)> {
-        steps_left.spend(2)?;
+    fn store(&mut self, list: &[Form], quota: &mut StepBudget) -> Result<(u32, u32)> {
+        quota.spend(2)?;
         let end = u32::try_from(self.lists.len() + list.len()).map_err(|_| too_many())?;
         self.lists.extend_from_slice(list);
         Ok((end - list.len() as u32, list.len() as u32))

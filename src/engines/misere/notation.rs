@@ -35,10 +35,10 @@ impl Notation {
     pub(super) fn of(
         form: Form,
         canonical: &mut Canonical,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Self> {
         let birthday = canonical.forms.birthday(form).into();
-        let mut tokeniser = Tokeniser { canonical, steps_left, hashes: HashMap::new() };
+        let mut tokeniser = Tokeniser { canonical, quota, hashes: HashMap::new() };
         if tokeniser.is_nim_heap(form)? {
             return Ok(Self::of_nim_heap(birthday));
         }
@@ -99,7 +99,7 @@ enum Token {
 
 struct Tokeniser<'a, 'b> {
     canonical: &'a mut Canonical,
-    steps_left: &'a mut StepBudget<'b>,
+    quota: &'a mut StepBudget<'b>,
     /// A hash of each atom's game tree. It breaks ties in the order of options alike in every run.
     hashes: HashMap<Form, u64>,
 }
@@ -107,7 +107,7 @@ struct Tokeniser<'a, 'b> {
 impl Tokeniser<'_, '_> {
     fn hash_atoms(&mut self, root: Form) -> Result<()> {
         let forms = &self.canonical.forms;
-        for atom in forms.closure(&[root], self.steps_left)? {
+        for atom in forms.closure(&[root], self.quota)? {
             let options = forms.atom_options(atom).iter().map(|&option| self.hash(option));
             self.hashes.insert(atom, options.fold(1, u64::wrapping_add));
         }
@@ -121,8 +121,7 @@ impl Tokeniser<'_, '_> {
     fn is_nim_heap(&mut self, form: Form) -> Result<bool> {
         let forms = &mut self.canonical.forms;
         let size = forms.normal_value(form).0;
-        Ok(size == u64::from(forms.birthday(form))
-            && forms.nim_heap(size, self.steps_left)? == form)
+        Ok(size == u64::from(forms.birthday(form)) && forms.nim_heap(size, self.quota)? == form)
     }
 
     /// `None` if there is too much to write.
@@ -176,11 +175,11 @@ impl Tokeniser<'_, '_> {
         let even = form.even();
         for size in [2, 4, 6, 8] {
             let forms = &mut self.canonical.forms;
-            let heap = forms.nim_heap(size.into(), self.steps_left)?;
+            let heap = forms.nim_heap(size.into(), self.quota)?;
             let mut likely = forms.atom_options(even).to_vec();
             likely.retain(|&rest| forms.birthday(rest) + size == forms.birthday(even));
             for rest in likely {
-                if self.canonical.add(rest, heap, self.steps_left)? == even {
+                if self.canonical.add(rest, heap, self.quota)? == even {
                     return Ok(Some(match self.is_nim_heap(rest)? {
                         true => (rest.with_parity_of(form), size),
                         false => (rest, size + u32::from(form.is_odd())),

@@ -47,22 +47,17 @@ impl OctalGame {
         size.saturating_pow(self.code.most_heaps().max(1) as u32)
     }
 
-    pub fn heap(
-        &mut self,
-        size: usize,
-        forms: &mut Forms,
-        steps_left: &mut StepBudget,
-    ) -> Result<Form> {
+    pub fn heap(&mut self, size: usize, forms: &mut Forms, quota: &mut StepBudget) -> Result<Form> {
         let (rules, mut parts) = (HeapRules::Code(self.code.clone()), Vec::new());
         while self.heaps.len() <= size {
             let mut options = Vec::new();
             game::completed(rules.options(self.heaps.len() as u64, |pieces| {
                 parts.clear();
                 parts.extend(pieces.iter().map(|&piece| self.heaps[piece as usize]));
-                options.push(forms.sum(&parts, steps_left)?);
+                options.push(forms.sum(&parts, quota)?);
                 Ok(())
             }))?;
-            self.heaps.push(forms.with_options(options, steps_left)?);
+            self.heaps.push(forms.with_options(options, quota)?);
         }
         Ok(self.heaps[size])
     }

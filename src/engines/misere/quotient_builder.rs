@@ -60,11 +60,11 @@ impl QuotientBuilder {
         forms: &mut Forms,
         games: &mut [OctalGame],
         bag: &Bag,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<()> {
         let mut roots = bag.forms();
         roots.retain(|&root| self.quotient.element(forms, root).is_none());
-        self.quotient.extend(forms, forms.closure(&roots, steps_left)?, steps_left)?;
+        self.quotient.extend(forms, forms.closure(&roots, quota)?, quota)?;
         // The heaps of one game may enlarge the quotient, and so void the period of another.
         while let Some((number, size)) =
             bag.heaps().rfind(|&(game, size)| self.heap_element(forms, games, game, size).is_none())
@@ -72,8 +72,8 @@ impl QuotientBuilder {
             let game = &mut games[number];
             let first = self.heap_count(forms, game);
             for next in first..=size.min((first + first / 8) as u64) as usize {
-                let heap = game.heap(next, forms, steps_left)?;
-                self.quotient.extend(forms, forms.atoms(heap), steps_left)?;
+                let heap = game.heap(next, forms, quota)?;
+                self.quotient.extend(forms, forms.atoms(heap), quota)?;
             }
             self.periods
                 .extend(game.pretending(forms, &self.quotient).map(|proved| (number, proved)));
@@ -88,13 +88,13 @@ impl QuotientBuilder {
         forms: &Forms,
         games: &[OctalGame],
         bag: &Bag,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<()> {
         let (mut roots, mut numbers) =
             (bag.forms(), Vec::from_iter(bag.heaps().map(|(game, _)| game)));
         numbers.dedup();
         roots.extend(numbers.into_iter().flat_map(|game| games[game].listed()));
-        let needed = forms.closure(&roots, steps_left)?;
+        let needed = forms.closure(&roots, quota)?;
         if self
             .quotient
             .generators()

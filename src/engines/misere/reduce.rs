@@ -31,11 +31,11 @@ pub(crate) trait Reduce<S>: Send {
         state: &S,
         depth: Depth,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Reduced>;
 
     /// Fills in the options of `atom`, if it was deferred here.
-    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()>;
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, quota: &mut StepBudget) -> Result<()>;
 }
 
 pub(crate) struct Reducer<G: Game> {
@@ -94,10 +94,10 @@ impl<G: Game> Reducer<G> {
         &mut self,
         start: &G::State,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Reduced> {
         let mut pending = vec![Pending { state: start.clone(), is_open: false }];
-        let cycle = self.descend(&mut pending, forms, steps_left);
+        let cycle = self.descend(&mut pending, forms, quota);
         let line: Vec<_> =
             pending.into_iter().filter_map(|it| it.is_open.then_some(it.state)).collect();
         for state in &line {
@@ -122,7 +122,7 @@ impl<G: Game> Reducer<G> {
         &mut self,
         pending: &mut Vec<Pending<G::State>>,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Option<u32>> {
         while let Some(Pending { state, is_open }) = pending.last_mut() {
             if !*is_open {
@@ -130,13 +130,13 @@ impl<G: Game> Reducer<G> {
                     pending.pop();
                     continue;
                 }
-                self.known.insert(state.clone(), Known::Open, steps_left.budget)?;
+                self.known.insert(state.clone(), Known::Open, quota.budget)?;
                 *is_open = true;
             }
             let (state, waiting) = (state.clone(), pending.len());
             let (mut options, mut parts, mut cycle) = (Vec::new(), Atoms::new(), None);
-            game::completed(game::walk(&self.game, &state, steps_left.budget, |pieces| {
-                steps_left.spend(1)?;
+            game::completed(game::walk(&self.game, &state, quota.budget, |pieces| {
+                quota.spend(1)?;
                 parts.clear();
                 for piece in pieces {
                     match self.known.get(piece) {
@@ -150,7 +150,7 @@ impl<G: Game> Reducer<G> {
                     }
                 }
                 if pending.len() == waiting {
-                    options.push(forms.sum(&parts, steps_left)?);
+                    options.push(forms.sum(&parts, quota)?);
                 }
                 if cycle.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
             }))?;
@@ -158,7 +158,7 @@ impl<G: Game> Reducer<G> {
                 return Ok(cycle);
             }
             if pending.len() == waiting {
-                self.known.replace(&state, Known::Form(forms.with_options(options, steps_left)?));
+                self.known.replace(&state, Known::Form(forms.with_options(options, quota)?));
                 pending.pop();
             }
         }
@@ -169,21 +169,19 @@ impl<G: Game> Reducer<G> {
         &mut self,
         state: &G::State,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Form> {
         let Some(size) = self.size_if_large(state) else {
             if let Some(&Known::Form(form)) = self.known.get(state) {
                 return Ok(form);
             }
-            return Ok(self
-                .listed(state, forms, steps_left)?
-                .expect("a game that defers has no cycle"));
+            return Ok(self.listed(state, forms, quota)?.expect("a game that defers has no cycle"));
         };
         if let Some(&form) = self.deferred.get(state) {
             return Ok(form);
         }
-        let atom = forms.defer(size, steps_left)?;
-        self.deferred.insert(state.clone(), atom, steps_left.budget)?;
+        let atom = forms.defer(size, quota)?;
+        self.deferred.insert(state.clone(), atom, quota.budget)?;
         self.deferred_states.push((atom, state.clone()));
         Ok(atom)
     }
@@ -195,29 +193,27 @@ impl<G: Game> Reduce<G::State> for Reducer<G> {
         state: &G::State,
         depth: Depth,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Reduced> {
         if let Some(&Known::Form(form)) = self.known.get(state) {
             return Ok(Ok(form));
         }
         if depth == Depth::Full || self.size_if_large(state).is_none() {
-            return self.listed(state, forms, steps_left);
+            return self.listed(state, forms, quota);
         }
         // A large position may have few others below it, as a path does.
         if self.deferred.get(state).is_none() {
-            match steps_left
-                .attempt(self.listing_steps, |steps_left| self.listed(state, forms, steps_left))?
-            {
+            match quota.attempt(self.listing_steps, |quota| self.listed(state, forms, quota))? {
                 Some(reduced) => return Ok(reduced),
                 // A few steps are always left, to tell a position that has no move.
                 None if self.listing_steps > 64 => self.listing_steps /= 2,
                 None => {}
             }
         }
-        self.lazily(state, forms, steps_left).map(Ok)
+        self.lazily(state, forms, quota).map(Ok)
     }
 
-    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()> {
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, quota: &mut StepBudget) -> Result<()> {
         let Ok(at) = self.deferred_states.binary_search_by_key(&atom, |&(atom, _)| atom) else {
             return Ok(());
         };
@@ -225,20 +221,20 @@ impl<G: Game> Reduce<G::State> for Reducer<G> {
         game::completed(game::walk(
             &self.game,
             &self.deferred_states[at].1,
-            steps_left.budget,
+            quota.budget,
             |option| {
                 pieces.extend_from_slice(option);
                 ends.push(pieces.len());
                 Ok(())
             },
         ))?;
-        steps_left.spend(2 * ends.len())?;
-        let parts = pieces.iter().map(|piece| self.lazily(piece, forms, steps_left));
+        quota.spend(2 * ends.len())?;
+        let parts = pieces.iter().map(|piece| self.lazily(piece, forms, quota));
         let (parts, mut start) = (parts.collect::<Result<Vec<_>>>()?, 0);
         let options = ends
             .iter()
-            .map(|&end| forms.sum(&parts[std::mem::replace(&mut start, end)..end], steps_left));
+            .map(|&end| forms.sum(&parts[std::mem::replace(&mut start, end)..end], quota));
         let options = options.collect::<Result<_>>()?;
-        forms.fill(atom, options, steps_left)
+        forms.fill(atom, options, quota)
     }
 }

@@ -27,7 +27,7 @@ struct Candidate {
 }
 
 impl OutcomeSearch<'_> {
-    pub fn is_losing(&mut self, start: Form, steps_left: &mut StepBudget) -> Result<bool> {
+    pub fn is_losing(&mut self, start: Form, quota: &mut StepBudget) -> Result<bool> {
         // The line of play, each sum with where its moves begin in `candidates`.
         let (mut line, mut candidates) = (Vec::new(), Vec::new());
         let mut next = start;
@@ -37,7 +37,7 @@ impl OutcomeSearch<'_> {
             let mut is_losing = self.forms.is_losing(next);
             if is_losing.is_none() {
                 line.push((next, first));
-                is_losing = self.has_known_win(next, &mut candidates, steps_left)?.then_some(true);
+                is_losing = self.has_known_win(next, &mut candidates, quota)?.then_some(true);
             }
             // 2. A lost sum is a win for the one before it, and a sum with no move left is lost.
             let (sum, Candidate { at, option, .. }) = loop {
@@ -57,7 +57,7 @@ impl OutcomeSearch<'_> {
             let mut parts: Atoms =
                 self.forms.atoms(sum).chain([Form::ZERO.with_parity_of(sum)]).collect();
             parts[at as usize] = option;
-            next = self.forms.sum(&parts, steps_left)?;
+            next = self.forms.sum(&parts, quota)?;
         }
     }
 
@@ -65,7 +65,7 @@ impl OutcomeSearch<'_> {
         &mut self,
         sum: Form,
         candidates: &mut Vec<Candidate>,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         let mut parts: Atoms =
             self.forms.atoms(sum).chain([Form::ZERO.with_parity_of(sum)]).collect();
@@ -76,11 +76,11 @@ impl OutcomeSearch<'_> {
                 continue;
             }
             if self.forms.is_unexpanded(part) {
-                (self.unfold)(part, self.forms, steps_left)?;
+                (self.unfold)(part, self.forms, quota)?;
             }
             let options =
                 if part == Form::ONE { &[Form::ZERO] } else { self.forms.atom_options(part) };
-            steps_left.spend(options.len() * (1 + parts.len() / 2))?;
+            quota.spend(options.len() * (1 + parts.len() / 2))?;
             for &option in options {
                 parts[at] = option;
                 match self.known(&parts) {
@@ -123,7 +123,7 @@ pub(super) fn value_in_full(
     forms: &mut Forms,
     values: &mut Memo<Form, u32>,
     start: Form,
-    steps_left: &mut StepBudget,
+    quota: &mut StepBudget,
 ) -> Result<Nimber> {
     // Adding `*1` flips the lowest bit of a value, so only even forms are stored.
     let known = |forms: &Forms, values: &Memo<Form, u32>, form: Form| {
@@ -137,14 +137,14 @@ pub(super) fn value_in_full(
             continue;
         }
         let (mut mex, waiting) = (Mex::default(), pending.len());
-        for option in forms.options(form, steps_left)? {
+        for option in forms.options(form, quota)? {
             match known(forms, values, option) {
                 Some(value) => mex.insert(value),
                 None => pending.push(option.even()),
             }
         }
         if pending.len() == waiting {
-            values.insert(form, mex.take().0 as u32, steps_left.budget)?;
+            values.insert(form, mex.take().0 as u32, quota.budget)?;
         }
     }
     Ok(known(forms, values, start).expect("nothing is pending"))

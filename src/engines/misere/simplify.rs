@@ -11,7 +11,7 @@ impl Forms {
     pub(super) fn simpler(
         &mut self,
         options: &[Form],
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Option<Form>> {
         let mut by_age: Vec<_> = options.iter().map(|&form| (self.birthday(form), form)).collect();
         by_age.sort_unstable();
@@ -19,21 +19,19 @@ impl Forms {
 
         // 1. No option is reversed, and the game is its youngest option plus `*1`.
         for &(_, option) in by_age.iter().rev().take_while(|&&(day, _)| day == last_day) {
-            if !option.is_odd()
-                && self.has_exactly(option.plus_one(), &by_age, options, steps_left)?
-            {
+            if !option.is_odd() && self.has_exactly(option.plus_one(), &by_age, options, quota)? {
                 return Ok(Some(option.plus_one()));
             }
         }
 
         // 2. The options born before `H` are its own, and the rest reverse through it.
-        for simpler in self.options(youngest, steps_left)? {
+        for simpler in self.options(youngest, quota)? {
             let birthday = self.birthday(simpler);
             let (own, others) = by_age.split_at(by_age.partition_point(|&(day, _)| day < birthday));
             if others.first().is_some_and(|&(day, _)| day > birthday)
                 && own.last().map_or(0, |&(day, _)| day + 1) == birthday
-                && self.has_exactly(simpler, own, options, steps_left)?
-                && self.all_move_to(others, simpler, steps_left)?
+                && self.has_exactly(simpler, own, options, quota)?
+                && self.all_move_to(others, simpler, quota)?
                 && (simpler != Form::ZERO || self.has_losing(options.iter().copied()) == Some(true))
             {
                 return Ok(Some(simpler));
@@ -48,17 +46,17 @@ impl Forms {
         form: Form,
         older: &[(u32, Form)],
         all: &[Form],
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         // Most candidates fail on one option, which spares listing the rest.
         let mut parts: Vec<_> = self.atoms(form).collect();
         if let Some(first) = parts.first_mut() {
             *first = self.atom_options(*first)[0].with_parity_of(form);
-            if all.binary_search(&self.sum(&parts, steps_left)?).is_err() {
+            if all.binary_search(&self.sum(&parts, quota)?).is_err() {
                 return Ok(false);
             }
         }
-        let mut own = self.options(form, steps_left)?;
+        let mut own = self.options(form, quota)?;
         own.sort_unstable();
         own.dedup();
         Ok(own.len() == older.len()
@@ -69,14 +67,14 @@ impl Forms {
         &mut self,
         forms: &[(u32, Form)],
         to: Form,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         for &(_, form) in forms {
             let has_move = if self.is_atom(form.even()) {
                 let listed = self.atom_options(form).binary_search(&to.with_parity_of(form));
                 listed.is_ok() || form.is_odd() && form.even() == to
             } else {
-                self.options(form, steps_left)?.contains(&to)
+                self.options(form, quota)?.contains(&to)
             };
             if !has_move {
                 return Ok(false);

@@ -93,16 +93,16 @@ impl<P> MisereSolver<P> {
         reducer: usize,
         part: &P,
         depth: Depth,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Reduced> {
-        self.reducers[reducer].form(part, depth, &mut self.forms, steps_left)
+        self.reducers[reducer].form(part, depth, &mut self.forms, quota)
     }
 
-    pub fn nim_heap(&mut self, size: u64, steps_left: &mut StepBudget) -> Result<Summand> {
+    pub fn nim_heap(&mut self, size: u64, quota: &mut StepBudget) -> Result<Summand> {
         if size.saturating_mul(size) > SMALL_HEAP_STEPS {
             return Ok(Summand::NimHeap(size));
         }
-        self.forms.nim_heap(size, steps_left).map(Summand::Form)
+        self.forms.nim_heap(size, quota).map(Summand::Form)
     }
 
     /// A heap of a game with a finite code, if `rules` are such.
@@ -110,7 +110,7 @@ impl<P> MisereSolver<P> {
         &mut self,
         rules: &HeapRules,
         size: u64,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Option<Summand>> {
         let Some(new) = OctalGame::new(rules) else { return Ok(None) };
         let game =
@@ -120,7 +120,7 @@ impl<P> MisereSolver<P> {
             });
         let known = &mut self.games[game];
         Ok(Some(if known.cost(size) <= SMALL_HEAP_STEPS {
-            Summand::Form(known.heap(size as usize, &mut self.forms, steps_left)?)
+            Summand::Form(known.heap(size as usize, &mut self.forms, quota)?)
         } else {
             Summand::Heap { game, size }
         }))
@@ -140,41 +140,41 @@ impl<P> MisereSolver<P> {
         })
     }
 
-    pub fn is_losing(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<bool> {
+    pub fn is_losing(&mut self, bag: &Bag, quota: &mut StepBudget) -> Result<bool> {
         let mut large = bag.iter().filter(|(summand, _)| summand.is_nim_heap());
         match (large.next(), large.next()) {
             (Some((heap @ Summand::NimHeap(size), 1)), None) => {
-                Ok(self.value(&bag.without(&[heap]), steps_left)? == Nimber(size))
+                Ok(self.value(&bag.without(&[heap]), quota)? == Nimber(size))
             }
-            _ => self.has_value(bag, 0, steps_left),
+            _ => self.has_value(bag, 0, quota),
         }
     }
 
     /// The misère value of a game is the one Nim heap beside which it is lost.
-    fn has_value(&mut self, bag: &Bag, value: u64, steps_left: &mut StepBudget) -> Result<bool> {
-        steps_left.spend(bag.iter().len())?;
+    fn has_value(&mut self, bag: &Bag, value: u64, quota: &mut StepBudget) -> Result<bool> {
+        quota.spend(bag.iter().len())?;
         if let Some(heaps) = self.tame(bag) {
             return Ok(heaps.value(Play::Misere) == Nimber(value));
         }
-        let bag = bag.with(Summand::Form(self.forms.nim_heap(value, steps_left)?));
-        let bag = self.listed(&bag, Summand::is_nim_heap, steps_left)?;
+        let bag = bag.with(Summand::Form(self.forms.nim_heap(value, quota)?));
+        let bag = self.listed(&bag, Summand::is_nim_heap, quota)?;
         let mut known = self.look_up(&bag);
         if known.is_none()
             && bag.heaps().next().is_some()
-            && self.find_period(&bag, value / 2, steps_left)?
+            && self.find_period(&bag, value / 2, quota)?
         {
             known = self.look_up(&bag);
         }
         match known {
             Some(is_losing) => Ok(is_losing),
             None => {
-                let bag = self.listed(&bag, |_| true, steps_left)?;
-                self.search_or_build(&bag, value / 2, steps_left)
+                let bag = self.listed(&bag, |_| true, quota)?;
+                self.search_or_build(&bag, value / 2, quota)
             }
         }
     }
 
-    pub fn value(&mut self, bag: &Bag, steps_left: &mut StepBudget) -> Result<Nimber> {
+    pub fn value(&mut self, bag: &Bag, quota: &mut StepBudget) -> Result<Nimber> {
         if let Some(heaps) = self.tame(bag) {
             return Ok(heaps.value(Play::Misere));
         }
@@ -182,21 +182,21 @@ impl<P> MisereSolver<P> {
             self.is_listable(bag) && !bag.forms().iter().any(|&form| self.forms.has_deferred(form));
         let mut least = 0;
         for steps in turns(if may_list { LIKELY_QUOTIENT_STEPS / 8 } else { u64::MAX }) {
-            let in_turn = |steps_left: &mut StepBudget| {
-                while !self.has_value(bag, least, steps_left)? {
+            let in_turn = |quota: &mut StepBudget| {
+                while !self.has_value(bag, least, quota)? {
                     least += 1;
                 }
                 Ok(Nimber(least))
             };
-            if let Some(value) = steps_left.attempt(steps, in_turn)? {
+            if let Some(value) = quota.attempt(steps, in_turn)? {
                 return Ok(value);
             }
-            let in_full = |steps_left: &mut StepBudget| {
-                let parts = self.listed(bag, |_| true, steps_left)?.forms();
-                let sum = self.forms.sum(&parts, steps_left)?;
-                value_in_full(&mut self.forms, &mut self.values, sum, steps_left)
+            let in_full = |quota: &mut StepBudget| {
+                let parts = self.listed(bag, |_| true, quota)?.forms();
+                let sum = self.forms.sum(&parts, quota)?;
+                value_in_full(&mut self.forms, &mut self.values, sum, quota)
             };
-            if let Some(value) = steps_left.attempt(steps / 2, in_full)? {
+            if let Some(value) = quota.attempt(steps / 2, in_full)? {
                 return Ok(value);
             }
         }
@@ -208,13 +208,13 @@ impl<P> MisereSolver<P> {
         &mut self,
         heap: Summand,
         all: &Bag,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
         visit: &mut dyn FnMut(&[u64]) -> Walk,
     ) -> Result<bool, Halt> {
         let Summand::Heap { game, size } = heap else { return Ok(false) };
         // Other moves may have changed the quotient since the sum was solved.
-        self.is_losing(all, steps_left)?;
-        let rest = self.listed(&all.without(&[heap]), Summand::is_nim_heap, steps_left)?;
+        self.is_losing(all, quota)?;
+        let rest = self.listed(&all.without(&[heap]), Summand::is_nim_heap, quota)?;
         let found = self.builders.values().find_map(|builder| {
             builder.pretending(game).zip(builder.element(&self.forms, &self.games, &rest))
         });
@@ -254,7 +254,7 @@ impl<P> MisereSolver<P> {
         &mut self,
         bag: &Bag,
         wanted: fn(Summand) -> bool,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Bag> {
         let mut listed = Bag::default();
         for (summand, count) in bag.iter() {
@@ -265,11 +265,11 @@ impl<P> MisereSolver<P> {
                     return Err(too_many_moves(size));
                 }
                 Summand::NimHeap(size) if wanted(summand) => {
-                    Summand::Form(self.forms.nim_heap(size, steps_left)?)
+                    Summand::Form(self.forms.nim_heap(size, quota)?)
                 }
-                Summand::Heap { game, size } if wanted(summand) => Summand::Form(
-                    self.games[game].heap(size as usize, &mut self.forms, steps_left)?,
-                ),
+                Summand::Heap { game, size } if wanted(summand) => {
+                    Summand::Form(self.games[game].heap(size as usize, &mut self.forms, quota)?)
+                }
                 other => other,
             };
             listed.add(summand, count);
@@ -283,15 +283,14 @@ impl<P> MisereSolver<P> {
         bag: &Bag,
         half_heap: u64,
         steps: u64,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         let Self { forms, games, builders, .. } = self;
         let builder = builders.entry(half_heap).or_default();
-        let is_included = steps_left
-            .attempt(steps, |steps_left| builder.include(forms, games, bag, steps_left))?
-            .is_some();
+        let is_included =
+            quota.attempt(steps, |quota| builder.include(forms, games, bag, quota))?.is_some();
         if !is_included && steps >= LIKELY_QUOTIENT_STEPS {
-            builder.clear_for(forms, games, bag, steps_left)?;
+            builder.clear_for(forms, games, bag, quota)?;
         }
         Ok(is_included)
     }
@@ -302,7 +301,7 @@ impl<P> MisereSolver<P> {
         &mut self,
         bag: &Bag,
         half_heap: u64,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         let is_deferred = bag.forms().iter().any(|&form| self.forms.has_deferred(form));
         let cost = bag.iter().map(|(summand, _)| self.cost(summand)).fold(0, u64::max);
@@ -311,13 +310,13 @@ impl<P> MisereSolver<P> {
             if is_deferred || cost == 0 || steps < 2 * self.failed_period_steps {
                 return Ok(false);
             }
-            let is_included = self.include(bag, half_heap, steps, steps_left)?;
+            let is_included = self.include(bag, half_heap, steps, quota)?;
             self.failed_period_steps = if is_included { 0 } else { steps };
             return Ok(is_included);
         }
-        let max_steps = if steps_left.budget.is_timed() { u64::MAX } else { MAX_PERIOD_STEPS };
-        if self.include(bag, half_heap, LIKELY_QUOTIENT_STEPS, steps_left)?
-            || self.include(bag, half_heap, max_steps, steps_left)?
+        let max_steps = if quota.budget.is_timed() { u64::MAX } else { MAX_PERIOD_STEPS };
+        if self.include(bag, half_heap, LIKELY_QUOTIENT_STEPS, quota)?
+            || self.include(bag, half_heap, max_steps, quota)?
         {
             return Ok(true);
         }
@@ -348,12 +347,12 @@ impl<P> MisereSolver<P> {
         &mut self,
         bag: &Bag,
         half_heap: u64,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
-        let sum = self.forms.sum(&bag.forms(), steps_left)?;
+        let sum = self.forms.sum(&bag.forms(), quota)?;
         for steps in turns(1 << 12) {
             if let Some(is_losing) =
-                steps_left.attempt(steps, |steps_left| self.search(sum, half_heap, steps_left))?
+                quota.attempt(steps, |quota| self.search(sum, half_heap, quota))?
             {
                 return Ok(is_losing);
             }
@@ -363,7 +362,7 @@ impl<P> MisereSolver<P> {
                 continue;
             }
             self.quotient_steps -= share;
-            if self.include(bag, half_heap, share, steps_left)? {
+            if self.include(bag, half_heap, share, quota)? {
                 self.quotient_steps = (self.quotient_steps + share).max(FIRST_QUOTIENT_STEPS);
                 return Ok(self.look_up(bag).expect("the quotient covers it"));
             }
@@ -371,14 +370,14 @@ impl<P> MisereSolver<P> {
         unreachable!("there is always another turn")
     }
 
-    fn search(&mut self, sum: Form, half_heap: u64, steps_left: &mut StepBudget) -> Result<bool> {
+    fn search(&mut self, sum: Form, half_heap: u64, quota: &mut StepBudget) -> Result<bool> {
         let Self { forms, reducers, builders, .. } = self;
         let useful = builders.iter().filter(|&(&key, _)| key == 0 || key == half_heap);
         let quotients: Vec<_> = useful.map(|(_, builder)| &builder.quotient).collect();
-        let unfold = &mut |atom, forms: &mut Forms, steps_left: &mut StepBudget| {
-            reducers.iter_mut().try_for_each(|reducer| reducer.unfold(atom, forms, steps_left))
+        let unfold = &mut |atom, forms: &mut Forms, quota: &mut StepBudget| {
+            reducers.iter_mut().try_for_each(|reducer| reducer.unfold(atom, forms, quota))
         };
-        OutcomeSearch { forms, quotients: &quotients, unfold }.is_losing(sum, steps_left)
+        OutcomeSearch { forms, quotients: &quotients, unfold }.is_losing(sum, quota)
     }
 }
 

@@ -70,13 +70,13 @@ fn with_steps<T>(work: impl FnOnce(&mut StepBudget) -> T) -> T {
 fn reduce_all(
     game: &Listed,
     is_lazy: bool,
-    steps_left: &mut StepBudget,
+    quota: &mut StepBudget,
 ) -> (MisereSolver<usize>, Vec<Form>) {
     let mut solver = MisereSolver::default();
     let reducer = Reducer::new(game.clone(), |&state| Some(2 * state + 1)).deferring_all();
     let reducer = solver.add_reducer(Box::new(reducer));
     let depth = if is_lazy { Depth::Lazy } else { Depth::Full };
-    let form = |state| solver.reduce(reducer, &state, depth, steps_left).unwrap().unwrap();
+    let form = |state| solver.reduce(reducer, &state, depth, quota).unwrap().unwrap();
     let forms = (0..game.0.len()).map(form).collect();
     (solver, forms)
 }
@@ -110,16 +110,16 @@ proptest! {
         is_lazy: bool,
     ) {
         let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
-        let steps_left = &mut StepBudget::new(&budget);
-        let (mut solver, forms) = reduce_all(&game, is_lazy, steps_left);
+        let quota = &mut StepBudget::new(&budget);
+        let (mut solver, forms) = reduce_all(&game, is_lazy, quota);
         for sum in sums {
             let (bag, value) = (bag(&forms, &sum), brute_force.value(&sum));
-            prop_assert_eq!(solver.is_losing(&bag, steps_left).unwrap(), value == 0);
-            prop_assert_eq!(solver.value(&bag, steps_left).unwrap().0, value);
+            prop_assert_eq!(solver.is_losing(&bag, quota).unwrap(), value == 0);
+            prop_assert_eq!(solver.value(&bag, quota).unwrap().0, value);
             if !is_lazy {
-                let sum = solver.forms.sum(&bag.forms(), steps_left).unwrap();
+                let sum = solver.forms.sum(&bag.forms(), quota).unwrap();
                 let memo = &mut Default::default();
-                let in_full = search::value_in_full(&mut solver.forms, memo, sum, steps_left);
+                let in_full = search::value_in_full(&mut solver.forms, memo, sum, quota);
                 prop_assert_eq!(in_full.unwrap().0, value);
             }
         }
@@ -128,16 +128,16 @@ proptest! {
     #[test]
     fn the_genus_is_the_values_beside_heaps_of_two(game in listed_game(9, 2), sum in vec(3..9usize, 1..3)) {
         let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
-        let steps_left = &mut StepBudget::new(&budget);
-        let (mut solver, forms) = reduce_all(&game, false, steps_left);
-        let FoundGenus::Whole(genus) = solver.genus(&bag(&forms, &sum), steps_left).unwrap() else {
+        let quota = &mut StepBudget::new(&budget);
+        let (mut solver, forms) = reduce_all(&game, false, quota);
+        let FoundGenus::Whole(genus) = solver.genus(&bag(&forms, &sum), quota).unwrap() else {
             panic!("a small game has a canonical form");
         };
         for twos in 0..genus.tail.len() + 3 {
             let beside = [sum.clone(), vec![2; twos]].concat();
             prop_assert_eq!(genus.beside_twos(twos).0, brute_force.value(&beside));
         }
-        if let TailAttempt::Found(tail) = solver.tail(&bag(&forms, &sum), 3, 20_000, steps_left).unwrap() {
+        if let TailAttempt::Found(tail) = solver.tail(&bag(&forms, &sum), 3, 20_000, quota).unwrap() {
             let by_quotient = Genus::of_values(genus.value, &tail);
             prop_assert_eq!(by_quotient.tail, genus.tail);
             prop_assert!(by_quotient.is_tame.is_none() || by_quotient.is_tame == genus.is_tame);
@@ -147,11 +147,11 @@ proptest! {
     #[test]
     fn sums_with_one_canonical_form_play_alike(game in listed_game(8, 2)) {
         let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
-        let steps_left = &mut StepBudget::new(&budget);
-        let (solver, forms) = reduce_all(&game, false, steps_left);
+        let quota = &mut StepBudget::new(&budget);
+        let (solver, forms) = reduce_all(&game, false, quota);
         let (mut canonical, mut first) = (Canonical::default(), HashMap::new());
         for sum in short_sums(8, 2) {
-            let form = canonical.of(&solver.forms, &bag(&forms, &sum).forms(), steps_left).unwrap();
+            let form = canonical.of(&solver.forms, &bag(&forms, &sum).forms(), quota).unwrap();
             let beside = |other| brute_force.value(&[&sum[..], &[other]].concat());
             let values = Vec::from_iter((0..8).map(beside));
             prop_assert_eq!(&*first.entry(form).or_insert(values.clone()), &values);
@@ -161,10 +161,10 @@ proptest! {
     #[test]
     fn a_quotient_is_right_and_no_larger_than_it_must_be(game in listed_game(7, 2)) {
         let (mut brute_force, budget) = (BruteForce::new(&game), Budget::new());
-        let steps_left = &mut StepBudget::new(&budget);
-        let (MisereSolver { forms: store, .. }, forms) = reduce_all(&game, false, steps_left);
-        let (mut quotient, atoms) = (Quotient::default(), store.closure(&forms, steps_left).unwrap());
-        let found = steps_left.attempt(30_000, |steps_left| quotient.extend(&store, atoms, steps_left));
+        let quota = &mut StepBudget::new(&budget);
+        let (MisereSolver { forms: store, .. }, forms) = reduce_all(&game, false, quota);
+        let (mut quotient, atoms) = (Quotient::default(), store.closure(&forms, quota).unwrap());
+        let found = quota.attempt(30_000, |quota| quotient.extend(&store, atoms, quota));
         prop_assume!(found.unwrap().is_some(), "the quotient may be infinite");
         for sum in short_sums(7, 4) {
             let is_losing = quotient.is_losing(&store, &bag(&forms, &sum).forms());
@@ -180,17 +180,17 @@ proptest! {
 #[test]
 fn the_forms_born_by_day_four_are_counted_and_named() {
     let (mut canonical, mut born, mut counts) = (Canonical::default(), vec![Form::ZERO], vec![1]);
-    let names = with_steps(|steps_left| {
+    let names = with_steps(|quota| {
         for _ in 0..4 {
             let subset = |bits: usize| (0..born.len()).filter(move |at| bits >> at & 1 == 1);
             let options =
                 (0..1 << born.len()).map(|bits| subset(bits).map(|at| born[at]).collect());
             let forms =
-                options.map(|options| canonical.forms.with_options(options, steps_left).unwrap());
+                options.map(|options| canonical.forms.with_options(options, quota).unwrap());
             born = Vec::from_iter(BTreeSet::from_iter(forms));
             counts.push(born.len());
         }
-        let name = |&form| Notation::of(form, &mut canonical, steps_left).unwrap().text.unwrap();
+        let name = |&form| Notation::of(form, &mut canonical, quota).unwrap().text.unwrap();
         BTreeSet::from_iter(born.iter().map(name))
     });
     assert_eq!((counts, names.len()), (vec![1, 2, 3, 5, 22], 22));
@@ -207,13 +207,11 @@ fn a_period_gives_the_elements_and_the_moves_of_larger_heaps() {
         let (mut forms, mut quotient) = (Forms::default(), Quotient::default());
         let mut game = OctalGame::new(&rules).unwrap();
         let last = if code == "0.77" { 190 } else { 48 };
-        let heaps = with_steps(|steps_left| {
+        let heaps = with_steps(|quota| {
             let heaps =
-                Vec::from_iter((0..=last).map(|n| game.heap(n, &mut forms, steps_left).unwrap()));
-            let atoms = forms.closure(&heaps, steps_left).unwrap();
-            steps_left
-                .attempt(1 << 20, |steps_left| quotient.extend(&forms, atoms, steps_left))
-                .unwrap();
+                Vec::from_iter((0..=last).map(|n| game.heap(n, &mut forms, quota).unwrap()));
+            let atoms = forms.closure(&heaps, quota).unwrap();
+            quota.attempt(1 << 20, |quota| quotient.extend(&forms, atoms, quota)).unwrap();
             heaps
         });
         let Some(pretending) = game.pretending(&forms, &quotient) else {
@@ -244,15 +242,15 @@ fn a_period_gives_the_elements_and_the_moves_of_larger_heaps() {
 
 #[test]
 fn the_mex_rule_fits_just_the_games_that_need_no_new_element() {
-    with_steps(|steps_left| {
+    with_steps(|quota| {
         let (mut forms, mut quotient) = (Forms::default(), Quotient::default());
-        let heaps = [0, 1, 2, 3, 4].map(|size| forms.nim_heap(size, steps_left).unwrap());
-        quotient.extend(&forms, [heaps[2]], steps_left).unwrap();
+        let heaps = [0, 1, 2, 3, 4].map(|size| forms.nim_heap(size, quota).unwrap());
+        quotient.extend(&forms, [heaps[2]], quota).unwrap();
         assert_eq!(quotient.monoid().order(), 6);
-        assert!(!quotient.fit_all(&forms, heaps[4], steps_left).unwrap());
-        let two_sharp = forms.with_options(vec![heaps[2]], steps_left).unwrap();
-        assert!(quotient.fit_all(&forms, two_sharp, steps_left).unwrap());
-        let two_twos = forms.sum(&[heaps[2]; 2], steps_left).unwrap();
+        assert!(!quotient.fit_all(&forms, heaps[4], quota).unwrap());
+        let two_sharp = forms.with_options(vec![heaps[2]], quota).unwrap();
+        assert!(quotient.fit_all(&forms, two_sharp, quota).unwrap());
+        let two_twos = forms.sum(&[heaps[2]; 2], quota).unwrap();
         assert_eq!(quotient.element(&forms, two_sharp), quotient.element(&forms, two_twos));
     });
 }

@@ -105,27 +105,25 @@ impl<const N: usize> Deletion<N, 2> for ArcKayles {
 }
 
 /// A game of deletion on a graph, with `L` options made side by side.
-pub(super) struct Kayles<D, G, const L: usize> {
+pub(super) struct Kayles<D, G, const N: usize, const M: usize, const L: usize> {
     deletion: PhantomData<D>,
     graph: G,
 }
 
-impl<D, G, const L: usize> Kayles<D, G, L> {
+impl<D: Deletion<N, M>, G: BitGraph<N>, const N: usize, const M: usize, const L: usize>
+    Kayles<D, G, N, M, L>
+{
     pub fn new(graph: G) -> Self {
         Self { deletion: PhantomData, graph }
     }
 
     /// Replaces each piece of `sums` by the keys of its components.
     #[inline(always)]
-    fn split<const N: usize, const M: usize, const WIDTH: usize>(
+    fn split<const WIDTH: usize>(
         &self,
         sums: &mut Sums<Bitboards<N, M>>,
         mut poller: Option<&mut Poller>,
-    ) -> Result<()>
-    where
-        D: Deletion<N, M>,
-        G: BitGraph<N>,
-    {
+    ) -> Result<()> {
         let (mut read, mut written) = (0, 0);
         while read < sums.pieces.len() {
             // Only on a large graph can one part take long.
@@ -158,28 +156,17 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
 
     /// The one copy of `split` that needs no vector instructions.
     #[inline(never)]
-    fn split_one_by_one<const N: usize, const M: usize>(
+    fn split_one_by_one(
         &self,
         sums: &mut Sums<Bitboards<N, M>>,
         poller: Option<&mut Poller>,
-    ) -> Result<()>
-    where
-        D: Deletion<N, M>,
-        G: BitGraph<N>,
-    {
-        self.split::<N, M, 1>(sums, poller)
+    ) -> Result<()> {
+        self.split::<1>(sums, poller)
     }
 
     /// Adds what each move leaves to `sums`, as one piece that is not yet split.
     #[inline(always)]
-    fn list_moves<const N: usize, const M: usize>(
-        &self,
-        key: Bitboards<N, M>,
-        sums: &mut Sums<Bitboards<N, M>>,
-    ) where
-        D: Deletion<N, M>,
-        G: BitGraph<N>,
-    {
+    fn list_moves(&self, key: Bitboards<N, M>, sums: &mut Sums<Bitboards<N, M>>) {
         D::each_move(
             &self.graph,
             self.graph.part(key),
@@ -189,14 +176,7 @@ impl<D, G, const L: usize> Kayles<D, G, L> {
     }
 
     #[inline(always)]
-    fn cut<const N: usize, const M: usize, const WIDTH: usize>(
-        &self,
-        batch: Bitboards<N, M, WIDTH>,
-    ) -> Cut<N, M, WIDTH>
-    where
-        D: Deletion<N, M>,
-        G: BitGraph<N>,
-    {
+    fn cut<const WIDTH: usize>(&self, batch: Bitboards<N, M, WIDTH>) -> Cut<N, M, WIDTH> {
         let graph = &self.graph;
         let whole = D::simplified(graph, batch);
         let joined = whole.0[0] & graph.adjacent(whole.0[0]);
@@ -227,10 +207,8 @@ struct Cut<const N: usize, const M: usize, const L: usize> {
     rest: Bitboards<N, M, L>,
 }
 
-impl<D, G, const N: usize, const M: usize, const L: usize> BitsetGame<N, M> for Kayles<D, G, L>
-where
-    D: Deletion<N, M>,
-    G: BitGraph<N>,
+impl<D: Deletion<N, M>, G: BitGraph<N>, const N: usize, const M: usize, const L: usize>
+    BitsetGame<N, M> for Kayles<D, G, N, M, L>
 {
     fn start(&self, vertices: &[usize], sums: &mut Sums<Bitboards<N, M>>) {
         let mut whole = Bitboards::EMPTY;
@@ -249,7 +227,7 @@ where
             #[inline(always)]
             || {
                 self.list_moves(key, sums);
-                self.split::<N, M, L>(sums, Some(poller))
+                self.split::<L>(sums, Some(poller))
             },
         );
         done.unwrap_or_else(|| {

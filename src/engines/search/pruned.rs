@@ -126,8 +126,8 @@ fn kayles<const N: usize, const L: usize>(
     removal: Removal,
 ) -> Box<dyn BitsetSearch> {
     match removal {
-        Removal::Neighbourhood => erase::<N, 1>(Box::new(Kayles::<NodeKayles, _, L>::new(graph))),
-        Removal::Edge => erase::<N, 2>(Box::new(Kayles::<ArcKayles, _, L>::new(graph))),
+        Removal::Neighbourhood => erase(Box::new(Kayles::<NodeKayles, _, N, 1, L>::new(graph))),
+        Removal::Edge => erase(Box::new(Kayles::<ArcKayles, _, N, 2, L>::new(graph))),
     }
 }
 

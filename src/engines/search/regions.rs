@@ -107,7 +107,7 @@ impl<G: VertexGame> Reduce<G::State> for RegionReducer<G> {
         state: &G::State,
         depth: Depth,
         forms: &mut Forms,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Reduced> {
         let board = self.game.game_board(state);
         let reducer = match self.reducers.entry(board.layout()) {
@@ -123,14 +123,14 @@ impl<G: VertexGame> Reduce<G::State> for RegionReducer<G> {
             regions.extend_from_slice(sum);
             Ok(())
         }))?;
-        let parts = regions.iter().map(|region| reducer.form(region, depth, forms, steps_left));
+        let parts = regions.iter().map(|region| reducer.form(region, depth, forms, quota));
         match parts.collect::<Result<Reduced<Vec<_>>>>()? {
-            Ok(parts) => forms.sum(&parts, steps_left).map(Ok),
+            Ok(parts) => forms.sum(&parts, quota).map(Ok),
             Err(cycle) => Ok(Err(cycle)),
         }
     }
 
-    fn unfold(&mut self, atom: Form, forms: &mut Forms, steps_left: &mut StepBudget) -> Result<()> {
-        self.reducers.values_mut().try_for_each(|reducer| reducer.unfold(atom, forms, steps_left))
+    fn unfold(&mut self, atom: Form, forms: &mut Forms, quota: &mut StepBudget) -> Result<()> {
+        self.reducers.values_mut().try_for_each(|reducer| reducer.unfold(atom, forms, quota))
     }
 }

@@ -52,16 +52,12 @@ pub(super) struct Diagram {
 impl Diagram {
     /// The sums that the player to move loses. `generators` gives the options of each, and may only
     /// grow between calls. If the quotient is infinite, this never ends.
-    pub fn losing(
-        &mut self,
-        generators: &[Vec<Word>],
-        steps_left: &mut StepBudget,
-    ) -> Result<SumSet> {
+    pub fn losing(&mut self, generators: &[Vec<Word>], quota: &mut StepBudget) -> Result<SumSet> {
         let mut empty_sum = SumSet::ALL;
         for level in 1..=generators.len() as Level {
-            empty_sum = self.node(level, 1, [empty_sum, SumSet::NONE][..].into(), steps_left)?;
+            empty_sum = self.node(level, 1, [empty_sum, SumSet::NONE][..].into(), quota)?;
         }
-        self.solve(generators, empty_sum, steps_left)
+        self.solve(generators, empty_sum, quota)
     }
 
     pub fn has_empty_sum(&self, mut set: SumSet) -> bool {
@@ -76,12 +72,12 @@ impl Diagram {
         &mut self,
         set: SumSet,
         added: Level,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<SumSet> {
         if self.level(set) < added {
             return Ok(set);
         }
-        steps_left.spend(1)?;
+        quota.spend(1)?;
         if let Some(&known) = self.residuals.get(&(set, added)) {
             return Ok(known);
         }
@@ -89,7 +85,7 @@ impl Diagram {
             self.nodes.states()[set.0 as usize - 2].clone();
         if level > added {
             for slice in &mut slices {
-                *slice = stack::with_room(|| self.residual(*slice, added, steps_left))?;
+                *slice = stack::with_room(|| self.residual(*slice, added, quota))?;
             }
         } else if preperiod > 0 {
             preperiod -= 1;
@@ -97,8 +93,8 @@ impl Diagram {
         } else {
             slices.rotate_left(1);
         }
-        let residual = self.node(level, preperiod, slices, steps_left)?;
-        self.residuals.insert((set, added), residual, steps_left.budget)?;
+        let residual = self.node(level, preperiod, slices, quota)?;
+        self.residuals.insert((set, added), residual, quota.budget)?;
         Ok(residual)
     }
 
@@ -107,7 +103,7 @@ impl Diagram {
         &mut self,
         generators: &[Vec<Word>],
         won: SumSet,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<SumSet> {
         let level = generators.len() as Level;
         let (Some((options, earlier)), false) = (generators.split_last(), won == SumSet::ALL)
@@ -121,11 +117,11 @@ impl Diagram {
         let mut slices = Slices::new();
         let repeated = loop {
             let count = slices.len();
-            steps_left.spend(1 + count / 16)?;
+            quota.spend(1 + count / 16)?;
             let before = slices.last().copied().unwrap_or(SumSet::NONE);
-            let by_last = self.beside_options(before, level, options, steps_left)?;
-            let won = self.union(self.slice(won, level, count), by_last, steps_left)?;
-            let lost = stack::with_room(|| self.solve(earlier, won, steps_left))?;
+            let by_last = self.beside_options(before, level, options, quota)?;
+            let won = self.union(self.slice(won, level, count), by_last, quota)?;
+            let lost = stack::with_room(|| self.solve(earlier, won, quota))?;
             // A slice and its place in the cycle of `won` decide all that follow.
             let mut same_place = (preperiod..=count).rev().step_by(cycle).skip(1);
             match same_place.find(|&earlier| slices[earlier] == lost) {
@@ -133,8 +129,8 @@ impl Diagram {
                 None => slices.push(lost),
             }
         };
-        let lost = self.node(level, repeated as u32, slices, steps_left)?;
-        self.solutions.insert((won, level), lost, steps_left.budget)?;
+        let lost = self.node(level, repeated as u32, slices, quota)?;
+        self.solutions.insert((won, level), lost, quota.budget)?;
         Ok(lost)
     }
 
@@ -144,7 +140,7 @@ impl Diagram {
         set: SumSet,
         level: Level,
         options: &[Word],
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<SumSet> {
         if let Some(&known) = self.beside_options_memo.get(&(set, level)) {
             return Ok(known);
@@ -152,14 +148,14 @@ impl Diagram {
         let mut beside_options = SumSet::NONE;
         for option in options {
             let beside =
-                option.iter().try_fold(set, |set, &part| self.residual(set, part, steps_left))?;
-            beside_options = self.union(beside_options, beside, steps_left)?;
+                option.iter().try_fold(set, |set, &part| self.residual(set, part, quota))?;
+            beside_options = self.union(beside_options, beside, quota)?;
         }
-        self.beside_options_memo.insert((set, level), beside_options, steps_left.budget)?;
+        self.beside_options_memo.insert((set, level), beside_options, quota.budget)?;
         Ok(beside_options)
     }
 
-    fn union(&mut self, a: SumSet, b: SumSet, steps_left: &mut StepBudget) -> Result<SumSet> {
+    fn union(&mut self, a: SumSet, b: SumSet, quota: &mut StepBudget) -> Result<SumSet> {
         let (a, b) = if a.0 < b.0 { (a, b) } else { (b, a) };
         if a == b || a == SumSet::NONE {
             return Ok(b);
@@ -167,7 +163,7 @@ impl Diagram {
         if a == SumSet::ALL {
             return Ok(a);
         }
-        steps_left.spend(1)?;
+        quota.spend(1)?;
         if let Some(&known) = self.unions.get(&(a, b)) {
             return Ok(known);
         }
@@ -181,10 +177,10 @@ impl Diagram {
         let mut slices = Slices::new();
         for count in 0..preperiod + cycle {
             let (a, b) = (self.slice(a, level, count), self.slice(b, level, count));
-            slices.push(stack::with_room(|| self.union(a, b, steps_left))?);
+            slices.push(stack::with_room(|| self.union(a, b, quota))?);
         }
-        let union = self.node(level, preperiod as u32, slices, steps_left)?;
-        self.unions.insert((a, b), union, steps_left.budget)?;
+        let union = self.node(level, preperiod as u32, slices, quota)?;
+        self.unions.insert((a, b), union, quota.budget)?;
         Ok(union)
     }
 
@@ -194,9 +190,9 @@ impl Diagram {
         level: Level,
         mut preperiod: u32,
         mut slices: Slices,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<SumSet> {
-        steps_left.spend(2 + slices.len() / 4)?;
+        quota.spend(2 + slices.len() / 4)?;
         let cycle = &slices[preperiod as usize..];
         let repeats_every = |&step: &usize| {
             cycle.len().is_multiple_of(step) && cycle[step..] == cycle[..cycle.len() - step]
@@ -209,9 +205,9 @@ impl Diagram {
         }
         match slices[..] {
             [only] => Ok(only),
-            _ => Ok(SumSet(
-                2 + self.nodes.number(&Node { level, preperiod, slices }, steps_left.budget)?,
-            )),
+            _ => {
+                Ok(SumSet(2 + self.nodes.number(&Node { level, preperiod, slices }, quota.budget)?))
+            }
         }
     }
 

@@ -72,13 +72,13 @@ impl Quotient {
 
     /// Makes `atom` a generator, if the quotient need not grow for that. Its options must be sums
     /// of generators.
-    fn fit(&mut self, forms: &Forms, atom: Form, steps_left: &mut StepBudget) -> Result<bool> {
+    fn fit(&mut self, forms: &Forms, atom: Form, quota: &mut StepBudget) -> Result<bool> {
         if self.levels.contains_key(&atom) {
             return Ok(true);
         }
         let options = self.words(forms, atom);
         let known = option_elements(&self.monoid, &self.elements, &options);
-        let Some(element) = self.transitions.fit(&known, steps_left)? else { return Ok(false) };
+        let Some(element) = self.transitions.fit(&known, quota)? else { return Ok(false) };
         self.elements.push(element);
         self.options.push(options);
         self.levels.insert(atom, self.options.len() as Level);
@@ -86,14 +86,8 @@ impl Quotient {
     }
 
     /// The same for each atom of `form`, up to the first that does not fit.
-    pub fn fit_all(
-        &mut self,
-        forms: &Forms,
-        form: Form,
-        steps_left: &mut StepBudget,
-    ) -> Result<bool> {
-        factors(forms, form)
-            .try_fold(true, |fits, atom| Ok(fits && self.fit(forms, atom, steps_left)?))
+    pub fn fit_all(&mut self, forms: &Forms, form: Form, quota: &mut StepBudget) -> Result<bool> {
+        factors(forms, form).try_fold(true, |fits, atom| Ok(fits && self.fit(forms, atom, quota)?))
     }
 
     /// Makes `*1` and then `atoms` generators. Each comes after the atoms of its options.
@@ -101,24 +95,24 @@ impl Quotient {
         &mut self,
         forms: &Forms,
         atoms: impl IntoIterator<Item = Form>,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<()> {
         for atom in [Form::ONE].into_iter().chain(atoms) {
-            if !self.fit(forms, atom, steps_left)? {
-                self.grow(forms, atom, steps_left)?;
+            if !self.fit(forms, atom, quota)? {
+                self.grow(forms, atom, quota)?;
             }
         }
         Ok(())
     }
 
-    fn grow(&mut self, forms: &Forms, atom: Form, steps_left: &mut StepBudget) -> Result<()> {
+    fn grow(&mut self, forms: &Forms, atom: Form, quota: &mut StepBudget) -> Result<()> {
         let level = self.options.len() as Level + 1;
         // The diagram knows generators by level, which another one may have taken since.
         if self.unfinished.replace((atom, level)).is_some_and(|other| other != (atom, level)) {
             self.diagram = Diagram::default();
         }
         self.options.push(self.words(forms, atom));
-        let solved = self.solve(steps_left);
+        let solved = self.solve(quota);
         (self.monoid, self.elements, self.transitions) =
             solved.inspect_err(|_| self.options.truncate(level as usize - 1))?;
         self.levels.insert(atom, level);
@@ -129,16 +123,15 @@ impl Quotient {
     /// Finds the quotient from the lost sums, and checks it by a method that shares no code with that.
     fn solve(
         &mut self,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<(Arc<Monoid>, Vec<Element>, Transitions)> {
-        let losing = self.diagram.losing(&self.options, steps_left)?;
-        let (monoid, elements) =
-            Monoid::of(&mut self.diagram, losing, self.options.len(), steps_left)?;
+        let losing = self.diagram.losing(&self.options, quota)?;
+        let (monoid, elements) = Monoid::of(&mut self.diagram, losing, self.options.len(), quota)?;
         let monoid = Arc::new(monoid);
         let mut transitions = Transitions::new(monoid.clone());
         for (&element, options) in elements.iter().zip(&self.options) {
             let options = option_elements(&monoid, &elements, options);
-            let is_right = transitions.verify(element, &options, steps_left)?;
+            let is_right = transitions.verify(element, &options, quota)?;
             assert!(is_right, "a quotient made from the lost sums is right for every sum");
         }
         Ok((monoid, elements, transitions))

@@ -30,17 +30,17 @@ impl Monoid {
         diagram: &mut Diagram,
         losing: SumSet,
         generators: usize,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<(Self, Vec<Element>)> {
         let mut residuals = Numbering::default();
-        residuals.number(&losing, steps_left.budget)?;
+        residuals.number(&losing, quota.budget)?;
         // Each element times each generator, and the first such product that gave each element.
         let (mut actions, mut origins) = (Vec::<Element>::new(), Vec::new());
         let mut done = 0;
         while let Some(&set) = residuals.states().get(done) {
             for generator in 0..generators {
-                let residual = diagram.residual(set, generator as Level + 1, steps_left)?;
-                let number = residuals.number(&residual, steps_left.budget)?;
+                let residual = diagram.residual(set, generator as Level + 1, quota)?;
+                let number = residuals.number(&residual, quota.budget)?;
                 if number as usize > origins.len() {
                     origins.push((done, generator));
                 }
@@ -52,11 +52,11 @@ impl Monoid {
         }
 
         let order = done;
-        steps_left.budget.claim::<Element>(order * order)?;
+        quota.budget.claim::<Element>(order * order)?;
         let mut products = Vec::with_capacity(order * order);
         products.extend((0..order).map(|element| element as Element));
         for (factor, generator) in origins {
-            steps_left.spend(order / 16)?;
+            quota.spend(order / 16)?;
             for other in 0..order {
                 let partial = usize::from(products[factor * order + other]);
                 products.push(actions[partial * generators + generator]);

@@ -59,15 +59,11 @@ impl Transitions {
 
     /// The element of a new game whose options have the elements `options`, if some element is
     /// right in every sum with the generators so far. The game is then a generator too.
-    pub fn fit(
-        &mut self,
-        options: &[Element],
-        steps_left: &mut StepBudget,
-    ) -> Result<Option<Element>> {
+    pub fn fit(&mut self, options: &[Element], quota: &mut StepBudget) -> Result<Option<Element>> {
         let reach = self.reach(options);
-        steps_left.spend(options.len() + self.monoid.order() / 4)?;
+        quota.spend(options.len() + self.monoid.order() / 4)?;
         for element in self.monoid.elements() {
-            if self.admit(element, &reach, steps_left)? {
+            if self.admit(element, &reach, quota)? {
                 return Ok(Some(element));
             }
         }
@@ -79,9 +75,9 @@ impl Transitions {
         &mut self,
         element: Element,
         options: &[Element],
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
-        self.admit(element, &self.reach(options), steps_left)
+        self.admit(element, &self.reach(options), quota)
     }
 
     fn reach(&self, options: &[Element]) -> ElementSet {
@@ -94,7 +90,7 @@ impl Transitions {
         &mut self,
         element: Element,
         reach: &ElementSet,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         if reach.meets(&self.partners[usize::from(element)]) {
             return Ok(false);
@@ -102,10 +98,10 @@ impl Transitions {
         if self.is_covered(element, reach) {
             return Ok(true);
         }
-        if !self.wins_where_it_should(element, reach, steps_left)? {
+        if !self.wins_where_it_should(element, reach, quota)? {
             return Ok(false);
         }
-        self.least = self.closed_with(element, reach, steps_left)?;
+        self.least = self.closed_with(element, reach, quota)?;
         Ok(true)
     }
 
@@ -119,7 +115,7 @@ impl Transitions {
         &self,
         element: Element,
         reach: &ElementSet,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<bool> {
         let monoid = &*self.monoid;
         let (mut other_copies, mut seen) = (Monoid::IDENTITY, Vec::new());
@@ -137,7 +133,7 @@ impl Transitions {
             if monoid.elements().any(|rest| needs_rest(rest) && fails(rest)) {
                 return Ok(false);
             }
-            steps_left.spend(monoid.order() / 4)?;
+            quota.spend(monoid.order() / 4)?;
             other_copies = copies;
         }
         Ok(true)
@@ -148,7 +144,7 @@ impl Transitions {
         &self,
         element: Element,
         reach: &ElementSet,
-        steps_left: &mut StepBudget,
+        quota: &mut StepBudget,
     ) -> Result<Vec<Vec<ElementSet>>> {
         let monoid = &*self.monoid;
         let beside =
@@ -166,7 +162,7 @@ impl Transitions {
             .flat_map(|(rest, reaches)| reaches.iter().map(move |reach| add_game(rest, reach)));
         while let Some((sum, reach)) = pending.pop().or_else(|| old.next()) {
             let known = &mut least[usize::from(sum)];
-            steps_left.spend(1 + monoid.order() / 32 + known.len() / 8)?;
+            quota.spend(1 + monoid.order() / 32 + known.len() / 8)?;
             if !known.iter().any(|known| known.is_within(&reach)) {
                 known.retain(|known| !reach.is_within(known));
                 pending.push(add_game(sum, &reach));
