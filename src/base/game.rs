@@ -114,7 +114,17 @@ pub(crate) fn walk<G: Game>(
 /// A position for a message, cut if it is long.
 pub(crate) fn brief<G: Game>(game: &G, state: &G::State) -> String {
     const LONGEST: usize = 120;
-    let mut text = fmt::from_fn(|f| game.write(state, f)).to_string();
+    /// Fails once it has enough, so that a huge state is not written out.
+    struct Prefix(String);
+    impl fmt::Write for Prefix {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() > LONGEST { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut prefix = Prefix(String::new());
+    _ = fmt::write(&mut prefix, format_args!("{}", fmt::from_fn(|f| game.write(state, f))));
+    let Prefix(mut text) = prefix;
     if text.len() > LONGEST {
         text.replace_range(text.floor_char_boundary(LONGEST).., "...");
     }

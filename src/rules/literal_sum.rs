@@ -19,7 +19,7 @@ impl Scope {
             poller.tick().ok()?;
             let name = scanner.word()?;
             let game = last.filter(|game| game.name == name).or_else(|| self.host_game(name))?;
-            let Arguments { positional, keywords } = scanner.arguments()?;
+            let LiteralArguments { positional, keywords } = scanner.arguments()?;
             let Ok(Term::Position(part)) = self.host.call(&game, &positional, &keywords, budget)
             else {
                 return None;
@@ -40,7 +40,7 @@ impl Scope {
 }
 
 #[derive(Default)]
-struct Arguments<'a> {
+struct LiteralArguments<'a> {
     positional: SmallVec<[Term; 3]>,
     keywords: SmallVec<[(&'a str, Term); 2]>,
 }
@@ -63,8 +63,8 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| &text[..length])
     }
 
-    fn arguments(&mut self) -> Option<Arguments<'a>> {
-        let mut given = Arguments::default();
+    fn arguments(&mut self) -> Option<LiteralArguments<'a>> {
+        let mut given = LiteralArguments::default();
         self.accept('(').then_some(())?;
         while !self.accept(')') {
             let word = self.word()?;

@@ -12,10 +12,10 @@ use crate::position::Term;
 /// A variable and its values, which may depend on earlier variables.
 pub(crate) struct Range {
     variable: String,
-    values: Values,
+    values: Domain,
 }
 
-enum Values {
+enum Domain {
     /// Both ends are included.
     Between(Box<[Expression; 2]>),
     One(Expression),
@@ -61,12 +61,12 @@ impl Range {
         let values = match find_dots(values).map(|dots| (start + dots.start, start + dots.end)) {
             Some((first, last)) => {
                 check_ends(&source, variable, start, Span::new(first, last))?;
-                Values::Between(Box::new([part(start, first)?, part(last, text.len())?]))
+                Domain::Between(Box::new([part(start, first)?, part(last, text.len())?]))
             }
-            None if after_in.is_some() => Values::In(part(start, text.len())?),
+            None if after_in.is_some() => Domain::In(part(start, text.len())?),
             None => {
                 refuse_other_notations(&source, variable, Span::new(start, text.len()))?;
-                Values::One(part(start, text.len())?)
+                Domain::One(part(start, text.len())?)
             }
         };
         Ok(Self { variable: variable.into(), values })
@@ -79,19 +79,19 @@ impl Range {
     /// Whether it depends on earlier variable number `variable`.
     pub fn uses(&self, variable: usize) -> bool {
         match &self.values {
-            Values::Between(ends) => ends.iter().any(|end| end.uses(variable)),
-            Values::One(values) | Values::In(values) => values.uses(variable),
+            Domain::Between(ends) => ends.iter().any(|end| end.uses(variable)),
+            Domain::One(values) | Domain::In(values) => values.uses(variable),
         }
     }
 
     /// Its values where the earlier variables are `at`.
     pub fn items(&self, evaluator: &mut Evaluator, at: &[Term], cx: &mut Context) -> Result<Items> {
         match &self.values {
-            Values::Between(ends) => {
+            Domain::Between(ends) => {
                 let mut end = |end| evaluator.evaluate(end, at, cx, |_, value| value.integer());
                 Ok(Items::Span(end(&ends[0])?..=end(&ends[1])?))
             }
-            Values::One(value) => evaluator.evaluate(value, at, cx, |vm, value| match value {
+            Domain::One(value) => evaluator.evaluate(value, at, cx, |vm, value| match value {
                 Object::Range(_) | Object::Iterator(_) => {
                     let (variable, one) = (&self.variable, "one value");
                     Err(value
@@ -103,7 +103,7 @@ impl Range {
                     other => Items::Listed(vec![other]),
                 }),
             }),
-            Values::In(iterable) => evaluator.evaluate(iterable, at, cx, |vm, iterable| {
+            Domain::In(iterable) => evaluator.evaluate(iterable, at, cx, |vm, iterable| {
                 if let Object::Range(range) = &iterable
                     && range.step == 1
                 {

@@ -32,7 +32,8 @@ pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
     }
     let order = by_distance_from_origin(series, budget)?;
     let vocabulary = Vocabulary::new(&series.sample.names);
-    let fitter = Fitter { series, guards: guards(series, &vocabulary), vocabulary, budget };
+    let fitter =
+        Fitter { series, special_cases: special_cases(series, &vocabulary), vocabulary, budget };
     let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
         Law::Formula(formula) if series.of == Quantity::Outcome => Some(formula.with("==", 0)),
         _ => None,
@@ -86,19 +87,20 @@ fn is_significant(formula: &Formula, series: &Series<'_>, rest: &[usize]) -> boo
 }
 
 /// A region where a law often has exceptions.
-struct Guard {
+struct SpecialCase {
     condition: Formula,
     /// Whether it holds at only finitely many points.
     is_finite: bool,
 }
 
-fn guards(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<Guard> {
+fn special_cases(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<SpecialCase> {
     let (coordinates, bounds) = (&vocabulary.coordinates, series.sample.bounds());
     let origin = i128::from(bounds.iter().map(|side| *side.start()).min().unwrap_or(0));
     let corner = (0..=CORNER.into()).map(|reach| {
         largest(coordinates).with(if reach == 0 { "==" } else { "<=" }, origin + reach)
     });
-    let mut guards: Vec<_> = corner.map(|condition| Guard { condition, is_finite: true }).collect();
+    let mut special_cases: Vec<_> =
+        corner.map(|condition| SpecialCase { condition, is_finite: true }).collect();
     let mut lines = Vec::new();
     if coordinates.len() > 1 {
         lines.push(smallest(coordinates).with("==", origin));
@@ -110,14 +112,15 @@ fn guards(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<Guard> {
             b.with("==", (*bounds[1].start()).into()),
         ]);
     }
-    guards.extend(lines.into_iter().map(|condition| Guard { condition, is_finite: false }));
-    guards
+    special_cases
+        .extend(lines.into_iter().map(|condition| SpecialCase { condition, is_finite: false }));
+    special_cases
 }
 
 struct Fitter<'a> {
     series: &'a Series<'a>,
     vocabulary: Vocabulary,
-    guards: Vec<Guard>,
+    special_cases: Vec<SpecialCase>,
     budget: &'a Budget,
 }
 
@@ -160,7 +163,7 @@ impl Fitter<'_> {
         Ok(self.law(&order[..head])?.map(|usual| constant.when(&has_ended, &usual)))
     }
 
-    /// The simplest formula for `region` with exactly `depth` guards, from number `first` on.
+    /// The simplest formula for `region` with exactly `depth` special cases, from number `first` on.
     fn fit_with_exceptions(
         &self,
         region: &[usize],
@@ -169,24 +172,22 @@ impl Fitter<'_> {
     ) -> Result<Option<Formula>> {
         let Some(deeper) = depth.checked_sub(1) else { return self.fit(region) };
         let mut formulas = Vec::new();
-        for (number, guard) in self.guards.iter().enumerate().skip(first) {
+        for (number, case) in self.special_cases.iter().enumerate().skip(first) {
             let holds =
-                |&index: &usize| guard.condition.at(self.series.sample.point(index)) == Some(1);
+                |&index: &usize| case.condition.at(self.series.sample.point(index)) == Some(1);
             let (inside, outside): (Vec<_>, Vec<_>) = region.iter().copied().partition(holds);
-            // A corner within a corner adds nothing, so only a line is followed by another guard.
-            if inside.is_empty() || outside.len() < MIN_POINTS / 2 || guard.is_finite && deeper > 0
-            {
+            // A corner within a corner adds nothing, so only a line is followed by another case.
+            if inside.is_empty() || outside.len() < MIN_POINTS / 2 || case.is_finite && deeper > 0 {
                 continue;
             }
             let Some(usual) = self.fit_with_exceptions(&outside, deeper, number + 1)? else {
                 continue;
             };
-            let listed =
-                (guard.is_finite && inside.len() <= MAX_LISTED).then(|| self.list(&inside));
+            let listed = (case.is_finite && inside.len() <= MAX_LISTED).then(|| self.list(&inside));
             let exceptional =
                 self.fit(&inside)?.into_iter().chain(listed).min_by_key(|formula| formula.size);
             formulas
-                .extend(exceptional.map(|exceptional| exceptional.when(&guard.condition, &usual)));
+                .extend(exceptional.map(|exceptional| exceptional.when(&case.condition, &usual)));
         }
         Ok(formulas.into_iter().min_by_key(|formula| formula.size))
     }

@@ -37,8 +37,8 @@ const MAX_SHIFT: i64 = 64;
 
 pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
     let Some(sides @ [_, _]) = series.sides else { return Ok(Vec::new()) };
-    let grid = Grid::new(series, sides);
-    let reach = grid.size.map(|side| (side / 3).min(MAX_SHIFT));
+    let plane = Plane::new(series, sides);
+    let reach = plane.size.map(|side| (side / 3).min(MAX_SHIFT));
     let shifts =
         (0..=reach[0]).flat_map(|down| (-reach[1]..=reach[1]).map(move |across| [down, across]));
     let mut shifts: Vec<_> = shifts.filter(|&shift| shift > [0, 0]).collect();
@@ -50,7 +50,7 @@ pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
         let is_parallel =
             found.iter().any(|known| known.shift[0] * shift[1] == known.shift[1] * shift[0]);
         if found.len() < 2 && !is_parallel {
-            found.extend(grid.test(shift));
+            found.extend(plane.test(shift));
         }
     }
     let follows_from_values = |new: &Translation| {
@@ -60,7 +60,7 @@ pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
     Ok(found.into_iter().map(Law::Translation).collect())
 }
 
-struct Grid<'a> {
+struct Plane<'a> {
     series: &'a Series<'a>,
     origin: [i64; 2],
     size: [i64; 2],
@@ -68,7 +68,7 @@ struct Grid<'a> {
     first_checks: Vec<[i64; 2]>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> Plane<'a> {
     fn new(series: &'a Series<'a>, sides: &[RangeInclusive<i64>]) -> Self {
         let origin = [0, 1].map(|axis| *sides[axis].start());
         let size = [0, 1].map(|axis| sides[axis].end() - origin[axis] + 1);

@@ -16,13 +16,13 @@ use crate::rules::module::Module;
 pub(super) struct RuleEngine {
     module: Arc<Module>,
     play: Play,
-    search: Search,
+    search: RuleSearch,
 }
 
-type Search = MemoSearch<Arc<Module>, Shortcuts>;
+type RuleSearch = MemoSearch<Arc<Module>, RuleShortcut>;
 
 /// Asks `question` again whenever the compiler stops the search in order to take over.
-fn ask<T>(search: &mut Search, question: impl Fn(&mut Search) -> Result<T>) -> Result<T> {
+fn ask<T>(search: &mut RuleSearch, question: impl Fn(&mut RuleSearch) -> Result<T>) -> Result<T> {
     loop {
         match question(search) {
             Err(_) if search.shortcut_mut().compiler.take_restart() => {}
@@ -31,12 +31,12 @@ fn ask<T>(search: &mut Search, question: impl Fn(&mut Search) -> Result<T>) -> R
     }
 }
 
-struct Shortcuts {
+struct RuleShortcut {
     compiler: Compiler,
     foreign: ForeignEngines,
 }
 
-impl Shortcut<State> for Shortcuts {
+impl Shortcut<State> for RuleShortcut {
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
         match state.view() {
             StateView::Key(key) => self.compiler.value(key, budget),
@@ -53,7 +53,7 @@ impl Shortcut<State> for Shortcuts {
 impl RuleEngine {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let compiler = Compiler::new(module.clone(), play);
-        let shortcuts = Shortcuts { compiler, foreign: ForeignEngines::new(play) };
+        let shortcuts = RuleShortcut { compiler, foreign: ForeignEngines::new(play) };
         Self { search: MemoSearch::with_shortcut(module.clone(), play, shortcuts), module, play }
     }
 }

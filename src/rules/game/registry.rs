@@ -1,10 +1,13 @@
 //! Interns what stays fixed during play, so that a key holds only a number for it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use crate::graph::Graph;
+use crate::rules::object::order;
 
 /// A game with values for its keyword-only parameters.
 pub struct Variant {
@@ -23,7 +26,36 @@ type VariantKey = (usize, Box<[u8]>);
 #[derive(Default)]
 pub struct Registry {
     variants: Mutex<IndexMap<VariantKey, Arc<Variant>>>,
-    graphs: Mutex<IndexMap<String, Arc<Graph>>>,
+    graphs: Mutex<GraphInterner>,
+}
+
+#[derive(Default)]
+struct GraphInterner {
+    distinct: Vec<Arc<Graph>>,
+    /// One notation may stand for several graphs, if a file changed between two readings.
+    by_notation: HashMap<String, Vec<usize>>,
+    /// The last few graphs met, with their numbers, so that a move need not compare every arc.
+    recent: VecDeque<(Weak<Graph>, usize)>,
+}
+
+impl GraphInterner {
+    fn number(&mut self, graph: &Arc<Graph>) -> usize {
+        const MAX_RECENT: usize = 64;
+        let Self { distinct, by_notation, recent } = self;
+        if let Some(&(_, number)) = recent.iter().find(|it| it.0.as_ptr() == Arc::as_ptr(graph)) {
+            return number;
+        }
+        let numbers = by_notation.entry(graph.notation().into()).or_default();
+        let known = numbers.iter().copied().find(|&it| order::graphs(&distinct[it], graph).is_eq());
+        let number = known.unwrap_or_else(|| {
+            numbers.push(distinct.len());
+            distinct.push(graph.clone());
+            distinct.len() - 1
+        });
+        recent.truncate(MAX_RECENT - 1);
+        recent.push_front((Arc::downgrade(graph), number));
+        number
+    }
 }
 
 /// Entries are added atomically, so a poisoned lock still guards valid data.
@@ -51,12 +83,10 @@ impl Registry {
     }
 
     pub fn graph_number(&self, graph: &Arc<Graph>) -> usize {
-        let mut graphs = lock(&self.graphs);
-        let known = graphs.get_index_of(graph.notation());
-        known.unwrap_or_else(|| graphs.insert_full(graph.notation().into(), graph.clone()).0)
+        lock(&self.graphs).number(graph)
     }
 
     pub fn graph(&self, number: usize) -> Arc<Graph> {
-        lock(&self.graphs)[number].clone()
+        lock(&self.graphs).distinct[number].clone()
     }
 }

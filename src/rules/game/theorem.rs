@@ -40,7 +40,7 @@ pub(super) struct TheoremEngine {
 }
 
 /// What the theorem says of a state.
-enum Verdict {
+enum Conclusion {
     Value(Nimber),
     Nonzero,
     NotCovered,
@@ -59,9 +59,9 @@ impl TheoremEngine {
         self.module.numbers(&*self.theorem, state)
     }
 
-    fn proved(&mut self, state: &State, budget: &Budget) -> Result<Verdict> {
-        let Some(numbers) = self.numbers(state) else { return Ok(Verdict::NotCovered) };
-        Ok(self.theorem.value(&numbers, budget)?.map_or(Verdict::Nonzero, Verdict::Value))
+    fn proved(&mut self, state: &State, budget: &Budget) -> Result<Conclusion> {
+        let Some(numbers) = self.numbers(state) else { return Ok(Conclusion::NotCovered) };
+        Ok(self.theorem.value(&numbers, budget)?.map_or(Conclusion::Nonzero, Conclusion::Value))
     }
 
     fn search(&mut self) -> &mut dyn Engine<State> {
@@ -88,32 +88,32 @@ impl Engine<State> for TheoremEngine {
 
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Value> {
         match self.proved(state, budget)? {
-            Verdict::Value(value) => Ok(value.into()),
+            Conclusion::Value(value) => Ok(value.into()),
             _ => self.search().value(state, budget),
         }
     }
 
     fn outcome(&mut self, state: &State, budget: &Budget) -> Result<Outcome> {
         match self.proved(state, budget)? {
-            Verdict::Value(Nimber::ZERO) => Ok(Outcome::P),
-            Verdict::Value(_) | Verdict::Nonzero => Ok(Outcome::N),
-            Verdict::NotCovered => self.search().outcome(state, budget),
+            Conclusion::Value(Nimber::ZERO) => Ok(Outcome::P),
+            Conclusion::Value(_) | Conclusion::Nonzero => Ok(Outcome::N),
+            Conclusion::NotCovered => self.search().outcome(state, budget),
         }
     }
 
     fn is_worth(&mut self, state: &State, target: Nimber, budget: &Budget) -> Result<bool> {
         match self.proved(state, budget)? {
-            Verdict::Value(value) => Ok(value == target),
-            Verdict::Nonzero if target == Nimber::ZERO => Ok(false),
+            Conclusion::Value(value) => Ok(value == target),
+            Conclusion::Nonzero if target == Nimber::ZERO => Ok(false),
             _ => self.search().is_worth(state, target, budget),
         }
     }
 
     fn recall(&mut self, state: &State, budget: &Budget) -> Result<Recall> {
         match self.proved(state, budget)? {
-            Verdict::Value(value) => Ok(Recall { value: Some(value), size: 0 }),
-            Verdict::Nonzero => Ok(Recall { value: None, size: 0 }),
-            Verdict::NotCovered => self.search().recall(state, budget),
+            Conclusion::Value(value) => Ok(Recall { value: Some(value), size: 0 }),
+            Conclusion::Nonzero => Ok(Recall { value: None, size: 0 }),
+            Conclusion::NotCovered => self.search().recall(state, budget),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Fold, Frame, Interpreter, Sink};
 use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
-use crate::rules::syntax::tree::{Comprehension, For, Reducer, Stmt};
+use crate::rules::syntax::tree::{Aggregate, Comprehension, For, Stmt};
 
 impl Interpreter<'_> {
     pub(super) fn comprehension(
@@ -12,15 +12,15 @@ impl Interpreter<'_> {
         loops: &Comprehension,
     ) -> Result<Object> {
         let mut items = Items::default();
-        match loops.reducer {
-            Reducer::Tuple => {
+        match loops.aggregate {
+            Aggregate::Tuple => {
                 self.run_comprehension(frame, loops, &mut items).map(|()| Object::tuple(items))
             }
-            Reducer::List => {
+            Aggregate::List => {
                 self.run_comprehension(frame, loops, &mut items).map(|()| Object::list(items))
             }
-            reducer => {
-                let mut fold = Fold::new(reducer);
+            aggregate => {
+                let mut fold = Fold::new(aggregate);
                 self.run_comprehension(frame, loops, &mut fold)?;
                 fold.finish(self)
             }

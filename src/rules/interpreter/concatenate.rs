@@ -6,7 +6,7 @@ use super::subscript::clamp_index;
 use super::{Frame, Interpreter};
 use crate::base::error::Result;
 use crate::rules::object::{Items, Object};
-use crate::rules::syntax::tree::{BinaryOp, Expr, Kind, Reducer, Slice};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp, Expr, Kind, Slice};
 
 impl Interpreter<'_> {
     /// `left + right`, where `right` has not been evaluated yet.
@@ -39,7 +39,7 @@ impl Interpreter<'_> {
     ) -> Result<Option<Object>> {
         match &expr.kind {
             Kind::Tuple(more) => self.push_values(frame, more, items)?,
-            Kind::Comprehension(loops) if loops.reducer == Reducer::Tuple => {
+            Kind::Comprehension(loops) if loops.aggregate == Aggregate::Tuple => {
                 self.run_comprehension(frame, loops, items)?;
             }
             Kind::Slice(slice) if let Some((whole, part)) = self.tuple_slice(frame, slice) => {

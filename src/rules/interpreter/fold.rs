@@ -3,10 +3,10 @@
 use super::{Interpreter, Iter, Sink};
 use crate::base::error::{Error, Result};
 use crate::rules::object::{Dict, Items, Object, order};
-use crate::rules::syntax::tree::{BinaryOp, Reducer};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp};
 
 pub struct Fold {
-    reducer: Reducer,
+    aggregate: Aggregate,
     items: Items,
     /// The sum, the best item or the verdict so far.
     result: Object,
@@ -14,26 +14,26 @@ pub struct Fold {
 
 impl Fold {
     #[inline]
-    pub fn new(reducer: Reducer) -> Self {
-        let result = match reducer {
-            Reducer::Sum => Object::Int(0),
-            Reducer::Any => Object::False,
-            Reducer::All => Object::True,
-            Reducer::Dict => Dict::default().into(),
+    pub fn new(aggregate: Aggregate) -> Self {
+        let result = match aggregate {
+            Aggregate::Sum => Object::Int(0),
+            Aggregate::Any => Object::False,
+            Aggregate::All => Object::True,
+            Aggregate::Dict => Dict::default().into(),
             _ => Object::Unbound,
         };
-        Self::starting_at(result, reducer)
+        Self::starting_at(result, aggregate)
     }
 
     #[inline]
-    pub fn starting_at(result: Object, reducer: Reducer) -> Self {
-        Self { reducer, items: Items::default(), result }
+    pub fn starting_at(result: Object, aggregate: Aggregate) -> Self {
+        Self { aggregate, items: Items::default(), result }
     }
 
     /// Folds in all of `iterable`.
     pub fn over(mut self, vm: &mut Interpreter, iterable: &Object) -> Result<Object> {
-        match self.reducer {
-            Reducer::List | Reducer::Tuple => vm.extend(&mut self.items, iterable)?,
+        match self.aggregate {
+            Aggregate::List | Aggregate::Tuple => vm.extend(&mut self.items, iterable)?,
             _ => drop(Iter::of(iterable.copy())?.feed(vm, &mut self)?),
         }
         self.finish(vm)
@@ -41,11 +41,11 @@ impl Fold {
 
     #[inline]
     pub fn finish(self, vm: &mut Interpreter) -> Result<Object> {
-        match (self.reducer, self.result) {
-            (Reducer::List, _) => Ok(Object::list(self.items)),
-            (Reducer::Tuple, _) => Ok(Object::tuple(self.items)),
-            (Reducer::Set, _) => vm.set_of(self.items, false),
-            (Reducer::FrozenSet, _) => vm.set_of(self.items, true),
+        match (self.aggregate, self.result) {
+            (Aggregate::List, _) => Ok(Object::list(self.items)),
+            (Aggregate::Tuple, _) => Ok(Object::tuple(self.items)),
+            (Aggregate::Set, _) => vm.set_of(self.items, false),
+            (Aggregate::FrozenSet, _) => vm.set_of(self.items, true),
             (_, Object::Unbound) => Err(Self::nothing_to_choose()),
             (_, result) => Ok(result),
         }
@@ -71,19 +71,19 @@ impl Sink for Fold {
     #[inline]
     fn accept(&mut self, vm: &mut Interpreter, item: Object) -> Result<bool> {
         let result = &mut self.result;
-        match self.reducer {
-            Reducer::List | Reducer::Tuple => self.items.push(item),
-            Reducer::Set | Reducer::FrozenSet => {
+        match self.aggregate {
+            Aggregate::List | Aggregate::Tuple => self.items.push(item),
+            Aggregate::Set | Aggregate::FrozenSet => {
                 self.deduplicate(vm)?;
                 self.items.push(item);
             }
-            Reducer::Dict => {
+            Aggregate::Dict => {
                 let pair = vm.exactly(2, &item)?;
                 super::subscript::set_item(result, &pair[0], pair[1].copy())?;
             }
-            Reducer::Sum => *result = vm.binary(BinaryOp::Add, std::mem::take(result), item)?,
-            Reducer::Min | Reducer::Max => {
-                let (low, high) = if self.reducer == Reducer::Min {
+            Aggregate::Sum => *result = vm.binary(BinaryOp::Add, std::mem::take(result), item)?,
+            Aggregate::Min | Aggregate::Max => {
+                let (low, high) = if self.aggregate == Aggregate::Min {
                     (&item, &*result)
                 } else {
                     (&*result, &item)
@@ -92,10 +92,10 @@ impl Sink for Fold {
                     *result = item;
                 }
             }
-            Reducer::Any | Reducer::All => {
+            Aggregate::Any | Aggregate::All => {
                 let truth = vm.truth_of(&item)?;
                 *result = truth.into();
-                return Ok(truth == (self.reducer == Reducer::All));
+                return Ok(truth == (self.aggregate == Aggregate::All));
             }
         }
         Ok(true)

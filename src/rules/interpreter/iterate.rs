@@ -77,7 +77,7 @@ impl Iter {
     pub fn delegate_to(&mut self, vm: &mut Interpreter, sink: &mut dyn Sink) -> Result<bool> {
         if let Self::Stream(stream) = self
             && let Some(Stream(state)) = Rc::get_mut(stream)
-            && let State::Generator(generator) = state.get_mut()
+            && let StreamState::Generator(generator) = state.get_mut()
         {
             return vm.nested_call(|vm| generator.run(vm, sink));
         }
@@ -121,9 +121,9 @@ fn not_iterable(object: &Object) -> Error {
 type Advance = dyn FnMut(&mut Interpreter) -> Result<Option<Object>>;
 
 /// A Python iterator. All references to it share one state.
-pub struct Stream(RefCell<State>);
+pub struct Stream(RefCell<StreamState>);
 
-enum State {
+enum StreamState {
     Native(Box<Advance>),
     Generator(Box<Generator>),
     /// It ran out in this [expansion](Interpreter::expansion).
@@ -143,7 +143,7 @@ impl Stream {
     pub fn from_fn(
         advance: impl FnMut(&mut Interpreter) -> Result<Option<Object>> + 'static,
     ) -> Object {
-        Object::Iterator(Rc::new(Self(RefCell::new(State::Native(Box::new(advance))))))
+        Object::Iterator(Rc::new(Self(RefCell::new(StreamState::Native(Box::new(advance))))))
     }
 
     /// Checks that `iterable` is iterable, for a generator expression that loops over it later.
@@ -156,8 +156,10 @@ impl Stream {
     #[inline]
     fn next_in_loop(&self, vm: &mut Interpreter) -> Result<Option<Object>> {
         let is_stale = match self.0.try_borrow().as_deref() {
-            Ok(State::Finished(expansion)) => *expansion != vm.expansion,
-            Ok(State::Generator(generator)) => ![0, vm.expansion].contains(&generator.made_in),
+            Ok(StreamState::Finished(expansion)) => *expansion != vm.expansion,
+            Ok(StreamState::Generator(generator)) => {
+                ![0, vm.expansion].contains(&generator.made_in)
+            }
             _ => false,
         };
         if is_stale && vm.expansion != 0 { Err(used_up()) } else { self.next(vm) }
@@ -167,15 +169,15 @@ impl Stream {
         let running = |_| Error::input("this generator is already running");
         let mut state = self.0.try_borrow_mut().map_err(running)?;
         let item = vm.nested_call(|vm| match &mut *state {
-            State::Native(advance) => advance(vm),
-            State::Generator(generator) => {
+            StreamState::Native(advance) => advance(vm),
+            StreamState::Generator(generator) => {
                 let mut item = None;
                 generator.run(vm, &mut item).map(|_| item)
             }
-            State::Finished(_) => Ok(None),
+            StreamState::Finished(_) => Ok(None),
         })?;
         if item.is_none() {
-            *state = State::Finished(vm.expansion);
+            *state = StreamState::Finished(vm.expansion);
         }
         Ok(item)
     }
@@ -192,7 +194,7 @@ fn used_up() -> Error {
 impl Drop for Stream {
     fn drop(&mut self) {
         // Iterators can wrap one another without limit.
-        stack::with_room(|| *self.0.get_mut() = State::Finished(0));
+        stack::with_room(|| *self.0.get_mut() = StreamState::Finished(0));
     }
 }
 
@@ -214,7 +216,7 @@ impl Generator {
 impl Interpreter<'_> {
     pub(super) fn generator(&self, closure: Rc<Closure>, slots: Slots) -> Object {
         let generator = Generator { closure, slots, resume: Vec::new(), made_in: self.expansion };
-        Object::Iterator(Rc::new(Stream(RefCell::new(State::Generator(Box::new(generator))))))
+        Object::Iterator(Rc::new(Stream(RefCell::new(StreamState::Generator(Box::new(generator))))))
     }
 
     /// Begins a loop over `iterable`.

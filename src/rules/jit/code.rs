@@ -11,7 +11,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::search::CompiledSearch;
-use super::table::{Cell, Layout, ValueTable};
+use super::table::{BoxLayout, Cell, ValueTable};
 use super::{JitError, trampoline};
 
 /// Walks the position in the shared memory, and marks the values of its options.
@@ -22,7 +22,7 @@ pub type Constants = Vec<Box<[i64]>>;
 
 /// The kind and the box of a table. Code has them as constants, and is unsafe with any others.
 pub struct TableFormat {
-    pub layout: Layout,
+    pub layout: BoxLayout,
     pub is_dense: bool,
 }
 
@@ -70,7 +70,7 @@ impl CodeMemory {
 impl Drop for CodeMemory {
     fn drop(&mut self) {
         if let Some(module) = self.module().take() {
-            // SAFETY: the function is reached only through the `Code` that owns this memory, and a
+            // SAFETY: the function is reached only through the `CompiledWalk` that owns this memory, and a
             // search borrows that for as long as it runs.
             unsafe { module.free_memory() };
         }
@@ -78,7 +78,7 @@ impl Drop for CodeMemory {
 }
 
 /// A compiled walk, with all that it refers to.
-pub struct Code {
+pub struct CompiledWalk {
     walk: WalkFn,
     format: TableFormat,
     pub trampoline: usize,
@@ -88,7 +88,7 @@ pub struct Code {
     _memory: CodeMemory,
 }
 
-impl Code {
+impl CompiledWalk {
     pub fn new(
         mut memory: CodeMemory,
         context: &mut Context,

@@ -8,11 +8,11 @@ use super::table::Cell;
 /// walks. With stamp 7, the row `[7, 7, 6, 7, ...]` has mex 2. The width is a power of two above
 /// every value so far, so any XOR of values is in range too.
 pub struct MexRows {
-    rows: Vec<Row>,
+    rows: Vec<StampRow>,
     width: usize,
 }
 
-struct Row {
+struct StampRow {
     stamps: Vec<u8>,
     stamp: u8,
 }
@@ -37,7 +37,7 @@ impl MexRows {
     #[inline]
     pub fn begin(&mut self, depth: usize) -> (*mut u8, u8) {
         if depth == self.rows.len() {
-            self.rows.push(Row { stamps: vec![0; self.width], stamp: 0 });
+            self.rows.push(StampRow { stamps: vec![0; self.width], stamp: 0 });
         }
         let row = &mut self.rows[depth];
         if row.stamp == u8::MAX {
@@ -51,7 +51,7 @@ impl MexRows {
     /// The least value that the walk at `depth` has not marked, unless the rows are too short for it.
     #[inline]
     pub fn mex(&self, depth: usize) -> Option<Cell> {
-        let Row { stamps, stamp } = &self.rows[depth];
+        let StampRow { stamps, stamp } = &self.rows[depth];
         let (chunks, _) = stamps.as_chunks::<CHUNK>();
         let at = chunks.iter().position(|chunk| *chunk != [*stamp; CHUNK])?;
         Some((at * CHUNK + chunks[at].iter().position(|mark| mark != stamp)?) as Cell)

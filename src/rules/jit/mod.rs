@@ -40,7 +40,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Nimber, Play};
 use mex::MexRows;
-use specialisation::{Point, Specialisation};
+use specialisation::{MAX_COORDINATES, Point, Specialisation};
 use unit::Unit;
 
 /// Why compiled code gives no value.
@@ -197,7 +197,8 @@ impl Compiler {
         let profile = self.profiles.entry(variant).or_default();
         let volume =
             point.iter().fold(1_u64, |volume, x| volume.saturating_mul(x.unsigned_abs() + 1));
-        if profile.steps.max(volume) > self.threshold {
+        // A point that is too long is declined at once, and its variant then costs no more time here.
+        if profile.steps.max(volume) > self.threshold || point.len() > MAX_COORDINATES {
             profile.steps = 0;
             return Ok(true);
         }

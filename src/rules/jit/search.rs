@@ -5,7 +5,7 @@
 
 #![expect(unsafe_code, reason = "generated code is called, and calls back, through raw pointers")]
 
-use super::code::Code;
+use super::code::CompiledWalk;
 use super::mex::MexRows;
 use super::specialisation::MAX_COORDINATES;
 use super::table::{self, Cell, Cells, OPEN, SOLVED, UNKNOWN, ValueTable};
@@ -23,7 +23,7 @@ pub const MOVED: u64 = 2;
 
 /// The memory that compiled code shares with the search.
 #[repr(C)]
-pub struct Shared {
+pub struct WalkContext {
     /// The specialisation and coordinates of the position to walk, or of an unsolved option.
     pub point: [i64; 1 + MAX_COORDINATES],
     /// Loops count it down.
@@ -44,7 +44,7 @@ pub struct Shared {
 }
 
 /// Why a search ended early.
-pub enum Stop {
+pub enum Abort {
     /// The walks were abandoned to free the stack.
     Deep,
     /// A move leads to this point, outside the box.
@@ -58,11 +58,11 @@ pub enum Stop {
     Error(Error),
 }
 
-/// Compiled code takes a pointer to this for one to [`Shared`], which must therefore come first.
+/// Compiled code takes a pointer to this for one to [`WalkContext`], which must therefore come first.
 #[repr(C)]
 pub struct CompiledSearch<'a> {
-    shared: Shared,
-    code: &'a Code,
+    shared: WalkContext,
+    code: &'a CompiledWalk,
     table: &'a mut ValueTable,
     /// The indices of the positions from the start to the one at hand.
     line: &'a mut Vec<u64>,
@@ -70,18 +70,18 @@ pub struct CompiledSearch<'a> {
     budget: &'a Budget,
     poller: Poller<'a>,
     depth: usize,
-    stop: Option<Stop>,
+    stop: Option<Abort>,
 }
 
 /// Solves the positions of `line`, last first. `code` must be that for this table, whose
 /// values were all found with these marks.
 pub fn solve_line(
-    code: &Code,
+    code: &CompiledWalk,
     table: &mut ValueTable,
     line: &mut Vec<u64>,
     marks: &mut MexRows,
     budget: &Budget,
-) -> Result<(), Stop> {
+) -> Result<(), Abort> {
     assert!(code.is_for(table), "the code has the box of its table");
     let (address, shift) = match &table.cells {
         Cells::Hashed(entries) => {
@@ -89,7 +89,7 @@ pub fn solve_line(
         }
         Cells::Dense(cells) => (cells.as_ptr().expose_provenance(), 0),
     };
-    let shared = Shared {
+    let shared = WalkContext {
         point: [0; _],
         fuel: FUEL,
         row: 0,
@@ -109,7 +109,7 @@ pub fn solve_line(
         search.table.layout.write_point(index, &mut search.shared.point);
         search.finish(index);
         match search.stop.take() {
-            None | Some(Stop::Deep) => {}
+            None | Some(Abort::Deep) => {}
             Some(stop) => return Err(stop),
         }
     }
@@ -117,7 +117,7 @@ pub fn solve_line(
 }
 
 impl CompiledSearch<'_> {
-    /// Solves the last position of the line, whose point is in [`Shared`].
+    /// Solves the last position of the line, whose point is in [`WalkContext`].
     #[inline]
     fn finish(&mut self, index: u64) -> Cell {
         let (walk, (row, stamp)) = (self.code.walk(), self.marks.begin(self.depth));
@@ -126,9 +126,9 @@ impl CompiledSearch<'_> {
         // moves during a search. The code checks each index against the box, and marks only sums of
         // values in the table, each of which `mex` has found to lie within a row.
         let value = match unsafe { walk(self) } {
-            STOPPED => Err(Stop::Fault),
+            STOPPED => Err(Abort::Fault),
             NO_MOVE => Ok(self.code.end_value),
-            _ => self.marks.mex(self.depth).ok_or(Stop::LargeValue),
+            _ => self.marks.mex(self.depth).ok_or(Abort::LargeValue),
         };
         match value {
             Ok(value) => {
@@ -143,23 +143,23 @@ impl CompiledSearch<'_> {
         }
     }
 
-    fn open(&mut self) -> Result<u64, Stop> {
+    fn open(&mut self) -> Result<u64, Abort> {
         let point = &self.shared.point[..self.table.layout.axes.len()];
-        let index = self.table.layout.index(point).ok_or_else(|| Stop::Outside(point.into()))?;
+        let index = self.table.layout.index(point).ok_or_else(|| Abort::Outside(point.into()))?;
         if self.table.get(index) == OPEN {
-            return Err(Stop::Cycle);
+            return Err(Abort::Cycle);
         }
         if self.table.is_full() {
-            return Err(Stop::TableFull);
+            return Err(Abort::TableFull);
         }
-        self.poller.tick().map_err(Stop::Error)?;
+        self.poller.tick().map_err(Abort::Error)?;
         self.table.add(index, OPEN);
         self.line.push(index);
-        if self.depth >= self.marks.depth_limit() { Err(Stop::Deep) } else { Ok(index) }
+        if self.depth >= self.marks.depth_limit() { Err(Abort::Deep) } else { Ok(index) }
     }
 }
 
-/// The callback for the unsolved option in [`Shared`]. Returns its cell, or [`UNKNOWN`] to stop.
+/// The callback for the unsolved option in [`WalkContext`]. Returns its cell, or [`UNKNOWN`] to stop.
 extern "C" fn descend(search: &mut CompiledSearch) -> u64 {
     const WALKS_PER_STACK_CHECK: usize = 16;
     let index = match search.open() {
@@ -182,6 +182,6 @@ extern "C" fn descend(search: &mut CompiledSearch) -> u64 {
 /// The callback for when the fuel runs out. Returns 0 to stop.
 extern "C" fn refuel(search: &mut CompiledSearch) -> u64 {
     search.shared.fuel = FUEL;
-    search.stop = search.budget.poll().err().map(Stop::Error);
+    search.stop = search.budget.poll().err().map(Abort::Error);
     search.stop.is_none().into()
 }

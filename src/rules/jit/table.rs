@@ -39,13 +39,13 @@ impl Axis {
 
 /// A box of points, numbered with the last coordinate fastest.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Layout {
+pub struct BoxLayout {
     pub axes: Vec<Axis>,
     pub strides: Vec<u64>,
     volume: u64,
 }
 
-impl Layout {
+impl BoxLayout {
     /// `None` if its points cannot be numbered in 63 bits.
     pub fn new(axes: Vec<Axis>) -> Option<Self> {
         let (mut strides, mut volume) = (vec![0; axes.len()], 1_u64);
@@ -90,7 +90,7 @@ impl Layout {
 /// A slot of a hashed table. Compiled code reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct HashSlot {
     /// One more than the index, or 0 in an empty slot.
     pub key: u64,
     pub cell: Cell,
@@ -102,11 +102,11 @@ pub const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 pub enum Cells {
     Dense(Vec<Cell>),
     /// Linear probing in a power of two of slots.
-    Hashed(Vec<Entry>),
+    Hashed(Vec<HashSlot>),
 }
 
 pub struct ValueTable {
-    pub layout: Layout,
+    pub layout: BoxLayout,
     pub cells: Cells,
     /// How many positions have been met.
     pub len: usize,
@@ -114,7 +114,7 @@ pub struct ValueTable {
 
 impl ValueTable {
     /// An empty table for `expected` positions, dense if that wastes little.
-    pub fn new(layout: Layout, expected: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(layout: BoxLayout, expected: usize, budget: &Budget) -> Result<Self> {
         const ALWAYS_DENSE: u64 = 1 << 22;
         // A hashed position takes about as much memory as this many dense cells, and more time.
         const CELLS_PER_ENTRY: u64 = 16;
@@ -123,14 +123,14 @@ impl ValueTable {
             Cells::Dense(vec![UNKNOWN; layout.volume as usize])
         } else {
             let slots = (2 * expected).max(1 << 12).next_power_of_two();
-            budget.claim::<Entry>(slots)?;
-            Cells::Hashed(vec![Entry::default(); slots])
+            budget.claim::<HashSlot>(slots)?;
+            Cells::Hashed(vec![HashSlot::default(); slots])
         };
         Ok(Self { layout, cells, len: 0 })
     }
 
     /// The same cells in another box, with room for more.
-    pub fn moved_to(&self, layout: Layout, budget: &Budget) -> Result<Self> {
+    pub fn moved_to(&self, layout: BoxLayout, budget: &Budget) -> Result<Self> {
         let mut table = Self::new(layout, self.len, budget)?;
         let (is_same, mut poller) = (table.layout == self.layout, budget.poller());
         for (index, cell) in self.known() {
@@ -182,7 +182,7 @@ impl ValueTable {
             Cells::Dense(cells) => cells[index as usize] = cell,
             Cells::Hashed(entries) => {
                 let slot = slot(entries, index);
-                entries[slot] = Entry { key: index + 1, cell };
+                entries[slot] = HashSlot { key: index + 1, cell };
             }
         }
     }
@@ -195,7 +195,7 @@ pub fn shift(slots: usize) -> u32 {
 
 /// The slot that has `index`, or the empty one in which it belongs.
 #[inline]
-fn slot(entries: &[Entry], index: u64) -> usize {
+fn slot(entries: &[HashSlot], index: u64) -> usize {
     let key = index + 1;
     let mut slot = (key.wrapping_mul(MULTIPLIER) >> shift(entries.len())) as usize;
     while entries[slot].key != key && entries[slot].key != 0 {

@@ -14,9 +14,9 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::JitError;
 use super::code::{CodeMemory, uniform_signature};
-use super::search::Shared;
+use super::search::WalkContext;
 
-/// It takes a pointer to [`Shared`] and a callback, and stores the callback's result in `reply`.
+/// It takes a pointer to [`WalkContext`] and a callback, and stores the callback's result in `reply`.
 pub fn signature() -> Signature {
     let mut signature = Signature::new(CallConv::PreserveAll);
     signature.params.resize(2, AbiParam::new(I64));
@@ -45,7 +45,7 @@ fn compile() -> Result<(CodeMemory, usize), JitError> {
 
     let callee = builder.import_signature(uniform_signature(target.default_call_conv, I64, 1));
     let call = builder.ins().call_indirect(callee, function, &[shared]);
-    let (reply, offset) = (builder.inst_results(call)[0], offset_of!(Shared, reply) as i32);
+    let (reply, offset) = (builder.inst_results(call)[0], offset_of!(WalkContext, reply) as i32);
     builder.ins().store(MemFlagsData::trusted(), reply, shared, offset);
     builder.ins().return_(&[]);
     builder.seal_all_blocks();

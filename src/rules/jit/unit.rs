@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::JitError;
-use super::code::{Code, CodeMemory, TableFormat};
+use super::code::{CodeMemory, CompiledWalk, TableFormat};
 use super::mex::MexRows;
-use super::search::{self, Stop};
+use super::search::{self, Abort};
 use super::specialisation::{MAX_COORDINATES, Point, Shape, Specialisation};
-use super::table::{Axis, Cells, Layout, OPEN, SOLVED, UNKNOWN, ValueTable};
+use super::table::{Axis, BoxLayout, Cells, OPEN, SOLVED, UNKNOWN, ValueTable};
 use super::translate::{CompileInput, PassFacts, translate};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -25,7 +25,7 @@ pub struct Unit {
     /// The box that the table has, or is about to get.
     axes: Vec<Axis>,
     table: ValueTable,
-    code: Option<Code>,
+    code: Option<CompiledWalk>,
     line: Vec<u64>,
 }
 
@@ -45,7 +45,7 @@ impl Unit {
         let axes =
             [Axis { low: 0, high: 0 }].into_iter().chain(start.iter().zip(is_nested).map(axis));
         let table =
-            ValueTable { layout: Layout::default(), cells: Cells::Dense(Vec::new()), len: 0 };
+            ValueTable { layout: BoxLayout::default(), cells: Cells::Dense(Vec::new()), len: 0 };
         let (facts, axes) = (PassFacts::new(spec), axes.collect());
         Self { module, play, facts, axes, table, code: None, line: Vec::new() }
     }
@@ -102,13 +102,13 @@ impl Unit {
             let code = self.code.as_ref().expect("making room compiles the code");
             match search::solve_line(code, &mut self.table, &mut self.line, marks, budget) {
                 Ok(()) => return Ok(()),
-                Err(Stop::Outside(point)) => self.grow_table(&point, budget)?,
-                Err(Stop::TableFull | Stop::Deep) => self.grow_table(&[], budget)?,
-                Err(Stop::Error(error)) => return Err(error.into()),
-                Err(Stop::Cycle) => return declined("play can go round in a cycle"),
-                Err(Stop::LargeValue) if marks.widen() => {}
-                Err(Stop::LargeValue) => return declined("its values are too large"),
-                Err(Stop::Fault) => {
+                Err(Abort::Outside(point)) => self.grow_table(&point, budget)?,
+                Err(Abort::TableFull | Abort::Deep) => self.grow_table(&[], budget)?,
+                Err(Abort::Error(error)) => return Err(error.into()),
+                Err(Abort::Cycle) => return declined("play can go round in a cycle"),
+                Err(Abort::LargeValue) if marks.widen() => {}
+                Err(Abort::LargeValue) => return declined("its values are too large"),
+                Err(Abort::Fault) => {
                     // The interpreter either reports the error, or shows that there is none.
                     let state = self.state(self.line[self.line.len() - 1])?;
                     let walk: Walk = game::walk(&*self.module, &state, budget, |_| Ok(()));
@@ -163,7 +163,8 @@ impl Unit {
             let (mut context, constants) = translate(&input, &mut self.facts)?;
             if !self.widen_axes() {
                 let end_value = self.play.end_value().0 as u32;
-                self.code = Some(Code::new(memory, &mut context, constants, format, end_value)?);
+                self.code =
+                    Some(CompiledWalk::new(memory, &mut context, constants, format, end_value)?);
                 return Ok(());
             }
         }
@@ -171,7 +172,7 @@ impl Unit {
 
     fn move_table(&mut self, budget: &Budget) -> Result<(), JitError> {
         let layout =
-            Layout::new(self.axes.clone()).filter(|_| self.axes.len() <= 1 + MAX_COORDINATES);
+            BoxLayout::new(self.axes.clone()).filter(|_| self.axes.len() <= 1 + MAX_COORDINATES);
         let Some(layout) = layout else { return declined("its positions do not fit in 64 bits") };
         if layout != self.table.layout || self.table.is_full() {
             let table = self.table.moved_to(layout, budget)?;

@@ -7,23 +7,25 @@ use crate::base::error::{Error, Result};
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::interpreter::{Arguments, Fold, Interpreter, Iter, set_item};
 use crate::rules::object::{Dict, IntRange, Object, SortedSet, format_field, number, order};
-use crate::rules::syntax::tree::{BinaryOp, Reducer};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp};
 
 pub static FUNCTIONS: &[Native] = &[
     native("len", 1..=1, len),
     native("range", 1..=3, range),
     native("abs", 1..=1, abs),
-    native("min", 1..=MANY, min).with(&["key", "default"]).reducing(Reducer::Min),
-    native("max", 1..=MANY, max).with(&["key", "default"]).reducing(Reducer::Max),
-    native("sum", 1..=2, sum).with(&["start"]).reducing(Reducer::Sum),
-    native("any", 1..=1, |vm, a| Fold::new(Reducer::Any).over(vm, &a[0])).reducing(Reducer::Any),
-    native("all", 1..=1, |vm, a| Fold::new(Reducer::All).over(vm, &a[0])).reducing(Reducer::All),
+    native("min", 1..=MANY, min).with(&["key", "default"]).aggregating(Aggregate::Min),
+    native("max", 1..=MANY, max).with(&["key", "default"]).aggregating(Aggregate::Max),
+    native("sum", 1..=2, sum).with(&["start"]).aggregating(Aggregate::Sum),
+    native("any", 1..=1, |vm, a| Fold::new(Aggregate::Any).over(vm, &a[0]))
+        .aggregating(Aggregate::Any),
+    native("all", 1..=1, |vm, a| Fold::new(Aggregate::All).over(vm, &a[0]))
+        .aggregating(Aggregate::All),
     native("sorted", 1..=1, sorted).with(&["key", "reverse"]),
-    native("tuple", 0..=1, tuple).reducing(Reducer::Tuple),
-    native("list", 0..=1, |vm, a| reduced(Reducer::List, vm, a)).reducing(Reducer::List),
-    native("set", 0..=1, |vm, a| set(false, vm, a)).reducing(Reducer::Set),
-    native("frozenset", 0..=1, |vm, a| set(true, vm, a)).reducing(Reducer::FrozenSet),
-    native("dict", 0..=1, dict).with(ANY_KEYWORD).reducing(Reducer::Dict),
+    native("tuple", 0..=1, tuple).aggregating(Aggregate::Tuple),
+    native("list", 0..=1, |vm, a| aggregated(Aggregate::List, vm, a)).aggregating(Aggregate::List),
+    native("set", 0..=1, |vm, a| set(false, vm, a)).aggregating(Aggregate::Set),
+    native("frozenset", 0..=1, |vm, a| set(true, vm, a)).aggregating(Aggregate::FrozenSet),
+    native("dict", 0..=1, dict).with(ANY_KEYWORD).aggregating(Aggregate::Dict),
     native("bool", 0..=1, |vm, a| {
         vm.truth_of(a.first().unwrap_or(&Object::None)).map(Object::from)
     }),
@@ -113,7 +115,7 @@ fn best(
 
 fn sum(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     let start = a.optional(1, "start").cloned().unwrap_or(Object::Int(0));
-    Fold::starting_at(start, Reducer::Sum).over(vm, &a[0])
+    Fold::starting_at(start, Aggregate::Sum).over(vm, &a[0])
 }
 
 fn sorted(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
@@ -122,17 +124,17 @@ fn sorted(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     Ok(Object::list(items))
 }
 
-fn reduced(reducer: Reducer, vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+fn aggregated(aggregate: Aggregate, vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.first() {
-        Some(iterable) => Fold::new(reducer).over(vm, iterable),
-        None => Fold::new(reducer).finish(vm),
+        Some(iterable) => Fold::new(aggregate).over(vm, iterable),
+        None => Fold::new(aggregate).finish(vm),
     }
 }
 
 fn tuple(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
     match a.first() {
         Some(tuple @ Object::Tuple(items)) if !items.is_argument => Ok(tuple.copy()),
-        _ => reduced(Reducer::Tuple, vm, a),
+        _ => aggregated(Aggregate::Tuple, vm, a),
     }
 }
 
@@ -142,7 +144,7 @@ fn set(is_frozen: bool, vm: &mut Interpreter, a: Arguments) -> Result<Object> {
         Some(sized) if sized.len().is_some() => {
             vm.collect(sized).and_then(|items| vm.set_of(items, is_frozen))
         }
-        _ => reduced(if is_frozen { Reducer::FrozenSet } else { Reducer::Set }, vm, a),
+        _ => aggregated(if is_frozen { Aggregate::FrozenSet } else { Aggregate::Set }, vm, a),
     }
 }
 
@@ -152,7 +154,7 @@ pub fn dict(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
             vm.reserve(3 * dict.borrow().len())?;
             Dict::copy(&dict.borrow()).into()
         }
-        _ => reduced(Reducer::Dict, vm, a)?,
+        _ => aggregated(Aggregate::Dict, vm, a)?,
     };
     for (key, value) in a.keywords {
         set_item(&dict, &(*key).into(), value.copy())?;

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 use super::interpreter::{Arguments, Interpreter};
 use super::object::Object;
-use super::syntax::tree::{Known, Reducer};
+use super::syntax::tree::{Aggregate, Known};
 use crate::base::error::{Error, Result};
 pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
@@ -28,7 +28,7 @@ type Body = fn(&mut Interpreter, Arguments) -> Result<Object>;
 pub(super) struct Native {
     pub name: &'static str,
     /// How it reduces a generator expression that is its only argument.
-    pub reducer: Option<Reducer>,
+    pub aggregate: Option<Aggregate>,
     positional: RangeInclusive<usize>,
     keywords: &'static [&'static str],
     is_method: bool,
@@ -41,7 +41,7 @@ const MANY: usize = usize::MAX;
 const ANY_KEYWORD: &[&str] = &["**"];
 
 const fn native(name: &'static str, positional: RangeInclusive<usize>, body: Body) -> Native {
-    Native { name, reducer: None, positional, keywords: &[], is_method: false, body }
+    Native { name, aggregate: None, positional, keywords: &[], is_method: false, body }
 }
 
 /// A method whose owner counts as one of its positional arguments.
@@ -54,8 +54,8 @@ impl Native {
         Self { keywords, ..self }
     }
 
-    const fn reducing(self, reducer: Reducer) -> Self {
-        Self { reducer: Some(reducer), ..self }
+    const fn aggregating(self, aggregate: Aggregate) -> Self {
+        Self { aggregate: Some(aggregate), ..self }
     }
 
     pub fn is_method(&self) -> bool {

@@ -1,13 +1,18 @@
 //! Equality, Python's partial order, and the total order in which sets are kept.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
+
+use foldhash::fast::FixedState;
 
 use super::traversal::Traversal;
 use super::{Object, SortedSet};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
+use crate::graph::Graph;
+use crate::position::Position;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::syntax::tree::Comparison;
 
@@ -298,12 +303,35 @@ fn total_of_others(a: &Object, b: &Object) -> Ordering {
             stack::with_room(|| lexicographic(&a.items(), &b.items()))
         }
         (Object::Range(a), Object::Range(b)) => a.identity().cmp(&b.identity()),
-        (Object::Position(a), Object::Position(b)) => a.to_string().cmp(&b.to_string()),
-        (Object::Graph(a), Object::Graph(b)) => a.notation().cmp(b.notation()),
+        (Object::Position(a), Object::Position(b)) => positions(a, b),
+        (Object::Graph(a), Object::Graph(b)) => graphs(a, b),
         _ => rank(a).cmp(&rank(b)).then_with(|| {
             numeric(a, b).unwrap_or_else(|| (is_nan(a), address(a)).cmp(&(is_nan(b), address(b))))
         }),
     }
+}
+
+/// Unequal positions print alike if their graphs or their rule files share a name.
+fn positions(a: &Position, b: &Position) -> Ordering {
+    let tie_break = |it: &Position| (FixedState::default().hash_one(it), std::ptr::from_ref(it));
+    match a.to_string().cmp(&b.to_string()) {
+        Ordering::Equal if a != b => tie_break(a).cmp(&tie_break(b)),
+        order => order,
+    }
+}
+
+/// Equal notation is not enough, since a file may change between two readings.
+pub fn graphs(a: &Graph, b: &Graph) -> Ordering {
+    fn names(graph: &Graph) -> impl Iterator<Item = Cow<'_, str>> {
+        graph.digraph().vertices().map(|v| graph.name(v))
+    }
+    if std::ptr::eq(a, b) {
+        return Ordering::Equal;
+    }
+    (a.notation().cmp(b.notation()))
+        .then_with(|| a.digraph().arcs().cmp(b.digraph().arcs()))
+        .then_with(|| names(a).cmp(names(b)))
+        .then_with(|| a.edges().cmp(&b.edges()))
 }
 
 /// Hashes a hashable value so that equal ones agree.

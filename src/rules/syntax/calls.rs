@@ -23,9 +23,9 @@ impl Lowerer<'_> {
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         if let (Kind::Known(Known::Native(native)), [Py::Generator(inner)], []) =
             (&callee.kind, &**args, &keywords[..])
-            && let Some(reducer) = native.reducer
+            && let Some(aggregate) = native.aggregate
         {
-            return self.comprehension(reducer, None, &inner.elt, &inner.generators);
+            return self.comprehension(aggregate, None, &inner.elt, &inner.generators);
         }
         let mut named = HashSet::default();
         let mut names = keywords.iter().filter_map(|keyword| keyword.arg.as_ref());

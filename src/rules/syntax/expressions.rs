@@ -4,7 +4,9 @@ use ruff_python_ast::{self as ast, CmpOp, Expr as Py, Operator};
 use ruff_text_size::Ranged;
 
 use super::lower::Lowerer;
-use super::tree::{BinaryOp, Comparison, Expr, FormatPart, Kind, Literal, Reducer, Slice, UnaryOp};
+use super::tree::{
+    Aggregate, BinaryOp, Comparison, Expr, FormatPart, Kind, Literal, Slice, UnaryOp,
+};
 use crate::base::error::Result;
 use crate::rules::Role;
 use crate::rules::source::Span;
@@ -50,10 +52,10 @@ impl Lowerer<'_> {
             Py::List(list) => Kind::List(self.items(&list.elts)?),
             Py::Set(set) => Kind::Set(self.items(&set.elts)?),
             Py::Dict(dict) => self.dict(dict)?,
-            Py::ListComp(c) => self.comprehension(Reducer::List, None, &c.elt, &c.generators)?,
-            Py::SetComp(c) => self.comprehension(Reducer::Set, None, &c.elt, &c.generators)?,
+            Py::ListComp(c) => self.comprehension(Aggregate::List, None, &c.elt, &c.generators)?,
+            Py::SetComp(c) => self.comprehension(Aggregate::Set, None, &c.elt, &c.generators)?,
             Py::DictComp(c) if c.key.is_some() => {
-                self.comprehension(Reducer::Dict, c.key.as_deref(), &c.value, &c.generators)?
+                self.comprehension(Aggregate::Dict, c.key.as_deref(), &c.value, &c.generators)?
             }
             Py::Generator(generator) => self.generator(generator)?,
             Py::Lambda(lambda) => self.lambda(lambda)?,

@@ -8,7 +8,7 @@ use super::imports::Import;
 use super::lower::Lowerer;
 use super::names::{Bindings, Locals};
 use super::tree::{
-    Block, Call, Comprehension, Definition, Expr, For, Kind, Parameters, Reducer, Slot, Stmt,
+    Aggregate, Block, Call, Comprehension, Definition, Expr, For, Kind, Parameters, Slot, Stmt,
 };
 use crate::base::error::Result;
 use crate::rules::module::GameDefinition;
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
     /// A comprehension that runs in the enclosing frame. With a `key`, it yields pairs.
     pub(super) fn comprehension(
         &mut self,
-        reducer: Reducer,
+        aggregate: Aggregate,
         key: Option<&Py>,
         item: &Py,
         clauses: &[ast::Comprehension],
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
         let slots = self.shadow(clauses);
         let body = self.loops(first, clauses, key, item)?;
         self.locals().shadowing.truncate(shadowed);
-        Ok(Kind::Comprehension(Box::new(Comprehension { reducer, slots, body })))
+        Ok(Kind::Comprehension(Box::new(Comprehension { aggregate, slots, body })))
     }
 
     pub(super) fn generator(&mut self, generator: &ast::ExprGenerator) -> Result<Kind> {

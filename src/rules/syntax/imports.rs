@@ -4,7 +4,7 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
 use super::lower::Lowerer;
-use super::names::{Bindings, Meaning};
+use super::names::{Bindings, Resolution};
 use super::tree::Known;
 use crate::base::error::{Result, near_miss};
 use crate::rules::library::{self, MODULES};
@@ -167,7 +167,7 @@ impl Lowerer<'_> {
     pub(super) fn imported(&mut self, expr: &ast::Expr) -> Result<Option<Import>> {
         match expr {
             ast::Expr::Name(name) => Ok(match self.meaning(&name.id) {
-                Some(Meaning::Import(import)) => Some(import),
+                Some(Resolution::Import(import)) => Some(import),
                 // An expression needs no imports.
                 None if self.role.is_some() => MODULES
                     .into_iter()

@@ -9,7 +9,7 @@ use ruff_python_parser::Mode;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::imports::Import;
-use super::names::{self, Bindings, Locals, Meaning};
+use super::names::{self, Bindings, Locals, Resolution};
 use super::parse::{self, MAX_NESTING};
 use super::tree::{Block, Expr, Function, Kind, Known, Parameters, Slot, Stmt};
 use crate::base::error::{Error, Result};
@@ -211,13 +211,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What `name` means, if it is a variable or an import.
-    pub fn meaning(&mut self, name: &str) -> Option<Meaning> {
+    pub fn meaning(&mut self, name: &str) -> Option<Resolution> {
         let meaning = names::resolve(&mut self.functions, name)?;
         // A comprehension's variable may have the same name, so go by the slot at the top level.
         let top_slot = match (self.functions.get(1), &meaning) {
-            (None, Meaning::Local(slot)) => Some(*slot),
+            (None, Resolution::Local(slot)) => Some(*slot),
             (Some(inner), _) => inner.captures.last().map(|capture| capture.outer),
-            (None, Meaning::Import(_)) => None,
+            (None, Resolution::Import(_)) => None,
         };
         self.first_used = self.first_used.min(top_slot.unwrap_or(Slot::MAX));
         if let Some(used) = top_slot.and_then(|slot| self.used.get_mut(slot)) {
@@ -228,13 +228,13 @@ impl<'a> Lowerer<'a> {
 
     pub fn name(&mut self, name: &str, span: Span) -> Result<Kind> {
         match self.meaning(name) {
-            Some(Meaning::Local(slot)) => return Ok(Kind::Local(slot)),
-            Some(Meaning::Import(Import::Value(known))) => return Ok(Kind::Known(known)),
-            Some(Meaning::Import(Import::Game)) => {
+            Some(Resolution::Local(slot)) => return Ok(Kind::Local(slot)),
+            Some(Resolution::Import(Import::Value(known))) => return Ok(Kind::Known(known)),
+            Some(Resolution::Import(Import::Game)) => {
                 let error = self.source.error(span, format!("`{name}` is only a decorator"));
                 return Err(error.help(format!("write `@{name}` alone on the line above `def`")));
             }
-            Some(Meaning::Import(_)) => {
+            Some(Resolution::Import(_)) => {
                 let message = format!("`{name}` cannot be used as a value");
                 return Err(self.source.error(span, message));
             }

@@ -50,26 +50,26 @@ impl Locals {
     }
 }
 
-pub(super) enum Meaning {
+pub(super) enum Resolution {
     Local(Slot),
     Import(Import),
 }
 
 /// What `name` means in the last of some nested functions, which captures it if need be.
-pub(super) fn resolve(functions: &mut [Locals], name: &str) -> Option<Meaning> {
+pub(super) fn resolve(functions: &mut [Locals], name: &str) -> Option<Resolution> {
     let (inner, outer) = functions.split_last_mut()?;
     if let Some(slot) = inner.find(name) {
-        return Some(Meaning::Local(slot));
+        return Some(Resolution::Local(slot));
     }
     if let Some(import) = inner.imports.get(name) {
-        return Some(Meaning::Import(import.clone()));
+        return Some(Resolution::Import(import.clone()));
     }
     Some(match resolve(outer, name)? {
-        Meaning::Local(outer) => {
+        Resolution::Local(outer) => {
             inner.declare(name);
             let slot = inner.names.len() - 1;
             inner.captures.push(Capture { outer, inner: slot });
-            Meaning::Local(slot)
+            Resolution::Local(slot)
         }
         import => import,
     })

@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::imports::is_main_guard;
 use super::lower::Lowerer;
-use super::names::Meaning;
+use super::names::Resolution;
 use super::tree::{Block, Expr, For, Kind, Literal, Stmt, Target};
 use crate::base::error::{Error, Result};
 use crate::rules::source::Span;
@@ -120,7 +120,7 @@ impl Lowerer<'_> {
 
     fn nonlocal(&mut self, name: &ast::Identifier) -> Result<()> {
         match self.meaning(name) {
-            Some(Meaning::Local(_)) => Ok(()),
+            Some(Resolution::Local(_)) => Ok(()),
             _ => Err(self.error(name, format!("no enclosing function has a variable `{name}`"))),
         }
     }

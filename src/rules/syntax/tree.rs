@@ -174,11 +174,11 @@ impl Comparison {
     }
 }
 
-/// Loops that run in the enclosing frame and yield into a [`Reducer`].
+/// Loops that run in the enclosing frame and yield into a [`Aggregate`].
 ///
 /// `sum(x for ...)` and its like are comprehensions too, since nothing else sees their generator.
 pub struct Comprehension {
-    pub reducer: Reducer,
+    pub aggregate: Aggregate,
     /// Its own variables.
     pub slots: std::ops::Range<Slot>,
     pub body: Block,
@@ -186,7 +186,7 @@ pub struct Comprehension {
 
 /// How a stream of items is reduced to one value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reducer {
+pub enum Aggregate {
     List,
     Tuple,
     Set,

@@ -4,6 +4,7 @@
 mod compiled;
 mod formats;
 mod oracle;
+mod states;
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@ use super::value::{Class, Int, Sequence, Val};
 use super::{Translated, Translator, refuse};
 use crate::base::value;
 use crate::rules::object::Object;
-use crate::rules::syntax::tree::{BinaryOp, Comparison, Expr, Reducer};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp, Comparison, Expr};
 
 extern "C" fn isqrt(number: i64, _: i64) -> i64 {
     number.checked_isqrt().unwrap_or(NO_RESULT)
@@ -39,8 +39,8 @@ impl Translator<'_, '_> {
         node: &Expr,
         given: &CallArguments,
     ) -> Translated<Val> {
-        let mut fold = |reducer, items: &Val, start: Option<&Val>| {
-            self.fold(reducer, start.cloned(), &mut |this, consumer| {
+        let mut fold = |aggregate, items: &Val, start: Option<&Val>| {
+            self.fold(aggregate, start.cloned(), &mut |this, consumer| {
                 this.each_of(node, items, consumer)
             })
         };
@@ -53,14 +53,14 @@ impl Translator<'_, '_> {
             }
             (_, _, [(keyword, _), ..]) => refuse(format!("`{name}` with `{keyword}=`")),
             ("sum", [items, start @ ..], _) if start.len() <= 1 => {
-                fold(Reducer::Sum, items, start.first())
+                fold(Aggregate::Sum, items, start.first())
             }
-            ("any", [items], _) => fold(Reducer::Any, items, None),
-            ("all", [items], _) => fold(Reducer::All, items, None),
-            ("min", [items], _) => fold(Reducer::Min, items, None),
-            ("max", [items], _) => fold(Reducer::Max, items, None),
-            ("min", [_, _, ..], _) => fold(Reducer::Min, &several(), None),
-            ("max", [_, _, ..], _) => fold(Reducer::Max, &several(), None),
+            ("any", [items], _) => fold(Aggregate::Any, items, None),
+            ("all", [items], _) => fold(Aggregate::All, items, None),
+            ("min", [items], _) => fold(Aggregate::Min, items, None),
+            ("max", [items], _) => fold(Aggregate::Max, items, None),
+            ("min", [_, _, ..], _) => fold(Aggregate::Min, &several(), None),
+            ("max", [_, _, ..], _) => fold(Aggregate::Max, &several(), None),
             ("range", [_, ..], _) => self.range(&given.positional),
             (_, [Val::Int(_) | Val::Float(_) | Val::Constant(Object::Float(_)), ..], _) => {
                 self.numeric(name, &given.positional)

@@ -10,13 +10,13 @@ use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 
 use super::value::Int;
 use crate::rules::jit::code::{Constants, uniform_signature};
-use crate::rules::jit::search::{self, Shared};
+use crate::rules::jit::search::{self, WalkContext};
 use crate::rules::jit::table::SOLVED;
 use crate::rules::jit::trampoline;
 
 pub struct Emitter<'b> {
     pub builder: FunctionBuilder<'b>,
-    /// The address of [`Shared`].
+    /// The address of [`WalkContext`].
     pub shared: ir::Value,
     /// The address of the table.
     pub table: ir::Value,
@@ -42,9 +42,9 @@ impl<'b> Emitter<'b> {
         let mut read =
             |offset: usize| builder.ins().load(I64, MemFlagsData::trusted(), shared, offset as i32);
         Self {
-            table: read(offset_of!(Shared, table)),
-            zero: read(offset_of!(Shared, zero)),
-            marks: (read(offset_of!(Shared, row)), read(offset_of!(Shared, stamp))),
+            table: read(offset_of!(WalkContext, table)),
+            zero: read(offset_of!(WalkContext, zero)),
+            marks: (read(offset_of!(WalkContext, row)), read(offset_of!(WalkContext, stamp))),
             values_before_loop: 0,
             constants: Vec::new(),
             builder,
@@ -125,13 +125,13 @@ impl<'b> Emitter<'b> {
         self.builder.inst_results(call)[0]
     }
 
-    /// Calls the callback at `offset` in [`Shared`], and stops the walk if it returns 0.
+    /// Calls the callback at `offset` in [`WalkContext`], and stops the walk if it returns 0.
     pub fn call_search(&mut self, offset: usize) -> ir::Value {
         let signature = self.builder.import_signature(trampoline::signature());
-        let trampoline = self.read_shared(offset_of!(Shared, trampoline));
+        let trampoline = self.read_shared(offset_of!(WalkContext, trampoline));
         let arguments = [self.shared, self.read_shared(offset)];
         self.ins().call_indirect(signature, trampoline, &arguments);
-        let (reply, stop) = (self.read_shared(offset_of!(Shared, reply)), self.stop);
+        let (reply, stop) = (self.read_shared(offset_of!(WalkContext, reply)), self.stop);
         let next = self.builder.create_block();
         self.ins().brif(reply, next, &[], stop, &[]);
         self.enter_cold(next);
@@ -168,7 +168,7 @@ impl<'b> Emitter<'b> {
 
     /// Charges `rounds` iterations of a loop, and polls the budget when the fuel runs out.
     pub fn consume_fuel(&mut self, rounds: Int) {
-        const FUEL: usize = offset_of!(Shared, fuel);
+        const FUEL: usize = offset_of!(WalkContext, fuel);
         let (fuel, rounds) = (self.read_shared(FUEL), self.value(rounds));
         let left = self.ins().isub(fuel, rounds);
         self.write_shared(FUEL, Int::any(left));
@@ -176,7 +176,7 @@ impl<'b> Emitter<'b> {
         let is_empty = self.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
         self.ins().brif(is_empty, empty, &[], next, &[]);
         self.enter_cold(empty);
-        self.call_search(offset_of!(Shared, refuel));
+        self.call_search(offset_of!(WalkContext, refuel));
         self.ins().jump(next, &[]);
         self.builder.switch_to_block(next);
     }

@@ -10,8 +10,8 @@ use super::emit::Emitter;
 
 use super::Translator;
 use super::value::Int;
-use crate::rules::jit::search::Shared;
-use crate::rules::jit::table::{Cell, Entry, MULTIPLIER};
+use crate::rules::jit::search::WalkContext;
+use crate::rules::jit::table::{Cell, HashSlot, MULTIPLIER};
 
 impl Translator<'_, '_> {
     /// The cell of the position at `point`, which the search solves first if need be.
@@ -50,9 +50,9 @@ impl Translator<'_, '_> {
 
         emit.enter_cold(unsolved);
         for (at, &x) in point.iter().enumerate() {
-            emit.write_shared(offset_of!(Shared, point) + at * size_of::<i64>(), x);
+            emit.write_shared(offset_of!(WalkContext, point) + at * size_of::<i64>(), x);
         }
-        let cell = emit.call_search(offset_of!(Shared, descend));
+        let cell = emit.call_search(offset_of!(WalkContext, descend));
         emit.ins().jump(solved, &[BlockArg::from(cell)]);
 
         let cell = emit.builder.append_block_param(solved, I64);
@@ -65,7 +65,7 @@ impl Emitter<'_> {
     /// The address of the cell for `index` in a hashed table. It goes to `absent` if there is none.
     fn probe(&mut self, index: ir::Value, absent: Block) -> ir::Value {
         let entries = self.table;
-        let shift = self.read_shared(offset_of!(Shared, shift));
+        let shift = self.read_shared(offset_of!(WalkContext, shift));
         let key = self.ins().iadd_imm_s(index, 1);
         let product = self.ins().imul_imm_s(key, MULTIPLIER as i64);
         let first = self.ins().ushr(product, shift);
@@ -74,10 +74,10 @@ impl Emitter<'_> {
 
         let slot = self.builder.append_block_param(head, I64);
         self.builder.switch_to_block(head);
-        let offset = self.ins().imul_imm_s(slot, size_of::<Entry>() as i64);
+        let offset = self.ins().imul_imm_s(slot, size_of::<HashSlot>() as i64);
         let entry = self.ins().iadd(entries, offset);
         let its_key =
-            self.ins().load(I64, MemFlagsData::trusted(), entry, offset_of!(Entry, key) as i32);
+            self.ins().load(I64, MemFlagsData::trusted(), entry, offset_of!(HashSlot, key) as i32);
         let is_it = self.ins().icmp(IntCC::Equal, its_key, key);
         self.ins().brif(is_it, found, &[], other, &[]);
 
@@ -88,6 +88,6 @@ impl Emitter<'_> {
         self.ins().brif(its_key, head, &[BlockArg::from(next)], absent, &[]);
 
         self.builder.switch_to_block(found);
-        self.ins().iadd_imm_s(entry, offset_of!(Entry, cell) as i64)
+        self.ins().iadd_imm_s(entry, offset_of!(HashSlot, cell) as i64)
     }
 }

@@ -9,7 +9,7 @@ use super::value::{Class, Int, Sequence, Val};
 use super::{Inlined, Translated, Translator, at, combinatorics, refuse};
 use crate::rules::interpreter::Iter;
 use crate::rules::object::{Object, SortedSet};
-use crate::rules::syntax::tree::{BinaryOp, Comprehension, Expr, Kind, Known, Reducer};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp, Comprehension, Expr, Kind, Known};
 
 /// A loop's item. It stays unevaluated where possible, since a move is translated from its syntax.
 pub enum Item<'s> {
@@ -92,7 +92,7 @@ impl<'a, 'b> Translator<'a, 'b> {
     ) -> Translated<()> {
         match &options.kind {
             Kind::Comprehension(loops)
-                if matches!(loops.reducer, Reducer::List | Reducer::Tuple) =>
+                if matches!(loops.aggregate, Aggregate::List | Aggregate::Tuple) =>
             {
                 self.run_loops(scope, loops, consumer)
             }
@@ -224,7 +224,9 @@ impl<'a, 'b> Translator<'a, 'b> {
         scope: &Inlined,
         loops: &Comprehension,
     ) -> Translated<Val> {
-        self.fold(loops.reducer, None, &mut |this, consumer| this.run_loops(scope, loops, consumer))
+        self.fold(loops.aggregate, None, &mut |this, consumer| {
+            this.run_loops(scope, loops, consumer)
+        })
     }
 
     pub(super) fn run_loops(
@@ -243,52 +245,56 @@ impl<'a, 'b> Translator<'a, 'b> {
     /// Folds the items that `source` gives. A sum may have a `start`.
     pub(super) fn fold(
         &mut self,
-        reducer: Reducer,
+        aggregate: Aggregate,
         start: Option<Val>,
         source: &mut dyn FnMut(&mut Self, Consumer<'_, 'a, 'b>) -> Translated<()>,
     ) -> Translated<Val> {
         let (total, mut decided) = (self.variables.len(), Edges::new());
-        self.variables.push(match reducer {
-            Reducer::Sum => start.unwrap_or(Int::constant(0).into()),
-            Reducer::Min => Int::constant(i64::MAX).into(),
-            Reducer::Max => Int::constant(i64::MIN).into(),
-            Reducer::Any | Reducer::All => Int::truth(reducer == Reducer::All).into(),
-            Reducer::Dict => return refuse("a dict"),
-            Reducer::List => Val::Items(Sequence::List, [].into()),
+        self.variables.push(match aggregate {
+            Aggregate::Sum => start.unwrap_or(Int::constant(0).into()),
+            Aggregate::Min => Int::constant(i64::MAX).into(),
+            Aggregate::Max => Int::constant(i64::MIN).into(),
+            Aggregate::Any | Aggregate::All => Int::truth(aggregate == Aggregate::All).into(),
+            Aggregate::Dict => return refuse("a dict"),
+            Aggregate::List => Val::Items(Sequence::List, [].into()),
             _ => Val::Items(Sequence::Tuple, [].into()),
         });
         source(self, &mut |this, item| {
             let item = this.item(item)?;
-            if !matches!(reducer, Reducer::Any | Reducer::All) {
+            if !matches!(aggregate, Aggregate::Any | Aggregate::All) {
                 this.variables[total] =
-                    this.folded(reducer, this.variables[total].clone(), item)?;
+                    this.folded(aggregate, this.variables[total].clone(), item)?;
                 return Ok(());
             }
             let (count, truth) = (this.variables.len(), this.truth(&item)?);
             let (yes, no) = this.fork(truth);
-            let (decisive, other) = if reducer == Reducer::Any { (yes, no) } else { (no, yes) };
+            let (decisive, other) = if aggregate == Aggregate::Any { (yes, no) } else { (no, yes) };
             this.join(count, decisive);
-            decided.extend(this.leave_with(total, Int::truth(reducer == Reducer::Any).into()));
+            decided.extend(this.leave_with(total, Int::truth(aggregate == Aggregate::Any).into()));
             this.join(count, other);
             Ok(())
         })?;
         let result = self.join_with_result(total, decided);
-        Ok(match reducer {
+        Ok(match aggregate {
             // With no item the sentinel remains, and the interpreter reports the error.
-            Reducer::Min => self.emit.require_within(result.int()?, i64::MIN, i64::MAX - 1).into(),
-            Reducer::Max => self.emit.require_within(result.int()?, i64::MIN + 1, i64::MAX).into(),
-            Reducer::Set | Reducer::FrozenSet => {
-                constant_set(&result, reducer == Reducer::FrozenSet)?
+            Aggregate::Min => {
+                self.emit.require_within(result.int()?, i64::MIN, i64::MAX - 1).into()
+            }
+            Aggregate::Max => {
+                self.emit.require_within(result.int()?, i64::MIN + 1, i64::MAX).into()
+            }
+            Aggregate::Set | Aggregate::FrozenSet => {
+                constant_set(&result, aggregate == Aggregate::FrozenSet)?
             }
             _ => result,
         })
     }
 
-    fn folded(&mut self, reducer: Reducer, total: Val, item: Val) -> Translated<Val> {
-        Ok(match (reducer, &total) {
-            (Reducer::Sum, _) => self.binary(BinaryOp::Add, &total, &item)?,
-            (Reducer::Min, _) => self.emit.least(total.int()?, item.int()?).into(),
-            (Reducer::Max, _) => self.emit.greatest(total.int()?, item.int()?).into(),
+    fn folded(&mut self, aggregate: Aggregate, total: Val, item: Val) -> Translated<Val> {
+        Ok(match (aggregate, &total) {
+            (Aggregate::Sum, _) => self.binary(BinaryOp::Add, &total, &item)?,
+            (Aggregate::Min, _) => self.emit.least(total.int()?, item.int()?).into(),
+            (Aggregate::Max, _) => self.emit.greatest(total.int()?, item.int()?).into(),
             (_, Val::Items(kind, items)) => {
                 Val::Items(*kind, items.iter().cloned().chain([storable(item)?]).collect())
             }

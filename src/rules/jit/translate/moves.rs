@@ -11,10 +11,10 @@ use super::loops::Item;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Inlined, Translated, Translator, at, refuse};
 use crate::base::value::Play;
-use crate::rules::jit::search::{MOVED, NO_MOVE, Shared};
+use crate::rules::jit::search::{MOVED, NO_MOVE, WalkContext};
 use crate::rules::jit::specialisation::{MAX_COORDINATES, Shape, Specialisation};
 use crate::rules::object::Object;
-use crate::rules::syntax::tree::{BinaryOp, Call, Expr, Kind, Reducer};
+use crate::rules::syntax::tree::{Aggregate, BinaryOp, Call, Expr, Kind};
 
 /// The variable that holds the walk's return value.
 const RESULT: usize = 0;
@@ -22,12 +22,12 @@ const RESULT: usize = 0;
 const MAX_SPECIALISATIONS: usize = 24;
 
 impl Translator<'_, '_> {
-    /// The whole function: it dispatches on the specialisation in [`Shared`] and walks its moves.
+    /// The whole function: it dispatches on the specialisation in [`WalkContext`] and walks its moves.
     pub(super) fn all_specs(&mut self) -> Translated<()> {
         let axes = &self.input.format.layout.axes;
         let mut point = Vec::new();
         for (at, axis) in axes.iter().enumerate() {
-            let x = self.emit.read_shared(offset_of!(Shared, point) + at * size_of::<i64>());
+            let x = self.emit.read_shared(offset_of!(WalkContext, point) + at * size_of::<i64>());
             point.push(Int::between(x, axis.low, axis.high));
         }
         // In normal play the end of the game is worth the mex of nothing, so moves need not be noted.
@@ -105,7 +105,7 @@ impl Translator<'_, '_> {
             {
                 self.sum(scope, [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)))
             }
-            Kind::Comprehension(loops) if is_normal && loops.reducer == Reducer::Sum => {
+            Kind::Comprehension(loops) if is_normal && loops.aggregate == Aggregate::Sum => {
                 let total = self.variables.len();
                 self.variables.push(Int::constant(0).into());
                 self.run_loops(scope, loops, &mut |this, item| {
