@@ -28,6 +28,7 @@ impl Source<'_> {
 /// A graph, and whatever was skipped or ignored in reading it.
 pub(crate) struct Reading {
     pub graph: Graph,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub format: Format,
     pub notes: Vec<String>,
 }

@@ -178,6 +178,7 @@ impl Planner {
     }
 
     /// The move from `position` to `result`, if there is one. `listed` has some or all of the moves.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) fn move_to(
         &mut self,
         position: &Position,

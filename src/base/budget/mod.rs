@@ -61,6 +61,7 @@ pub(crate) struct Progress {
     pub done: u64,
     pub total: Option<u64>,
     /// A remark to show beside the count.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub detail: Option<String>,
 }
 

@@ -92,6 +92,7 @@ pub(crate) fn ulimits() -> Ulimits {
 
 /// Keeps the allocator from spending a limited address space on pools, which take 64 MiB for each
 /// thread. It affects the whole process.
+#[cfg(feature = "cli")]
 #[allow(unsafe_code)]
 pub(crate) fn conserve_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -36,7 +36,9 @@ use exec::Resume;
 pub(super) use fold::Fold;
 use int_expr::IntEvaluator;
 pub(super) use iterate::{Iter, Stream};
-pub(super) use subscript::{clamp_index, get_item, set_item, slice_indices};
+#[cfg(feature = "jit")]
+pub(super) use subscript::slice_indices;
+pub(super) use subscript::{clamp_index, get_item, set_item};
 
 /// How deeply calls may nest.
 const MAX_CALL_DEPTH: u32 = 20_000;

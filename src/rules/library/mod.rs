@@ -58,6 +58,7 @@ impl Native {
         Self { aggregate: Some(aggregate), ..self }
     }
 
+    #[cfg(feature = "jit")]
     pub fn is_method(&self) -> bool {
         self.is_method
     }
