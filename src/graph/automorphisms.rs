@@ -3,17 +3,17 @@
 /// The image of each vertex.
 pub(crate) type Permutation = Vec<usize>;
 
-/// Trying more than this many on every part costs more than it saves.
-const MOST: usize = 256;
-const MOST_STEPS: usize = 2_000_000;
+/// A search applies each one to every position, so more than this many cost more than they save.
+const MAX_FOUND: usize = 256;
+const MAX_STEPS: usize = 2_000_000;
 
 /// The identity, and then other automorphisms: all of them, unless they are very many or hard to
-/// find. Any selection is sound, and merely merges fewer parts. Neighbours are listed ascending.
+/// find. Any subset is sound, and only identifies fewer positions. Neighbour lists must be sorted.
 pub(crate) fn automorphisms(neighbours: &[Vec<usize>]) -> Vec<Permutation> {
     let order = neighbours.len();
     let mut search = Backtracking {
         neighbours,
-        turns: breadth_first(neighbours),
+        visit_order: breadth_first(neighbours),
         image: vec![None; order],
         is_taken: vec![false; order],
         found: Vec::new(),
@@ -26,27 +26,27 @@ pub(crate) fn automorphisms(neighbours: &[Vec<usize>]) -> Vec<Permutation> {
     search.found
 }
 
-/// Each vertex, with an earlier neighbour unless it is the first of its component.
+/// The vertices in breadth-first order, each with its parent unless it is a root.
 fn breadth_first(neighbours: &[Vec<usize>]) -> Vec<(usize, Option<usize>)> {
-    let (mut turns, mut is_listed) = (Vec::new(), vec![false; neighbours.len()]);
+    let (mut visit_order, mut is_listed) = (Vec::new(), vec![false; neighbours.len()]);
     for root in 0..neighbours.len() {
-        let mut next = turns.len();
+        let mut next = visit_order.len();
         if !std::mem::replace(&mut is_listed[root], true) {
-            turns.push((root, None));
+            visit_order.push((root, None));
         }
-        while let Some(&(vertex, _)) = turns.get(next) {
+        while let Some(&(vertex, _)) = visit_order.get(next) {
             let new =
                 neighbours[vertex].iter().filter(|&&v| !std::mem::replace(&mut is_listed[v], true));
-            turns.extend(new.map(|&v| (v, Some(vertex))));
+            visit_order.extend(new.map(|&v| (v, Some(vertex))));
             next += 1;
         }
     }
-    turns
+    visit_order
 }
 
 struct Backtracking<'a> {
     neighbours: &'a [Vec<usize>],
-    turns: Vec<(usize, Option<usize>)>,
+    visit_order: Vec<(usize, Option<usize>)>,
     image: Vec<Option<usize>>,
     is_taken: Vec<bool>,
     found: Vec<Permutation>,
@@ -54,28 +54,28 @@ struct Backtracking<'a> {
 }
 
 impl Backtracking<'_> {
-    fn extend(&mut self, turn: usize) {
-        let Some(&(vertex, parent)) = self.turns.get(turn) else {
+    fn extend(&mut self, depth: usize) {
+        let Some(&(vertex, parent)) = self.visit_order.get(depth) else {
             return self.found.push(self.image.iter().flatten().copied().collect());
         };
         let candidates = match parent.and_then(|parent| self.image[parent]) {
-            Some(beside) => self.neighbours[beside].clone(),
+            Some(parent_image) => self.neighbours[parent_image].clone(),
             None => (0..self.neighbours.len()).collect(),
         };
         for candidate in candidates {
             self.steps += 1 + self.neighbours[vertex].len() / 4;
-            if self.found.len() == MOST || self.steps > MOST_STEPS {
+            if self.found.len() == MAX_FOUND || self.steps > MAX_STEPS {
                 return;
             }
             if self.fits(vertex, candidate) {
                 (self.image[vertex], self.is_taken[candidate]) = (Some(candidate), true);
-                self.extend(turn + 1);
+                self.extend(depth + 1);
                 (self.image[vertex], self.is_taken[candidate]) = (None, false);
             }
         }
     }
 
-    /// Whether the neighbours placed so far become exactly the taken neighbours of `candidate`.
+    /// Whether mapping `vertex` to `candidate` preserves its degree, and adjacency to the mapped vertices.
     fn fits(&self, vertex: usize, candidate: usize) -> bool {
         let (here, there) = (&self.neighbours[vertex], &self.neighbours[candidate]);
         let placed = || here.iter().filter_map(|&v| self.image[v]);

@@ -1,4 +1,4 @@
-//! Collects a graph as a file or an expression spells it out.
+//! Collects the vertices and arcs of a graph while it is read.
 
 use hashbrown::HashMap;
 
@@ -11,12 +11,12 @@ use crate::base::error::Result;
 
 pub(super) type Arcs = Vec<(Vertex, Vertex)>;
 
-/// A graph as it was written, before its arcs are put in rows. It no longer needs the text.
+/// A graph as a list of arcs, before they are sorted into a [`Digraph`].
 pub(super) struct Draft {
     pub names: Names,
     /// The arcs in order, in as many batches as there were threads to read them.
     pub batches: Vec<Arcs>,
-    /// The edges, other than loops, that stand among the arcs once each way.
+    /// The undirected edges, other than loops. Each is also in `batches`, as two arcs.
     pub undirected: Arcs,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Links<'a> {
     }
 }
 
-/// A graph whose vertices are named as they come.
+/// Builds a graph from names, and numbers its vertices in order of first appearance.
 pub(super) struct Builder<'a> {
     pub names: Interner,
     pub links: Links<'a>,

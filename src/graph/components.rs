@@ -4,7 +4,7 @@ use super::{Digraph, Vertex};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
-/// A partition of the vertices.
+/// The strong components of a digraph.
 pub(crate) struct Components {
     members: Vec<Vertex>,
     /// Component `c` is `members[starts[c]..starts[c + 1]]`.
@@ -13,26 +13,26 @@ pub(crate) struct Components {
 }
 
 impl Components {
-    /// The components, each after every one that it has an arc into.
+    /// The components in reverse topological order, so sinks come first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Vertex]> + ExactSizeIterator {
         self.starts.windows(2).map(|ends| &self.members[ends[0] as usize..ends[1] as usize])
     }
 
-    /// The place of `v`'s component in [`Components::iter`].
+    /// The index of `v`'s component in [`Components::iter`].
     pub fn index_of(&self, v: Vertex) -> u32 {
         self.index[v as usize]
     }
 }
 
 const UNSEEN: u32 = 0;
-const PLACED: u32 = u32::MAX;
+const ASSIGNED: u32 = u32::MAX;
 
-/// A vertex on the path being searched.
+/// A frame of the depth-first search.
 struct Frame {
     vertex: Vertex,
-    /// How many of its successors have been dealt with.
+    /// How many of its successors have been visited.
     done: u32,
-    /// Its place among the open vertices, from 1.
+    /// Its position on Tarjan's stack, from 1, which serves as its preorder number.
     height: u32,
 }
 
@@ -43,17 +43,17 @@ impl Digraph {
         let mut poller = budget.poller();
         let (mut members, mut starts) = (Vec::with_capacity(count), vec![0]);
         let mut index = vec![0; count];
-        // For an open vertex, the least height of an open vertex that it is known to reach.
+        // The low-link of a vertex on the stack: the least height that it is known to reach.
         let mut low = vec![UNSEEN; count];
-        let (mut open, mut path) = (Vec::new(), Vec::<Frame>::new());
+        let (mut stack, mut path) = (Vec::new(), Vec::<Frame>::new());
         for root in self.vertices() {
             let mut entering = (low[root as usize] == UNSEEN).then_some(root);
             loop {
                 poller.tick()?;
                 if let Some(vertex) = entering.take() {
-                    open.push(vertex);
-                    low[vertex as usize] = open.len() as u32;
-                    path.push(Frame { vertex, done: 0, height: open.len() as u32 });
+                    stack.push(vertex);
+                    low[vertex as usize] = stack.len() as u32;
+                    path.push(Frame { vertex, done: 0, height: stack.len() as u32 });
                 }
                 let Some(frame) = path.last_mut() else { break };
                 let v = frame.vertex as usize;
@@ -65,8 +65,8 @@ impl Digraph {
                     }
                     None => {
                         if low[v] == frame.height {
-                            for member in open.drain(frame.height as usize - 1..) {
-                                low[member as usize] = PLACED;
+                            for member in stack.drain(frame.height as usize - 1..) {
+                                low[member as usize] = ASSIGNED;
                                 index[member as usize] = starts.len() as u32 - 1;
                                 members.push(member);
                             }

@@ -11,18 +11,18 @@ use crate::base::error::{Error, Result};
 /// A vertex, counted from 0.
 pub(crate) type Vertex = u32;
 
-/// The most vertices, and the most arcs, in one graph. The numbers above serve engines as marks.
-pub(crate) const MOST: usize = 4_000_000_000;
+/// The most vertices, and the most arcs, in one graph. Engines use larger numbers as sentinels.
+pub(crate) const MAX_SIZE: usize = 4_000_000_000;
 
 /// Fails if a graph cannot have `count` of `things`: "vertices" or "arcs".
 pub(crate) fn check_size(count: usize, things: &str) -> Result<()> {
-    if count > MOST {
-        return Err(Error::too_large(format!("a graph can have at most {MOST} {things}")));
+    if count > MAX_SIZE {
+        return Err(Error::too_large(format!("a graph can have at most {MAX_SIZE} {things}")));
     }
     Ok(())
 }
 
-/// Vertices and distinct arcs, in compressed rows. Successors keep the order of their writing.
+/// Vertices and distinct arcs, in compressed sparse rows. Successors keep their input order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Digraph {
     /// The successors of `v` are `targets[starts[v]..starts[v + 1]]`.
@@ -67,7 +67,7 @@ impl Digraph {
         Ok(Self { starts, targets })
     }
 
-    /// The digraph with the arcs of all `batches`, and each further copy of an arc among them.
+    /// The digraph with the arcs of all `batches`, and the duplicate arcs that were dropped.
     pub(super) fn with_repeats(
         vertices: usize,
         batches: Vec<Arcs>,
@@ -105,10 +105,10 @@ impl Digraph {
         self.starts[v as usize] as usize..self.starts[v as usize + 1] as usize
     }
 
-    /// `vertices` in short runs, each with its rows in the cache by the time it is given.
+    /// `vertices` in short runs, each with its successor lists prefetched into the cache.
     ///
-    /// A loop over scattered rows waits for each in turn, since it branches on their lengths. Loads
-    /// with no branch between them overlap.
+    /// A loop over scattered rows takes its cache misses one at a time, since it branches on their
+    /// lengths. The loads here have no such branch between them, so their misses overlap.
     pub fn fetching<'a>(&self, vertices: &'a [Vertex]) -> impl Iterator<Item = &'a [Vertex]> {
         const RUN: usize = 128;
         vertices.chunks(RUN).inspect(|run| {
@@ -135,7 +135,7 @@ impl Digraph {
 
     /// The digraph with every arc turned around, whose successors are the predecessors here.
     pub fn reversed(&self, budget: &Budget) -> Result<Self> {
-        let turned = rows::Turned(self);
+        let turned = rows::ReversedArcs(self);
         let (starts, targets) = rows::sort(self.vertex_count(), self.arc_count(), &turned, budget)?;
         Ok(Self { starts, targets })
     }
@@ -154,10 +154,10 @@ pub(crate) mod tests {
     /// Digraphs of 1 to `most` vertices: sparse and dense, from acyclic to full of cycles.
     pub fn digraphs(most: u32) -> impl Strategy<Value = Digraph> {
         (1..=most, 1..6usize, prop::sample::select(&[0, 1, 3, 16][..])).prop_flat_map(
-            |(n, density, unruly)| {
+            |(n, density, cyclicity)| {
                 let arcs = prop::collection::vec((0..n, 0..n, 0..16), 0..=density * n as usize);
                 arcs.prop_map(move |arcs| {
-                    let arcs = arcs.into_iter().filter_map(|(a, b, die)| match die < unruly {
+                    let arcs = arcs.into_iter().filter_map(|(a, b, roll)| match roll < cyclicity {
                         true => Some((a, b)),
                         false => (a != b).then_some((a.max(b), a.min(b))),
                     });

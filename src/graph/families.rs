@@ -1,4 +1,4 @@
-//! The graphs that have names. Their vertices are numbered from 0, and boards row by row.
+//! Standard families of graphs. Their vertices are numbered from 0, and boards row by row.
 
 use super::builder::Links;
 use super::digraph::check_size;

@@ -1,4 +1,4 @@
-//! What the fuzz targets do with their bytes.
+//! The body of the fuzz targets for graph files.
 
 use std::time::Duration;
 

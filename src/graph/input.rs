@@ -1,10 +1,10 @@
-//! From a file or a stream to a graph.
+//! Reads a graph: decompresses and decodes the bytes, detects the format, and calls its reader.
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use super::formats::{Document, Format, declared_encoding, graph6, with_declared};
-use super::gzip::{self, Unpacker};
+use super::gzip::{self, Decompressor};
 use super::load::{load, load_file, open_file, unreadable};
 use super::{Encoding, Graph, ReadOptions, Stream, text};
 use crate::base::budget::Budget;
@@ -33,7 +33,7 @@ pub(crate) struct Reading {
     pub notes: Vec<String>,
 }
 
-/// What a file holds. Only graph6 and its kin have room for more than one graph.
+/// What a file holds. Only graph6 and its variants can hold more than one graph.
 pub(crate) enum Contents<'a> {
     One(Box<Reading>),
     Many(Stream<'a>),
@@ -62,8 +62,8 @@ pub(crate) fn open<'a>(
         Source::Stream { reader, .. } => (buffered(reader), None),
     };
     let failed = |error| unreadable(&name, error);
-    if reader.fill_buf().map_err(failed)?.first() == Some(&gzip::MARK) {
-        (reader, plain_file) = (buffered(Unpacker::new(&name, reader)), None);
+    if reader.fill_buf().map_err(failed)?.first() == Some(&gzip::MAGIC) {
+        (reader, plain_file) = (buffered(Decompressor::new(&name, reader)), None);
     }
     if starts_stream(reader.fill_buf().map_err(failed)?, options) {
         return Ok(Contents::Many(Stream::new(name, reader, options)));
@@ -83,7 +83,7 @@ fn buffered<'a>(reader: impl Read + 'a) -> BufReader<Box<dyn Read + 'a>> {
 fn starts_stream(start: &[u8], options: &ReadOptions) -> bool {
     let lines = memchr::memrchr(b'\n', start).and_then(|end| str::from_utf8(&start[..end]).ok());
     options.format.is_none_or(Format::is_graph6)
-        && (start.is_empty() || lines.is_some_and(graph6::suits))
+        && (start.is_empty() || lines.is_some_and(graph6::detect))
 }
 
 /// The text of a file that is not a graph.

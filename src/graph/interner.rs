@@ -1,7 +1,7 @@
 //! Numbers names in the order of their first appearance.
 //!
-//! With millions of names, the time goes in waiting for memory. So a short name lies in its slot of
-//! the table, and a batch of names can have its slots fetched all at once.
+//! With millions of names, cache misses take most of the time. So a short name is stored in its slot
+//! of the hash table, and the slots of a batch of names are prefetched together.
 
 use std::hash::BuildHasher;
 use std::hint::black_box;
@@ -79,7 +79,7 @@ impl Interner {
         Ok(())
     }
 
-    /// Interns the names of `other`, and gives what each of its vertices is here.
+    /// Interns the names of `other`, and returns the new number of each of its vertices.
     pub fn merge(&mut self, other: &Self, budget: &Budget) -> Result<Vec<Vertex>> {
         let mut here = Vec::with_capacity(other.len());
         let mut names = Vec::with_capacity(Self::BATCH);
@@ -95,7 +95,7 @@ impl Interner {
     fn key(&self, name: &str) -> Slot {
         let bytes = name.as_bytes();
         let length = bytes.len();
-        // Two words that overlap cover any length with no loop.
+        // Two overlapping loads cover any length with no loop: bytes 0..4 and 2..6 for a length of 6.
         let packed = if length > SHORT {
             return LONG | Slot::from(self.hasher.hash_one(name));
         } else if let (Some(&low), Some(&high)) = (bytes.first_chunk(), bytes.last_chunk()) {

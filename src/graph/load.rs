@@ -40,14 +40,14 @@ pub(crate) fn load_file(path: &Path, budget: &Budget) -> Result<Vec<u8>> {
     if !about.is_file() || length < BLOCK {
         return load(&name, &mut file, budget);
     }
-    // Most of the cost is the first touch of each page, which threads share well.
+    // Page faults take most of the time, and several threads can handle them at once.
     budget.claim::<u8>(length)?;
     let mut bytes = vec![0; length];
     let share = length.div_ceil(parallel::threads_for(length, budget));
-    parallel::map::<_, _, Result<()>>(bytes.chunks_mut(share).enumerate(), |(index, piece)| {
+    parallel::map::<_, _, Result<()>>(bytes.chunks_mut(share).enumerate(), |(index, chunk)| {
         let mut file = File::open(path).map_err(failed)?;
         file.seek(SeekFrom::Start((index * share) as u64)).map_err(failed)?;
-        piece.chunks_mut(BLOCK).try_for_each(|block| {
+        chunk.chunks_mut(BLOCK).try_for_each(|block| {
             file.read_exact(block).map_err(failed)?;
             budget.poll()
         })
@@ -56,7 +56,7 @@ pub(crate) fn load_file(path: &Path, budget: &Budget) -> Result<Vec<u8>> {
 }
 
 pub(super) fn unreadable(name: &str, error: io::Error) -> Error {
-    // A stream that heeds the budget stops with an error of ours.
+    // A reader that polls the budget wraps an `Error` of this crate.
     let error = match error.downcast::<Error>() {
         Ok(own) => return own,
         Err(error) => error,

@@ -11,7 +11,7 @@ use super::{Digraph, Vertex};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 
-/// A graph as users know it.
+/// A digraph with the names of its vertices, and the repeats and undirected edges of its input.
 #[derive(Debug)]
 pub(crate) struct Graph {
     pub(super) digraph: Digraph,

@@ -1,4 +1,4 @@
-//! What the vertices of a graph are called.
+//! The names of the vertices of a graph.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -42,8 +42,8 @@ impl Names {
             }
             Self::Numbers(numbers) => Some(numbers.binary_search(&number(name)?).ok()? as Vertex),
             Self::Text(interner) => interner.find(name).or_else(|| {
-                let name = tidy(name);
-                let looks_alike = |own: &str| !own.is_ascii() && tidy(own) == name;
+                let name = normalised(name);
+                let looks_alike = |own: &str| !own.is_ascii() && normalised(own) == name;
                 let mut all = 0..interner.len() as Vertex;
                 interner.find(&name).or_else(|| all.find(|&v| looks_alike(interner.name(v))))
             }),
@@ -57,7 +57,7 @@ pub(super) fn number(name: &str) -> Option<u32> {
     name.parse().ok().filter(|_| plain)
 }
 
-/// One spelling for names that look the same: accents composed, and no-break spaces as spaces.
-pub(super) fn tidy(name: &str) -> String {
+/// `name` in Unicode NFC, with no-break spaces as spaces, so that names that look the same are equal.
+pub(super) fn normalised(name: &str) -> String {
     name.nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
 }

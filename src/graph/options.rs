@@ -1,4 +1,4 @@
-//! What the user can say about a file, and the choices that a refusal offers.
+//! The options for reading a graph, and the values of them that an ambiguous file offers.
 
 use std::str::FromStr;
 
@@ -30,7 +30,7 @@ pub(crate) struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Gives the arcs that were read in `format` the directions that are asked for.
+    /// Returns the arcs that were read in `format` the directions that are asked for.
     pub(super) fn orient(&self, draft: &mut Draft, format: Format, budget: &Budget) -> Result<()> {
         let lists_both_ends = matches!(
             format,

@@ -1,4 +1,4 @@
-//! Puts arcs in compressed rows. Each thread takes the rows of one range of vertices.
+//! Sorts arcs into compressed sparse rows. Each thread takes the rows of one range of vertices.
 
 use std::ops::Range;
 
@@ -8,10 +8,10 @@ use super::{Digraph, Vertex, parallel};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
-/// How many arcs are handled together: enough for their waits on memory to overlap.
+/// How many arcs are handled together: enough for their cache misses to overlap.
 const BLOCK: usize = 2048;
 
-/// Arcs that can be gone through more than once, in blocks of at most [`BLOCK`].
+/// Arcs that can be iterated more than once, in blocks of at most [`BLOCK`].
 pub(super) trait Blocks: Sync {
     fn each(&self, visit: impl FnMut(&[(Vertex, Vertex)]) -> Result<()>) -> Result<()>;
 }
@@ -22,10 +22,10 @@ impl Blocks for [Arcs] {
     }
 }
 
-/// The arcs of a digraph, turned around.
-pub(super) struct Turned<'a>(pub &'a Digraph);
+/// The arcs of a digraph, reversed.
+pub(super) struct ReversedArcs<'a>(pub &'a Digraph);
 
-impl Blocks for Turned<'_> {
+impl Blocks for ReversedArcs<'_> {
     fn each(&self, mut visit: impl FnMut(&[(Vertex, Vertex)]) -> Result<()>) -> Result<()> {
         let mut arcs = Vec::new();
         for from in self.0.vertices() {
@@ -40,6 +40,9 @@ impl Blocks for Turned<'_> {
 }
 
 /// The starts and targets of the rows of `count` arcs, by a stable counting sort.
+///
+/// For the arcs 2→0, 0→1 and 0→2, `starts[1..]` holds the lengths `[2, 0, 1]` after step 1, the starts
+/// `[0, 2, 2]` after step 3, and the ends `[2, 2, 3]` after step 4. The targets are `[1, 2, 0]`.
 pub(super) fn sort(
     vertices: usize,
     count: usize,
@@ -51,8 +54,8 @@ pub(super) fn sort(
     budget.claim::<u32>(vertices + count)?;
     let share = vertices.div_ceil(parallel::threads_for(count, budget)).max(1);
     let (mut starts, mut targets) = (vec![0u32; vertices + 1], vec![0; count]);
-    // Each entry holds in turn the length of the row before it, where that row starts, and its end.
     let firsts = || (0..).step_by(share);
+    // 1. Count the arcs of each row.
     let totals: Result<Vec<_>> =
         parallel::map(starts[1..].chunks_mut(share).zip(firsts()), |(lengths, first)| {
             each_within(arcs, first, lengths.len(), budget, |block| {
@@ -60,14 +63,17 @@ pub(super) fn sort(
             })?;
             Ok(lengths.iter().sum::<u32>())
         });
+    // 2. Give each thread its slice of the targets.
     let (mut rest, mut base) = (&mut targets[..], 0);
-    let stretches = totals?.into_iter().map(|total| {
+    let slices = totals?.into_iter().map(|total| {
         base += total;
         (base - total, rest.split_off_mut(..total as usize).unwrap_or_default())
     });
-    let jobs = starts[1..].chunks_mut(share).zip(firsts()).zip(stretches);
+    let jobs = starts[1..].chunks_mut(share).zip(firsts()).zip(slices);
     parallel::map::<_, _, Result<()>>(jobs, |((next, first), (base, targets))| {
+        // 3. Turn the lengths into starts, by a prefix sum.
         next.iter_mut().fold(base, |start, entry| start + std::mem::replace(entry, start));
+        // 4. Find the index of every arc of a block, and then store them, so that misses overlap.
         each_within(arcs, first, next.len(), budget, |block| {
             for (row, _) in &mut *block {
                 let next = &mut next[*row as usize];
@@ -91,7 +97,7 @@ fn each_within(
     arcs.each(|block| {
         own.resize(block.len(), (0, 0));
         let mut kept = 0;
-        // A branch here would be a coin toss.
+        // Branch-free, as a branch would be mispredicted half the time.
         for &(from, to) in block {
             let row = from.wrapping_sub(first as Vertex);
             own[kept] = (row, to);
@@ -102,7 +108,7 @@ fn each_within(
     })
 }
 
-/// Keeps the first copy of each arc in its row, and gives the others.
+/// Keeps the first copy of each arc in its row, and returns the others.
 pub(super) fn remove_repeats(
     starts: &mut [u32],
     targets: &mut Vec<Vertex>,
@@ -132,7 +138,7 @@ pub(super) fn remove_repeats(
     Ok(repeats)
 }
 
-/// The places in `targets`, ascending, that repeat an earlier one of their row.
+/// The indices in `targets`, ascending, that repeat an earlier one of their row.
 fn find_repeats(
     starts: &[u32],
     targets: &[Vertex],

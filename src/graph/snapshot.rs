@@ -1,4 +1,4 @@
-//! A graph as plain data, from which another process makes an equal one.
+//! Serialises a graph, so that Python can pickle it.
 
 use super::builder::Draft;
 use super::interner::Interner;

@@ -1,4 +1,4 @@
-//! Many graphs, one to a line, read only as they are wanted.
+//! A stream of graphs in graph6 or its variants, one to a line, read lazily.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -64,12 +64,12 @@ impl<'a> Stream<'a> {
         Error::input(format!("{} is empty", self.name))
     }
 
-    /// Whether the next graph may have to be waited for.
+    /// Whether reading the next graph may block.
     pub fn may_block(&self) -> bool {
         !self.reader.buffer().contains(&b'\n')
     }
 
-    /// Where the latest graph stands.
+    /// The location of the latest graph, for an error.
     pub fn place(&self) -> Place {
         let (text, number) = &self.line;
         Place::in_line(Some(&self.name), *number, text, 0..text.len())

@@ -1,4 +1,4 @@
-//! Text as editors and spreadsheets save it.
+//! Decodes text files, and escapes cells that a spreadsheet would run as formulas.
 
 use std::borrow::Cow;
 
@@ -91,7 +91,7 @@ pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
     declared_as(value.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?)
 }
 
-/// The encoding that a file calls `label`. One that says so in ASCII is not UTF-16.
+/// The encoding that a file calls `label`. UTF-16 becomes UTF-8, since the label was readable as ASCII.
 pub(super) fn declared_as(label: &str) -> Option<Encoding> {
     // Python and Graphviz write `latin-1` and `big-5`.
     let found: Encoding = label.parse().or_else(|_| label.replace(['-', '_'], "").parse()).ok()?;
@@ -120,7 +120,7 @@ fn refuse_binary(bytes: &[u8]) -> Result<()> {
 }
 
 /// Puts an apostrophe before a cell that a spreadsheet would run as a formula.
-pub(crate) fn inert(cell: &str) -> Cow<'_, str> {
+pub(crate) fn escape_formula(cell: &str) -> Cow<'_, str> {
     let is_formula =
         cell.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
     let is_number = || cell.parse::<f64>().is_ok_and(f64::is_finite);
@@ -129,7 +129,7 @@ pub(crate) fn inert(cell: &str) -> Cow<'_, str> {
 
 /// A cell without the apostrophe that keeps a spreadsheet from taking it for a formula.
 #[inline]
-pub(super) fn unguarded(cell: &str) -> &str {
+pub(super) fn unescape_formula(cell: &str) -> &str {
     let is_formula =
         |rest: &&str| rest.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t']);
     cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell)

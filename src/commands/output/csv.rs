@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::graph::text::inert;
+use crate::graph::text::escape_formula;
 
 pub(crate) struct Sheet<'a>(csv::Writer<&'a mut dyn Write>);
 
@@ -13,7 +13,7 @@ impl<'a> Sheet<'a> {
 
     pub fn row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) -> io::Result<()> {
         for cell in cells {
-            self.0.write_field(inert(cell.as_ref()).as_bytes()).map_err(io_error)?;
+            self.0.write_field(escape_formula(cell.as_ref()).as_bytes()).map_err(io_error)?;
         }
         self.0.write_record(None::<&[u8]>).map_err(io_error)
     }

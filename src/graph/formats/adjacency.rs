@@ -7,14 +7,14 @@ use hashbrown::HashSet;
 
 use super::cells::{first_line, in_quotes, trim};
 use super::columns::known_ends;
-use super::cursor::Cursor;
 use super::document::excerpt;
 use super::export::{Export, is_one_line, word};
+use super::scanner::NameScanner;
 use super::table::stem;
 use super::{Document, Format, json, multiline, separator};
 use crate::base::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
-use crate::graph::names::tidy;
+use crate::graph::names::normalised;
 use crate::graph::options::Choice;
 
 const SAMPLE: usize = 100;
@@ -49,8 +49,8 @@ fn dictionary<'a>(document: &Document<'a>) -> Option<&'a str> {
         .then_some(text)
 }
 
-/// Only lists with colons are told by their look. Those with none are too much like edge lists.
-pub(super) fn suits(document: &Document) -> bool {
+/// Only lists with colons are detected. Those with none are too much like edge lists.
+pub(super) fn detect(document: &Document) -> bool {
     let lines: Vec<_> = document.content().take(SAMPLE).collect();
     let rows: Vec<_> = lines.iter().filter_map(|line| split_head(line)).collect();
     let is_set_off = |(_, rest): &&(_, &str)| rest.is_empty() || rest.starts_with([' ', '\t', '[']);
@@ -63,7 +63,7 @@ pub(super) fn suits(document: &Document) -> bool {
         rows.iter().all(|(head, _)| head.contains([',', ';']) && !head.contains(['(', '[']))
             && !lines.iter().any(|line| line.starts_with('"'));
     dictionary(document).is_some()
-        || multiline::suits(document)
+        || multiline::detect(document)
         || 2 * listed > lines.len() && !is_table
 }
 
@@ -71,7 +71,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     if let Some(text) = dictionary(document) {
         return read_dictionary(document, text);
     }
-    if multiline::suits(document) {
+    if multiline::detect(document) {
         return multiline::read(document);
     }
     if is_declared_bare(document) {
@@ -82,12 +82,12 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     let is_spaced = |line| split_head(line).is_some_and(|(head, _)| is_phrase(line, &head));
     let blanks_separate = !(has_colons && sample().any(is_spaced));
     let is_verbatim = !has_colons && !separator::rows(document).has_single_quotes;
-    let next = if is_verbatim { Cursor::next_verbatim } else { Cursor::next };
+    let next = if is_verbatim { NameScanner::next_verbatim } else { NameScanner::next };
     let mut builder = Builder::new(document.budget);
     for (line, index) in document.content().zip(0..) {
         let (head, rest) = split_head(line).filter(|_| has_colons).unzip();
         let mut names =
-            Cursor { document, rest: unbracketed(rest.unwrap_or(line)), blanks_separate };
+            NameScanner { document, rest: unbracketed(rest.unwrap_or(line)), blanks_separate };
         let Some(head) = head.map(Ok).or_else(|| next(&mut names).transpose()).transpose()? else {
             continue;
         };
@@ -98,9 +98,9 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             document.skip(line, "a title");
             continue;
         }
-        let from = builder.vertex(&tidy(&head))?;
+        let from = builder.vertex(&normalised(&head))?;
         while let Some(name) = next(&mut names)? {
-            let to = builder.vertex(&tidy(&name))?;
+            let to = builder.vertex(&normalised(&name))?;
             builder.links.add(from, to, true)?;
         }
     }
@@ -114,9 +114,9 @@ fn read_bare(document: &Document) -> Result<Draft> {
     let (mut builder, mut heads) = (Builder::new(document.budget), HashSet::new());
     for line in multiline::rows(document) {
         let mut names = Vec::new();
-        let mut cursor = Cursor { document, rest: line, blanks_separate: true };
-        while let Some(name) = cursor.next_verbatim()? {
-            names.push(builder.vertex(&tidy(&name))?);
+        let mut scanner = NameScanner { document, rest: line, blanks_separate: true };
+        while let Some(name) = scanner.next_verbatim()? {
+            names.push(builder.vertex(&normalised(&name))?);
         }
         let Some((&from, successors)) = names.split_first() else { continue };
         heads.insert(from);
@@ -151,26 +151,26 @@ fn unbracketed(list: &str) -> &str {
 }
 
 fn read_dictionary<'a>(document: &'a Document<'a>, text: &'a str) -> Result<Draft> {
-    let mut cursor = Cursor { document, rest: &text[1..], blanks_separate: true };
+    let mut scanner = NameScanner { document, rest: &text[1..], blanks_separate: true };
     let (mut builder, mut keys) = (Builder::new(document.budget), Vec::new());
-    while !cursor.accept("}") {
-        let key = cursor.item()?;
+    while !scanner.accept("}") {
+        let key = scanner.item()?;
         let from = builder.vertex(&key)?;
         keys.push(key);
-        if !cursor.accept(":") {
-            return Err(cursor.expected("`:`"));
-        } else if cursor.accept("set()") {
+        if !scanner.accept(":") {
+            return Err(scanner.expected("`:`"));
+        } else if scanner.accept("set()") {
             continue;
         }
         let brackets = [("[", "]"), ("{", "}"), ("(", ")")];
-        let closing = brackets.into_iter().find(|(opening, _)| cursor.accept(opening));
-        let (_, closing) = closing.ok_or_else(|| cursor.expected("a list of successors"))?;
-        while !cursor.accept(closing) {
-            let to = builder.vertex(&cursor.item()?)?;
+        let closing = brackets.into_iter().find(|(opening, _)| scanner.accept(opening));
+        let (_, closing) = closing.ok_or_else(|| scanner.expected("a list of successors"))?;
+        while !scanner.accept(closing) {
+            let to = builder.vertex(&scanner.item()?)?;
             builder.links.add(from, to, true)?;
         }
     }
-    cursor.finish()?;
+    scanner.finish()?;
     let are_fields = known_ends(&keys).is_some() || keys.iter().any(|key| json::is_link_key(key));
     if are_fields && builder.names.len() > keys.len() && document.options.format.is_none() {
         let help = "lists of nodes, links or columns must be plain JSON";
@@ -194,8 +194,8 @@ pub(super) fn check_keys(
         let stems: HashSet<_> = names.iter().filter_map(|name| stem(name)).collect();
         keys.iter().all(|key| stem(key).is_some_and(|stem| stems.contains(stem)))
     };
-    let is_told = matches!(document.options.format, Some(Format::Adjacency | Format::Adjlist));
-    if is_told || targets.is_empty() || keys.iter().any(is_target) || are_alike() {
+    let is_given = matches!(document.options.format, Some(Format::Adjacency | Format::Adjlist));
+    if is_given || targets.is_empty() || keys.iter().any(is_target) || are_alike() {
         return Ok(draft);
     }
     Err(vertices_or_fields(document, text).help("a graph has `nodes` and `links`"))
@@ -235,7 +235,7 @@ pub(super) fn write_bare(graph: &Export, out: &mut dyn Write) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use crate::graph::formats::testing::{assert_read, assert_refused, read_with, spelt};
+    use crate::graph::formats::testing::{arc_list, assert_read, assert_refused, read_with};
     use crate::graph::{Format, ReadOptions};
 
     #[test]
@@ -251,7 +251,10 @@ mod tests {
             assert_read(&[(text, "a>b a>c b>c")]);
         }
         let options = ReadOptions { format: Some(Format::Adjacency), ..ReadOptions::default() };
-        assert_eq!(spelt(&read_with("1 2 3\n2,3\n4\n", &options).unwrap().graph), "1>2 1>3 2>3 4");
+        assert_eq!(
+            arc_list(&read_with("1 2 3\n2,3\n4\n", &options).unwrap().graph),
+            "1>2 1>3 2>3 4"
+        );
     }
 
     #[test]

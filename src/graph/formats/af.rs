@@ -5,7 +5,7 @@ use std::io::Write;
 use super::Document;
 use super::cells::{first_line, trim};
 use super::document::excerpt;
-use super::edges::numbers::{extent, read_plain_rows, renumber};
+use super::edges::numbers::{bounds, read_plain_rows, renumber};
 use super::edges::split_between_lines;
 use super::export::Export;
 use crate::base::error::Result;
@@ -14,16 +14,16 @@ use crate::graph::names::Names;
 use crate::graph::parallel;
 
 /// How much text is read between polls of the budget.
-const STRETCH: usize = 1 << 16;
+const POLL_BYTES: usize = 1 << 16;
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let first = document.lines(&['#']).next();
     first.is_some_and(|line| line.split_whitespace().take(2).eq(["p", "af"]))
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
     let header = document.lines(&['#']).next().unwrap_or(document.end());
-    if !suits(document) {
+    if !detect(document) {
         return Err(document.error(header, "expected `p af` and the number of arguments"));
     }
     let count = document.whole_number(
@@ -42,10 +42,10 @@ fn attacks(document: &Document, mut text: &str, order: u32) -> Result<Arcs> {
     let (mut arcs, mut plain) = (Arcs::new(), Arcs::new());
     let mut poller = document.budget.poller();
     while !text.is_empty() {
-        let length = read_plain_rows(text.as_bytes(), [b' ', b'\t'], 2, STRETCH, &mut plain);
-        let (least, greatest) = extent(&plain);
+        let length = read_plain_rows(text.as_bytes(), [b' ', b'\t'], 2, POLL_BYTES, &mut plain);
+        let (least, greatest) = bounds(&plain);
         if least == 0 || greatest > order {
-            // The slow way finds the line.
+            // Read it again line by line, to locate the error.
             text.lines().try_for_each(|line| attack(document, line, order, &mut arcs))?;
         }
         renumber(&mut plain, |number| number - 1);
@@ -53,7 +53,7 @@ fn attacks(document: &Document, mut text: &str, order: u32) -> Result<Arcs> {
         let line = first_line(&text[length..]);
         attack(document, line, order, &mut arcs)?;
         text = text.get(length + line.len() + 1..).unwrap_or_default();
-        if length < STRETCH { poller.tick()? } else { document.budget.poll()? }
+        if length < POLL_BYTES { poller.tick()? } else { document.budget.poll()? }
     }
     Ok(arcs)
 }

@@ -7,11 +7,11 @@ use super::Document;
 use super::cells::{first_line, trim};
 use super::document::excerpt;
 use super::export::{Export, is_one_line};
-use super::roster::Roster;
+use super::id_builder::IdBuilder;
 use crate::base::error::Result;
 use crate::graph::builder::Draft;
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let text = skip_blanks(document.text);
     let starts =
         |name| text.strip_prefix(name).is_some_and(|rest: &str| rest.trim_start().starts_with('('));
@@ -19,7 +19,7 @@ pub(super) fn suits(document: &Document) -> bool {
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
-    let mut roster = Roster::new(document);
+    let mut builder = IdBuilder::new(document);
     let mut rest = skip_blanks(document.text);
     while !rest.is_empty() {
         let Some((name, terms, after)) = fact(rest) else {
@@ -28,8 +28,8 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         };
         let place = rest[..rest.len() - after.len()].trim_end();
         match (name, &terms[..]) {
-            ("arg", [argument]) => _ = roster.admit(argument)?,
-            ("att", [attacker, victim]) => roster.link([attacker, victim], None, place)?,
+            ("arg", [argument]) => builder.redeclare(argument)?,
+            ("att", [attacker, victim]) => builder.link([attacker, victim], None, place)?,
             ("arg" | "att", _) => {
                 return Err(document.error(place, "`arg` takes one argument, and `att` two"));
             }
@@ -40,10 +40,10 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         }
         rest = skip_blanks(after);
     }
-    roster.finish(true)
+    builder.finish(true)
 }
 
-/// A block comment that is never closed is left, to be refused. `%***` is only a banner.
+/// Skips blanks and comments, but not an unclosed `%*`, which the caller refuses. `%***` is a line comment.
 fn skip_blanks(mut text: &str) -> &str {
     loop {
         text = text.trim_start();
@@ -104,7 +104,7 @@ pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
     })
 }
 
-/// Anything but a number or a word in small letters would be a variable or a formula.
+/// Quotes all but numbers and lowercase words, which ASP would read as variables or expressions.
 fn constant(name: &str) -> Cow<'_, str> {
     let is_word = name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::{in_quotes, starts_remark, trim};
+use super::cells::{in_quotes, starts_comment, trim};
 use super::document::excerpt;
 use super::{Document, Format};
 use crate::base::error::Result;
@@ -11,7 +11,7 @@ use crate::graph::builder::{Builder, Draft};
 use crate::graph::options::Choice;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
+enum Delimiter {
     Forward,
     Backward,
     Both,
@@ -21,33 +21,33 @@ enum Mark {
 }
 
 /// Longer spellings come before their beginnings. `--` needs a blank before it, to spare `a--1`.
-const MARKS: [(&str, Mark); 14] = [
-    ("<->", Mark::Both),
-    ("-->", Mark::Forward),
-    (" -->", Mark::Forward),
-    ("->", Mark::Forward),
-    ("=>", Mark::Forward),
-    ("→", Mark::Forward),
-    (">", Mark::Forward),
-    ("<--", Mark::Backward),
-    ("<-", Mark::Backward),
-    ("←", Mark::Backward),
-    (" --", Mark::Both),
-    ("↔", Mark::Both),
-    (",", Mark::Comma),
-    (";", Mark::Stop),
+const DELIMITERS: [(&str, Delimiter); 14] = [
+    ("<->", Delimiter::Both),
+    ("-->", Delimiter::Forward),
+    (" -->", Delimiter::Forward),
+    ("->", Delimiter::Forward),
+    ("=>", Delimiter::Forward),
+    ("→", Delimiter::Forward),
+    (">", Delimiter::Forward),
+    ("<--", Delimiter::Backward),
+    ("<-", Delimiter::Backward),
+    ("←", Delimiter::Backward),
+    (" --", Delimiter::Both),
+    ("↔", Delimiter::Both),
+    (",", Delimiter::Comma),
+    (";", Delimiter::Stop),
 ];
 
 /// Whether most of the first lines have an arrow after their first name.
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let lines: Vec<_> = document.content().take(100).collect();
     let starts_with_arc = |line: &&&str| {
-        let (name, mark, _) = next_name(line);
+        let (name, delimiter, _) = next_name(line);
         !name.is_empty()
             && !name.contains(['\t', '<'])
-            && mark != Mark::Stop
+            && delimiter != Delimiter::Stop
             && has_arrow(line)
-            && (mark != Mark::Comma || line.contains(" -> "))
+            && (delimiter != Delimiter::Comma || line.contains(" -> "))
     };
     let arcs = lines.iter().filter(starts_with_arc).count();
     arcs > 0 && 2 * arcs >= lines.iter().filter(|line| line.contains([' ', '\t', ',', ';'])).count()
@@ -55,8 +55,8 @@ pub(super) fn suits(document: &Document) -> bool {
 
 fn has_arrow(mut line: &str) -> bool {
     while !line.is_empty() {
-        let (_, mark, rest) = next_name(line);
-        if !matches!(mark, Mark::Comma | Mark::Stop) {
+        let (_, delimiter, rest) = next_name(line);
+        if !matches!(delimiter, Delimiter::Comma | Delimiter::Stop) {
             return true;
         }
         line = rest;
@@ -80,9 +80,9 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     }
     let mut names = (0..builder.names.len()).map(|v| builder.names.name(v as Vertex));
     if let Some(name) = names.find(|name| name.contains([' ', '\t']) && !name.ends_with(')')) {
-        let is_spaced = MARKS.iter().any(|(mark, kind)| {
-            !matches!(kind, Mark::Comma | Mark::Stop)
-                && document.text.contains(&format!(" {} ", mark.trim()))
+        let is_spaced = DELIMITERS.iter().any(|(delimiter, kind)| {
+            !matches!(kind, Delimiter::Comma | Delimiter::Stop)
+                && document.text.contains(&format!(" {} ", delimiter.trim()))
         });
         if !is_spaced && document.options.format.is_none() && !document.text.contains(['"', '“'])
         {
@@ -108,12 +108,12 @@ fn read_line(document: &Document, line: &str, builder: &mut Builder) -> Result<(
     let (mut rest, mut before, mut group) = (line, Vec::new(), Vec::new());
     let mut arrow = None;
     while !rest.is_empty() || arrow.is_some() {
-        let (name, mark, after) = next_name(rest);
-        let is_link = !matches!(mark, Mark::Comma | Mark::Stop);
+        let (name, delimiter, after) = next_name(rest);
+        let is_link = !matches!(delimiter, Delimiter::Comma | Delimiter::Stop);
         if name.is_empty() && (is_link || arrow.is_some() && group.is_empty()) {
             return Err(document.error(line, "an arrow needs a vertex on each side"));
         }
-        if mark == Mark::Stop
+        if delimiter == Delimiter::Stop
             && arrow.is_none()
             && rest.starts_with(&*name)
             && name.contains(' ')
@@ -125,7 +125,7 @@ fn read_line(document: &Document, line: &str, builder: &mut Builder) -> Result<(
         if !name.is_empty() {
             group.push(builder.vertex(&name)?);
         }
-        if mark == Mark::Comma {
+        if delimiter == Delimiter::Comma {
             continue;
         }
         // In `a -> b, c -> d` the comma ends the first arc.
@@ -134,12 +134,12 @@ fn read_line(document: &Document, line: &str, builder: &mut Builder) -> Result<(
             before.iter().flat_map(|left| group.iter().map(move |right| (left, right)))
         {
             match arrow {
-                Some(Mark::Backward) => builder.links.add(right, left, true)?,
-                _ => builder.links.add(left, right, arrow == Some(Mark::Forward))?,
+                Some(Delimiter::Backward) => builder.links.add(right, left, true)?,
+                _ => builder.links.add(left, right, arrow == Some(Delimiter::Forward))?,
             }
         }
         before.clear();
-        arrow = is_link.then_some(mark);
+        arrow = is_link.then_some(delimiter);
         match next {
             Some(next) => before.push(next),
             None if is_link => before.append(&mut group),
@@ -151,12 +151,12 @@ fn read_line(document: &Document, line: &str, builder: &mut Builder) -> Result<(
 }
 
 /// The name at the start of `text`, the mark after it, and the rest. `[label=x]` is passed over.
-fn next_name(text: &str) -> (Cow<'_, str>, Mark, &str) {
+fn next_name(text: &str) -> (Cow<'_, str>, Delimiter, &str) {
     let text = text.trim_start();
     let quoted = in_quotes(text);
     let start = quoted.as_ref().map_or(0, |(_, length)| *length);
     let (mut depth, mut name_end, mut is_quoted) = (0usize, None, false);
-    let mut found = (text.len(), Mark::Stop, text.len());
+    let mut found = (text.len(), Delimiter::Stop, text.len());
     for (at, c) in text[start..].char_indices().map(|(at, c)| (start + at, c)) {
         match c {
             '"' if is_quoted || text[..at].ends_with([' ', '\t']) => is_quoted = !is_quoted,
@@ -169,23 +169,23 @@ fn next_name(text: &str) -> (Cow<'_, str>, Mark, &str) {
             }
             ')' | ']' | '}' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
-            ' ' | '\t' if starts_remark(&text[at + 1..]) => {
+            ' ' | '\t' if starts_comment(&text[at + 1..]) => {
                 found.0 = at;
                 break;
             }
             _ => {
-                if let Some((spelt, mark)) =
-                    MARKS.iter().find(|(spelt, _)| text[at..].starts_with(spelt))
+                if let Some((spelt, delimiter)) =
+                    DELIMITERS.iter().find(|(spelt, _)| text[at..].starts_with(spelt))
                 {
-                    found = (at, *mark, at + spelt.len());
+                    found = (at, *delimiter, at + spelt.len());
                     break;
                 }
             }
         }
     }
-    let (end, mark, after) = found;
+    let (end, delimiter, after) = found;
     let bare = trim(&text[..name_end.unwrap_or(end)]);
     let name =
         quoted.filter(|(_, length)| *length == bare.len()).map_or(bare.into(), |(name, _)| name);
-    (name, mark, &text[after..])
+    (name, delimiter, &text[after..])
 }

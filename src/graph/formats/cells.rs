@@ -32,7 +32,7 @@ impl Row<'_> {
     }
 }
 
-/// The rows of a stretch of text, without comments and empty rows.
+/// Reads the rows of a text, without comments and empty rows.
 #[derive(Clone)]
 pub(super) struct Rows<'a> {
     document: &'a Document<'a>,
@@ -41,14 +41,21 @@ pub(super) struct Rows<'a> {
     /// Another separator that is as plausible.
     pub rival: Option<Separator>,
     /// A usual row. Once that is known, a comment that could as well be a row is refused.
-    pub model: Option<Row<'a>>,
+    pub typical: Option<Row<'a>>,
     /// Whether `'a'` is `a` in quotes. Otherwise they only keep `'a b'` together between blanks.
     pub has_single_quotes: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(document: &'a Document<'a>, text: &'a str, separator: Separator) -> Self {
-        Self { document, rest: text, separator, rival: None, model: None, has_single_quotes: true }
+        Self {
+            document,
+            rest: text,
+            separator,
+            rival: None,
+            typical: None,
+            has_single_quotes: true,
+        }
     }
 
     /// Puts the next row in `row`, unless there is none.
@@ -61,7 +68,8 @@ impl<'a> Rows<'a> {
             }
             let line = first_line(self.rest);
             row.cells.clear();
-            let is_comment = mark(line).map_or(Ok(false), |mark| self.is_comment(line, mark))?;
+            let is_comment = comment_start(line)
+                .map_or(Ok(false), |comment_start| self.is_comment(line, comment_start))?;
             let length = if is_comment { line.len() } else { self.split(line, &mut row.cells)? };
             row.text = self.rest[..length].trim_end_matches('\r');
             self.rest = self.rest.get(length + 1..).unwrap_or(&self.rest[length..]);
@@ -96,32 +104,32 @@ impl<'a> Rows<'a> {
         Ok(true)
     }
 
-    /// Whether `line`, which starts with a comment's `mark`, is no row.
-    fn is_comment(&self, line: &'a str, mark: Mark) -> Result<bool> {
+    /// Whether `line`, which starts as a comment does, is one. Fails if it may as well be a row.
+    fn is_comment(&self, line: &'a str, comment_start: CommentStart) -> Result<bool> {
         let is_csv = matches!(self.separator, Separator::Byte(byte) if byte != b'\t');
         let mut cells = Vec::new();
         if self.document.options.comments == Some(true)
-            || mark == Mark::Apart && !is_csv
+            || comment_start == CommentStart::Apart && !is_csv
             || self.split(line, &mut cells).is_err()
             || cells.len() < 2
         {
             return Ok(true);
         } else if self.document.options.comments == Some(false)
-            || mark == Mark::Joined && self.separator != Separator::Blanks
+            || comment_start == CommentStart::Joined && self.separator != Separator::Blanks
         {
             return Ok(false);
         }
-        let fits = |model: &Row| {
-            !model.cells.iter().all(|cell| is_number(cell))
-                && (cells.len() == model.cells.len() || cells[cells.len() - 1].ends_with('}'))
+        let fits = |typical: &Row| {
+            !typical.cells.iter().all(|cell| is_number(cell))
+                && (cells.len() == typical.cells.len() || cells[cells.len() - 1].ends_with('}'))
         };
-        if self.model.as_ref().is_some_and(fits) && known_ends(&cells).is_none() {
+        if self.typical.as_ref().is_some_and(fits) && known_ends(&cells).is_none() {
             return Err(self.document.comment_or_name(trim(line)));
         }
         Ok(true)
     }
 
-    /// A short cut for a row of plain words with one and the same separator between them.
+    /// The fast path, for a row of plain words with one and the same separator between them.
     #[inline]
     fn split_plain(&mut self, row: &mut Row<'a>) -> Option<()> {
         const PLAIN: [bool; 256] = {
@@ -187,7 +195,7 @@ impl<'a> Rows<'a> {
         }
         loop {
             rest = rest.trim_start_matches(|c| is_blank(c) && (collapse || c != separator as char));
-            if collapse && (rest.is_empty() || starts_remark(rest)) {
+            if collapse && (rest.is_empty() || starts_comment(rest)) {
                 return Ok(length);
             }
             let start = length - rest.len();
@@ -211,7 +219,10 @@ impl<'a> Rows<'a> {
                         collapse || comments != Some(false),
                     );
                     let is_cut = !collapse && rest[end..].starts_with(' ') && separator != b' ';
-                    if is_cut && comments.is_none() && self.model.is_some() && mark(line).is_none()
+                    if is_cut
+                        && comments.is_none()
+                        && self.typical.is_some()
+                        && comment_start(line).is_none()
                     {
                         return Err(self.document.comment_or_name(trim(&rest[end..])));
                     }
@@ -244,19 +255,23 @@ pub(super) fn trim(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 
-/// How the mark of a comment starts a line.
+/// Whether a blank follows the `#`, `%` or `//` that starts a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum CommentStart {
     /// `# moves`
     Apart,
     /// `#..`, which can be a name.
     Joined,
 }
 
-pub(super) fn mark(line: &str) -> Option<Mark> {
+pub(super) fn comment_start(line: &str) -> Option<CommentStart> {
     let line = line.trim_start_matches(is_blank);
     let rest = line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"))?;
-    Some(if rest.starts_with(|c| !is_blank(c)) { Mark::Joined } else { Mark::Apart })
+    Some(if rest.starts_with(|c| !is_blank(c)) {
+        CommentStart::Joined
+    } else {
+        CommentStart::Apart
+    })
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
@@ -268,7 +283,7 @@ pub(super) fn is_bits(text: &str) -> bool {
 }
 
 /// Whether `text`, which follows a blank, is a comment at the end of a row. `#2` is a name.
-pub(super) fn starts_remark(text: &str) -> bool {
+pub(super) fn starts_comment(text: &str) -> bool {
     let rest = text.strip_prefix('#').or_else(|| text.strip_prefix("//"));
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']))
 }
@@ -302,12 +317,12 @@ fn quoted(text: &str, separator: u8) -> Option<(Cow<'_, str>, usize)> {
     let after =
         text[end..].trim_start_matches(|c| is_blank(c) && c != '\n' && c != separator as char);
     let ends = after.is_empty() || after.starts_with(['\n', separator as char]);
-    (ends || starts_remark(after)).then_some((cell, text.len() - after.len()))
+    (ends || starts_comment(after)).then_some((cell, text.len() - after.len()))
 }
 
 /// Where the unquoted cell at the start of `line` ends. After one that is never closed, `brackets`
 /// are taken as plain text, so that a row is not searched to its end again and again.
-fn bare_end(line: &str, separator: u8, brackets: &mut bool, remarks: bool) -> usize {
+fn bare_end(line: &str, separator: u8, brackets: &mut bool, has_comments: bool) -> usize {
     let mut depth = 0usize;
     for (at, byte) in line.bytes().enumerate() {
         match byte {
@@ -316,7 +331,7 @@ fn bare_end(line: &str, separator: u8, brackets: &mut bool, remarks: bool) -> us
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
             _ if byte == separator => return at,
-            b' ' if remarks && starts_remark(&line[at + 1..]) => return at,
+            b' ' if has_comments && starts_comment(&line[at + 1..]) => return at,
             0xc2.. if separator == b' ' && line[at..].starts_with(is_blank) => return at,
             _ => {}
         }
@@ -325,7 +340,7 @@ fn bare_end(line: &str, separator: u8, brackets: &mut bool, remarks: bool) -> us
         return line.len();
     }
     *brackets = false;
-    bare_end(line, separator, brackets, remarks)
+    bare_end(line, separator, brackets, has_comments)
 }
 
 #[cfg(test)]
@@ -340,7 +355,7 @@ mod tests {
         #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
-        fn the_short_cut_splits_as_the_long_way_does(text in "([ab]{0,2}[ \t,#]){0,3}a\r?\n") {
+        fn the_fast_path_splits_as_the_general_one_does(text in "([ab]{0,2}[ \t,#]){0,3}a\r?\n") {
             let (options, budget) = (ReadOptions::default(), Budget::new());
             let document = Document::new("g", &text, &options, &budget);
             for separator in [Separator::Blanks, Separator::Byte(b','), Separator::Byte(b'\t')] {

@@ -6,7 +6,7 @@ use crate::base::message::{message, setting};
 use crate::graph::Columns;
 use crate::graph::options::Choice;
 
-/// Headings for the two ends, reduced to small letters and digits. The first pair found counts.
+/// Headings for the two ends, reduced to lowercase and digits. The first pair found counts.
 const HEADINGS: [(&str, &str); 7] = [
     (
         "source src from origin sender predecessor von quelle origen",
@@ -23,13 +23,13 @@ const HEADINGS: [(&str, &str); 7] = [
 /// What may follow a heading, as in `from_node_id`.
 const ENDINGS: [&str; 8] = ["", "id", "node", "nodeid", "vertex", "name", "state", "position"];
 
-pub(super) fn plain(cell: &str) -> String {
+pub(super) fn heading_key(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The columns that `headings` name as the ends of an arc.
 pub(super) fn known_ends(headings: &[impl AsRef<str>]) -> Option<[usize; 2]> {
-    let names: Vec<_> = headings.iter().take(100).map(|cell| plain(cell.as_ref())).collect();
+    let names: Vec<_> = headings.iter().take(100).map(|cell| heading_key(cell.as_ref())).collect();
     let find = |words: &str| {
         ENDINGS.iter().find_map(|ending| {
             let is_known = |stem: &str| words.split(' ').any(|word| word == stem);
@@ -39,9 +39,9 @@ pub(super) fn known_ends(headings: &[impl AsRef<str>]) -> Option<[usize; 2]> {
     HEADINGS.iter().find_map(|(from, to)| Some([find(from)?, find(to)?]))
 }
 
-/// The columns that the user `chose`, of a table with these `headings` and this `width`.
+/// The columns that the user `chosen`, of a table with these `headings` and this `width`.
 pub(super) fn chosen_ends(
-    chose: &Columns,
+    chosen: &Columns,
     headings: &[impl AsRef<str>],
     width: usize,
 ) -> Result<[usize; 2]> {
@@ -53,7 +53,7 @@ pub(super) fn chosen_ends(
                 .suggest(name, names())
         })
     };
-    let ends = match chose {
+    let ends = match chosen {
         Columns::Headed([from, to]) => [find(from)?, find(to)?],
         Columns::At(ends) => *ends,
     };

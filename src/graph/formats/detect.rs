@@ -1,4 +1,4 @@
-//! Tells the format from the content, since extensions lie.
+//! Detects the format from the content, since extensions are unreliable.
 
 use super::{Document, Format, adjacency, af, apx, dimacs, dot, edges, gexf, gml, graph6, graphml};
 use super::{json, matrix, matrix_market, pajek, table, tgf};
@@ -9,23 +9,23 @@ use crate::graph::{Encoding, ReadOptions, text};
 /// Whether a text looks like one of a format. It fails if the text could be read two ways.
 type Test = fn(&Document) -> Result<bool>;
 
-/// Formats that announce themselves come first. What passes no test is an edge list.
+/// Formats with a signature come first. What passes no test is an edge list.
 const TESTS: [(Format, Test); 15] = [
-    (Format::MatrixMarket, |document| Ok(matrix_market::suits(document))),
-    (Format::Gexf, |document| Ok(gexf::suits(document))),
-    (Format::GraphMl, |document| Ok(graphml::suits(document))),
-    (Format::Dot, |document| Ok(dot::suits(document))),
-    (Format::Gml, |document| Ok(gml::suits(document))),
-    (Format::Pajek, |document| Ok(pajek::suits(document))),
-    (Format::Af, |document| Ok(af::suits(document))),
-    (Format::Dimacs, |document| Ok(dimacs::suits(document))),
-    (Format::Apx, |document| Ok(apx::suits(document))),
-    (Format::Graph6, |document| Ok(graph6::suits(document.text))),
-    (Format::Json, |document| Ok(json::suits(document) && !matrix::suits(document)?)),
-    (Format::Csv, |document| Ok(table::is_certain(document) && !matrix::suits(document)?)),
+    (Format::MatrixMarket, |document| Ok(matrix_market::detect(document))),
+    (Format::Gexf, |document| Ok(gexf::detect(document))),
+    (Format::GraphMl, |document| Ok(graphml::detect(document))),
+    (Format::Dot, |document| Ok(dot::detect(document))),
+    (Format::Gml, |document| Ok(gml::detect(document))),
+    (Format::Pajek, |document| Ok(pajek::detect(document))),
+    (Format::Af, |document| Ok(af::detect(document))),
+    (Format::Dimacs, |document| Ok(dimacs::detect(document))),
+    (Format::Apx, |document| Ok(apx::detect(document))),
+    (Format::Graph6, |document| Ok(graph6::detect(document.text))),
+    (Format::Json, |document| Ok(json::detect(document) && !matrix::detect(document)?)),
+    (Format::Csv, |document| Ok(table::is_certain(document) && !matrix::detect(document)?)),
     (Format::Adjlist, |document| Ok(adjacency::is_declared_bare(document))),
-    (Format::Tgf, tgf::suits),
-    (Format::Adjacency, |document| Ok(adjacency::suits(document))),
+    (Format::Tgf, tgf::detect),
+    (Format::Adjacency, |document| Ok(adjacency::detect(document))),
 ];
 
 impl Document<'_> {
@@ -33,12 +33,12 @@ impl Document<'_> {
         if let Some(format) = self.options.format {
             return Ok(format);
         }
-        for (format, suits) in TESTS {
-            if suits(self)? {
+        for (format, detect) in TESTS {
+            if detect(self)? {
                 return Ok(format);
             }
         }
-        Ok(if matrix::suits(self)? { Format::Matrix } else { Format::Edges })
+        Ok(if matrix::detect(self)? { Format::Matrix } else { Format::Edges })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::graph::names::Names;
 
 const COMMENTS: &[char] = &['c', '#', '%'];
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let first = document.lines(COMMENTS).next().unwrap_or_default();
     let words: Vec<_> = first.split_whitespace().take(5).collect();
     let is_count = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());

@@ -1,8 +1,8 @@
-//! The text that a reader works on, and the means to say what is wrong with it.
+//! The text that a reader parses, with its options, notes and located errors.
 
 use std::sync::Mutex;
 
-use super::cells::{Mark, mark, trim};
+use super::cells::{CommentStart, comment_start, trim};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Place, Result, printable};
 use crate::graph::interner::Interner;
@@ -10,7 +10,7 @@ use crate::graph::options::Choice;
 use crate::graph::{ReadOptions, Vertex};
 
 /// How deep anything in a file can be nested.
-pub(super) const DEEPEST: usize = 100;
+pub(super) const MAX_DEPTH: usize = 100;
 
 /// A decoded file.
 pub(in crate::graph) struct Document<'a> {
@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
         self.notes.lock().expect("nothing panics with the lock").push(note);
     }
 
-    /// Takes over what was noted in reading `copy`.
+    /// Appends the notes of `copy`.
     pub fn adopt_notes(&self, copy: Document) {
         self.notes.lock().expect("nothing panics with the lock").extend(copy.into_notes());
     }
@@ -113,16 +113,18 @@ impl<'a> Document<'a> {
     /// The lines that are neither empty nor comments.
     pub fn content(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let keeps_joined = self.options.comments == Some(false);
-        self.lines(&[])
-            .filter(move |line| mark(line).is_none_or(|it| it == Mark::Joined && keeps_joined))
+        self.lines(&[]).filter(move |line| {
+            comment_start(line).is_none_or(|it| it == CommentStart::Joined && keeps_joined)
+        })
     }
 
-    /// Fails if a line that `content` left out starts with one of `names`, or with a board.
+    /// Fails if a line that `content` left out starts with one of `names`, or with a board such as `#..`.
     pub fn check_comments(&self, names: &Interner) -> Result<()> {
         let is_doubtful = |line: &&str| {
             let word = line.split([' ', '\t', ':', ',']).next().unwrap_or_default();
             let is_board = word.contains('.') && word.chars().all(|c| "#./".contains(c));
-            mark(line) == Some(Mark::Joined) && (is_board || names.find(word).is_some())
+            comment_start(line) == Some(CommentStart::Joined)
+                && (is_board || names.find(word).is_some())
         };
         let doubtful = self.options.comments.is_none().then(|| self.lines(&[]).find(is_doubtful));
         doubtful.flatten().map_or(Ok(()), |line| Err(self.comment_or_name(line)))
@@ -143,7 +145,7 @@ impl<'a> Document<'a> {
 /// Fails unless a text of `length` bytes may declare `count` vertices.
 pub(super) fn check_declared(count: u64, length: usize, budget: &Budget) -> Result<u32> {
     const UNMENTIONED: u64 = 100_000_000;
-    if count > (UNMENTIONED + length as u64).min(crate::graph::digraph::MOST as u64) {
+    if count > (UNMENTIONED + length as u64).min(crate::graph::digraph::MAX_SIZE as u64) {
         let message = format!("{count} vertices are too many for a file of this size");
         let limit =
             format!("a header can declare {UNMENTIONED} more vertices than there are bytes");
@@ -153,7 +155,7 @@ pub(super) fn check_declared(count: u64, length: usize, budget: &Budget) -> Resu
     Ok(count as u32)
 }
 
-/// Enough of `text` to know it by, in backquotes.
+/// The start of `text`, in backquotes.
 pub(super) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let (text, end) = (text.trim(), text.trim().floor_char_boundary(LONGEST));

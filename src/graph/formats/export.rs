@@ -1,4 +1,4 @@
-//! A graph as the writers see it.
+//! What the writers of all formats share.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -7,7 +7,7 @@ use super::document::excerpt;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, printable};
 use crate::base::value::Play;
-use crate::graph::text::unguarded;
+use crate::graph::text::unescape_formula;
 use crate::graph::{Digraph, Graph, Vertex};
 
 pub(crate) struct Export<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Export<'a> {
     pub budget: &'a Budget,
 }
 
-/// Something that is known of some of the vertices.
+/// A vertex attribute, such as the outcome. A vertex may lack it.
 pub(crate) struct Attribute<'a> {
     pub name: &'static str,
     /// Whether it is a whole number. Otherwise it is a word of plain letters.
@@ -103,7 +103,7 @@ pub(super) fn is_one_line(name: &str) -> bool {
 
 /// Whether `name` is safe in a table, where an apostrophe before a formula is no part of it.
 pub(super) fn is_one_cell(name: &str) -> bool {
-    is_one_line(name) && unguarded(name) == name
+    is_one_line(name) && unescape_formula(name) == name
 }
 
 /// `name` as a cell between blanks: in quotes, with each of its own doubled, unless it is a word.

@@ -4,26 +4,17 @@ use std::io::Write;
 
 use super::Document;
 use super::export::Export;
-use super::roster::Roster;
+use super::id_builder::IdBuilder;
 use super::xml::{self, Event, Tag, escaped};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::graph::builder::Draft;
 
-pub(super) fn suits(document: &Document) -> bool {
-    let mut is_root = false;
-    // Only the first element matters, so the walk is cut short there.
-    let _ = document.text.trim_start().starts_with('<').then(|| {
-        xml::walk(document, |event| {
-            let Event::Enter(tag) = event else { return Ok(()) };
-            is_root = tag.name() == "gexf";
-            Err(Error::input(""))
-        })
-    });
-    is_root
+pub(super) fn detect(document: &Document) -> bool {
+    xml::has_root(document, "gexf")
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
-    let (mut roster, mut by_default) = (Roster::new(document), None);
+    let (mut builder, mut by_default) = (IdBuilder::new(document), None);
     let is_directed = |tag: &Tag, name: &str| match tag.attribute(name)?.as_deref() {
         None => Ok(None),
         Some("directed") => Ok(Some(true)),
@@ -41,19 +32,19 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
             }
             "graph" => by_default = Some(is_directed(&tag, "defaultedgetype")?.unwrap_or(false)),
             "node" => {
-                let v = roster.declare(&tag.required("id")?, tag.source)?;
-                roster.label(v, tag.attribute("label")?.unwrap_or_default().into_owned().into());
+                let v = builder.declare(&tag.required("id")?, tag.source)?;
+                builder.label(v, tag.attribute("label")?.unwrap_or_default().into_owned().into());
             }
             "edge" => {
                 let (from, to) = (tag.required("source")?, tag.required("target")?);
-                roster.link([&from, &to], is_directed(&tag, "type")?, tag.source)?;
+                builder.link([&from, &to], is_directed(&tag, "type")?, tag.source)?;
             }
             _ => {}
         }
         Ok(())
     })?;
     let lacking = || document.error(document.end(), "the file ends with no `<graph>`");
-    roster.finish(by_default.ok_or_else(lacking)?)
+    builder.finish(by_default.ok_or_else(lacking)?)
 }
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {

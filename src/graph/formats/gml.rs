@@ -5,14 +5,14 @@ use std::io::Write;
 
 use super::Document;
 use super::cells::first_line;
-use super::document::{DEEPEST, excerpt};
+use super::document::{MAX_DEPTH, excerpt};
 use super::export::Export;
-use super::roster::{Roster, escaped, unescaped};
+use super::id_builder::{IdBuilder, escaped, unescaped};
 use crate::base::error::Result;
 use crate::graph::builder::Draft;
 
 /// Whether `graph [` comes first, or after a few keys such as `Creator`.
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let mut tokens = Tokens { document, rest: document.text };
     let mut entries = std::iter::from_fn(|| tokens.entry(None).ok().flatten()).take(10);
     entries
@@ -36,17 +36,17 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
 
 fn graph<'a>(tokens: &mut Tokens<'a>, opening: &'a str) -> Result<Draft> {
     let document = tokens.document;
-    let (mut roster, mut directed) = (Roster::new(document), None);
+    let (mut builder, mut directed) = (IdBuilder::new(document), None);
     while let Some((key, value)) = tokens.entry(Some(opening))? {
         let lacks = |what| document.error(key, format!("this {key} has no `{what}`"));
         if key.eq_ignore_ascii_case("node") && value == "[" {
             let [id, label, name] = tokens.fields(value, ["id", "label", "name"])?;
-            let v = roster.declare(&id.ok_or_else(|| lacks("id"))?, key)?;
-            roster.label(v, label.or(name).unwrap_or_default());
+            let v = builder.declare(&id.ok_or_else(|| lacks("id"))?, key)?;
+            builder.label(v, label.or(name).unwrap_or_default());
         } else if key.eq_ignore_ascii_case("edge") && value == "[" {
             let [from, to] = tokens.fields(value, ["source", "target"])?;
             let ends = (from.ok_or_else(|| lacks("source"))?, to.ok_or_else(|| lacks("target"))?);
-            roster.link([&ends.0, &ends.1], None, key)?;
+            builder.link([&ends.0, &ends.1], None, key)?;
         } else if key.eq_ignore_ascii_case("directed") {
             directed = Some(match &*content(value).to_lowercase() {
                 "1" | "true" => true,
@@ -60,7 +60,7 @@ fn graph<'a>(tokens: &mut Tokens<'a>, opening: &'a str) -> Result<Draft> {
     if directed.is_none() {
         document.note("there is no `directed 1`, so each edge is an arc both ways");
     }
-    roster.finish(directed == Some(true))
+    builder.finish(directed == Some(true))
 }
 
 /// A value without its quotes.
@@ -122,10 +122,10 @@ impl<'a> Tokens<'a> {
     fn skip(&mut self, value: &'a str, depth: usize) -> Result<()> {
         if value != "[" {
             return Ok(());
-        } else if depth > DEEPEST {
+        } else if depth > MAX_DEPTH {
             return Err(self
                 .document
-                .error(value, format!("lists can be nested at most {DEEPEST} deep")));
+                .error(value, format!("lists can be nested at most {MAX_DEPTH} deep")));
         }
         while let Some((_, inner)) = self.entry(Some(value))? {
             self.skip(inner, depth + 1)?;

@@ -18,14 +18,14 @@ const ZERO: u8 = b'?';
 const FULL: u8 = b'~';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Variant {
     Triangle,
     Square,
     Sparse,
 }
 
-struct Code<'a> {
-    kind: Kind,
+struct EncodedGraph<'a> {
+    kind: Variant,
     order: u64,
     body: &'a [u8],
 }
@@ -38,26 +38,26 @@ pub(in crate::graph) fn bare(line: &str) -> &str {
 }
 
 /// Whether the first line is a graph or at least marked as one, and no later one is a row of a table.
-pub(in crate::graph) fn suits(text: &str) -> bool {
+pub(in crate::graph) fn detect(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let Some(first) = lines.next() else { return false };
     let is_word = |line: &str| !line.contains([' ', '\t', ',', ';', '-']);
     let is_marked = first.starts_with('&') || bare(first) != first;
-    (is_marked && is_word(first) || Code::of(first).is_ok()) && lines.take(1).all(is_word)
+    (is_marked && is_word(first) || EncodedGraph::of(first).is_ok()) && lines.take(1).all(is_word)
 }
 
 pub(in crate::graph) fn decode(code: &str, budget: &Budget) -> Result<Draft> {
-    let Code { kind, order, body } = Code::of(code)?;
+    let EncodedGraph { kind, order, body } = EncodedGraph::of(code)?;
     let order = check_declared(order, code.len(), budget)?;
     let mut bits = body.iter().flat_map(|byte| (0..6).rev().map(move |at| (byte - ZERO) >> at & 1));
     let mut links = Links::new(budget);
-    if kind == Kind::Sparse {
+    if kind == Variant::Sparse {
         decode_edges(order, bits, &mut links)?;
     } else {
         for v in 0..order {
-            let others = 0..if kind == Kind::Square { order } else { v };
+            let others = 0..if kind == Variant::Square { order } else { v };
             for (other, _) in others.zip(&mut bits).filter(|&(_, bit)| bit == 1) {
-                links.add(v, other, kind == Kind::Square)?;
+                links.add(v, other, kind == Variant::Square)?;
             }
         }
     }
@@ -82,12 +82,12 @@ fn decode_edges(order: u32, mut bits: impl Iterator<Item = u8>, links: &mut Link
     Ok(())
 }
 
-impl<'a> Code<'a> {
+impl<'a> EncodedGraph<'a> {
     fn of(line: &'a str) -> Result<Self> {
         let (kind, rest) = match line.as_bytes() {
-            [b'&', ..] => (Kind::Square, &line[1..]),
-            [b':', ..] => (Kind::Sparse, &line[1..]),
-            _ => (Kind::Triangle, line),
+            [b'&', ..] => (Variant::Square, &line[1..]),
+            [b':', ..] => (Variant::Sparse, &line[1..]),
+            _ => (Variant::Triangle, line),
         };
         if let Some(stray) = rest.chars().find(|c| !('?'..='~').contains(c)) {
             return Err(Error::input(format!("{stray:?} cannot be part of a graph in graph6")));
@@ -103,9 +103,9 @@ impl<'a> Code<'a> {
         let order = order.iter().fold(0, |order, digit| order << 6 | u64::from(digit - ZERO));
         let n = u128::from(order);
         let needed = match kind {
-            Kind::Triangle => (n * n.saturating_sub(1) / 2).div_ceil(6),
-            Kind::Square => (n * n).div_ceil(6),
-            Kind::Sparse => body.len() as u128,
+            Variant::Triangle => (n * n.saturating_sub(1) / 2).div_ceil(6),
+            Variant::Square => (n * n).div_ceil(6),
+            Variant::Sparse => body.len() as u128,
         };
         if needed != body.len() as u128 {
             let found = body.len();

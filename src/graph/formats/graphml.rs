@@ -6,20 +6,20 @@ use std::io::Write;
 use super::Document;
 use super::document::excerpt;
 use super::export::Export;
-use super::roster::Roster;
+use super::id_builder::IdBuilder;
 use super::xml::{self, Event, Tag, escaped};
 use crate::base::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::Draft;
 
-/// Any XML suits, so that other kinds are refused by name.
-pub(super) fn suits(document: &Document) -> bool {
+/// Accepts any XML, so that the error for another kind can name its root element.
+pub(super) fn detect(document: &Document) -> bool {
     let text = document.text.trim_start();
     let starts = ["<?xml", "<!--", "<!DOCTYPE", "<!doctype", "<graph", "<html", "<svg"];
     starts.iter().any(|start| text.starts_with(start))
 }
 
-/// What an open element means for those in it.
+/// The kind of an open element, which decides how its children are read.
 #[derive(Clone, Copy)]
 enum Element {
     Root,
@@ -35,9 +35,9 @@ enum Element {
     Other,
 }
 
-struct Parser<'a> {
+struct GraphMlParser<'a> {
     document: &'a Document<'a>,
-    roster: Roster<'a>,
+    builder: IdBuilder<'a>,
     open: Vec<Element>,
     label_keys: Vec<String>,
     label: String,
@@ -46,8 +46,14 @@ struct Parser<'a> {
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
     let (open, label_keys, label, has_graph) = Default::default();
-    let mut parser =
-        Parser { document, roster: Roster::new(document), open, label_keys, label, has_graph };
+    let mut parser = GraphMlParser {
+        document,
+        builder: IdBuilder::new(document),
+        open,
+        label_keys,
+        label,
+        has_graph,
+    };
     xml::walk(document, |event| {
         match event {
             Event::Enter(tag) => parser.enter(&tag)?,
@@ -59,7 +65,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     parser.finish()
 }
 
-impl<'a> Parser<'a> {
+impl<'a> GraphMlParser<'a> {
     fn enter(&mut self, tag: &Tag<'a, '_>) -> Result<()> {
         let refuse = |message: &str| Err(self.document.error(tag.source, message));
         let parent = self.open.last().copied();
@@ -74,7 +80,7 @@ impl<'a> Parser<'a> {
             }
             (Some(Element::Root), "key") => self.key(tag)?,
             (Some(Element::Graph { .. }), "node") => {
-                Element::Node(self.roster.declare(&tag.required("id")?, tag.source)?)
+                Element::Node(self.builder.declare(&tag.required("id")?, tag.source)?)
             }
             (Some(Element::Graph { directed }), "edge") => self.edge(tag, directed)?,
             (Some(Element::Graph { .. }), "hyperedge") => return refuse("a hyperedge is no move"),
@@ -130,7 +136,7 @@ impl<'a> Parser<'a> {
             None => by_default,
         };
         let (from, to) = (tag.required("source")?, tag.required("target")?);
-        self.roster.link([&from, &to], Some(directed), tag.source).map(|()| Element::Other)
+        self.builder.link([&from, &to], Some(directed), tag.source).map(|()| Element::Other)
     }
 
     fn text(&mut self, text: &str) {
@@ -141,7 +147,7 @@ impl<'a> Parser<'a> {
 
     fn leave(&mut self) {
         if let Some(Element::Data { of, is_label: true }) = self.open.pop() {
-            self.roster.label(of, std::mem::take(&mut self.label).trim().to_owned().into());
+            self.builder.label(of, std::mem::take(&mut self.label).trim().to_owned().into());
         }
     }
 
@@ -153,11 +159,11 @@ impl<'a> Parser<'a> {
         // The ids are the names, unless they are those that yEd and igraph make up.
         let is_made_up =
             |part: &str| part.strip_prefix('n').is_some_and(|rest| rest.parse::<u32>().is_ok());
-        let ids = &self.roster.ids;
+        let ids = &self.builder.ids;
         if !(0..ids.len()).all(|v| ids.name(v as Vertex).split("::").all(is_made_up)) {
-            self.roster.drop_labels();
+            self.builder.drop_labels();
         }
-        self.roster.finish(true)
+        self.builder.finish(true)
     }
 }
 

@@ -7,19 +7,19 @@ use super::cells::{Row, Rows, is_bits};
 use super::columns::known_ends;
 use super::document::{counted, excerpt};
 use super::export::{Export, is_one_cell};
-use super::table::{MOST_TITLES, SAMPLE, Table};
+use super::table::{MAX_TITLES, SAMPLE, TextTable};
 use super::{Document, Format, separator};
 use crate::base::error::{Error, Result};
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;
-use crate::graph::names::{Names, tidy};
+use crate::graph::names::{Names, normalised};
 use crate::graph::options::Choice;
-use crate::graph::text::{inert, unguarded};
+use crate::graph::text::{escape_formula, unescape_formula};
 use crate::graph::{Separator, Vertex};
 
 /// A table, read as a matrix.
 struct Matrix<'a> {
-    table: Table<'a>,
+    table: TextTable<'a>,
     /// The first column of entries: 1 if each row starts with a label, and otherwise 0.
     start: usize,
     /// The number of columns from there on.
@@ -48,7 +48,7 @@ fn rows<'a>(document: &'a Document<'a>) -> Rows<'a> {
         return Rows::new(document, inside, Separator::Brackets);
     }
     let mut rows = separator::rows(document);
-    let sample = rows.clone().sample(MOST_TITLES + 2);
+    let sample = rows.clone().sample(MAX_TITLES + 2);
     if let Some([bits]) = sample.last().map(|row| &row.cells[..])
         && bits.len() > 2
         && is_bits(bits)
@@ -68,7 +68,7 @@ fn is_header(row: &Row, below: &[Row]) -> bool {
     let counts_from = |first| numbers.iter().zip(first..).all(|(cell, n)| cell.parse() == Ok(n));
     let is_numbering = numbers.len() > 2
         && (counts_from(0usize) || counts_from(1))
-        && below.len() >= numbers.len().min(SAMPLE - MOST_TITLES)
+        && below.len() >= numbers.len().min(SAMPLE - MAX_TITLES)
         && below.len() <= numbers.len();
     let has_labels = below.len() > 1
         && headings.iter().any(|cell| is_text(cell))
@@ -82,11 +82,11 @@ fn is_header(row: &Row, below: &[Row]) -> bool {
 
 impl<'a> Matrix<'a> {
     fn of(document: &'a Document<'a>) -> Option<Self> {
-        let (mut table, mut has_size) = (Table::of(document, rows(document)), false);
+        let (mut table, mut has_size) = (TextTable::of(document, rows(document)), false);
         table.sample.retain(|row| !row.is_rule());
         // More can be told of the rows above a matrix than of those above arcs, as entries are numbers.
         while let (None, [row, below @ ..]) = (&table.header, &table.sample[..])
-            && let Some(next) = below.first().filter(|_| table.titles.len() < MOST_TITLES)
+            && let Some(next) = below.first().filter(|_| table.titles.len() < MAX_TITLES)
         {
             let (length, next_length) = (row.cells.len(), next.cells.len());
             let texts = row.cells.iter().filter(|cell| is_text(cell)).count();
@@ -150,7 +150,7 @@ impl<'a> Matrix<'a> {
 }
 
 /// Whether the table is a matrix, by the rules of `docs/graphs.md`. Fails if it may as well be arcs.
-pub(super) fn suits(document: &Document) -> Result<bool> {
+pub(super) fn detect(document: &Document) -> Result<bool> {
     const ROWS: usize = 12;
     let matrix = document.options.columns.is_none().then(|| Matrix::of(document)).flatten();
     let Some(matrix) = matrix else { return Ok(false) };
@@ -227,7 +227,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     };
     let not_a_number =
         |place, cell: &str| fault(place, format!("expected a number, and found {}", excerpt(cell)));
-    let name_in = |cell: &str| tidy(unguarded(cell));
+    let name_in = |cell: &str| normalised(unescape_formula(cell));
     let mut names = Interner::default();
     for (column, heading) in (0..).zip(matrix.headings()) {
         if names.intern(&name_in(heading), budget)? != column {
@@ -315,7 +315,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
     graph.check_names("a matrix", is_one_cell)?;
-    let name = |v| format!("\"{}\"", inert(&graph.name(v)).replace('"', "\"\""));
+    let name = |v| format!("\"{}\"", escape_formula(&graph.name(v)).replace('"', "\"\""));
     graph.each_vertex(|v| write!(out, ",{}", name(v)))?;
     writeln!(out)?;
     for v in graph.digraph().vertices() {

@@ -28,7 +28,7 @@ fn banner_line<'a>(document: &Document<'a>) -> Option<&'a str> {
     document.lines(&['#']).take_while(|line| line.starts_with('%')).find(is_banner)
 }
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     banner_line(document).is_some()
 }
 
@@ -79,7 +79,7 @@ impl Banner {
         })
     }
 
-    /// The places of a dense matrix's entries, column by column, and their number.
+    /// The coordinates of a dense matrix's entries, column by column, and their number.
     fn places(&self, order: u32) -> (impl Iterator<Item = (u32, u32)>, u64) {
         let top = |column| if self.is_mirrored { column + u32::from(self.is_skew) } else { 0 };
         let places =

@@ -7,7 +7,6 @@ mod arrows;
 mod cells;
 mod cnf;
 mod columns;
-mod cursor;
 mod detect;
 mod dimacs;
 mod document;
@@ -18,13 +17,14 @@ mod gexf;
 mod gml;
 pub(super) mod graph6;
 mod graphml;
+mod id_builder;
 mod json;
 mod matrix;
 mod matrix_market;
 mod multiline;
 mod pairs;
 mod pajek;
-mod roster;
+mod scanner;
 mod separator;
 mod table;
 mod tgf;
@@ -183,8 +183,8 @@ impl Document<'_> {
             Format::Apx => apx::read(self)?,
             Format::Cnf => return Err(Error::input("a formula cannot be read as a graph")),
             Format::Csv | Format::Edges if table::is_certain(self) => edges::read(self)?,
-            Format::Csv | Format::Edges if pairs::suits(self) => pairs::read(self)?,
-            Format::Csv | Format::Edges if arrows::suits(self) => arrows::read(self)?,
+            Format::Csv | Format::Edges if pairs::detect(self) => pairs::read(self)?,
+            Format::Csv | Format::Edges if arrows::detect(self) => arrows::read(self)?,
             Format::Csv | Format::Edges => edges::read(self)?,
             Format::Digraph6 | Format::Graph6 => return Ok(None),
             Format::Dimacs => dimacs::read(self)?,

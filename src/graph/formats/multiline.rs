@@ -1,7 +1,7 @@
 //! The multiline adjacency lists of networkx: `a 2`, and then two lines such as `b {}`.
 
 use super::Document;
-use super::cells::{Mark, mark};
+use super::cells::{CommentStart, comment_start};
 use crate::base::error::Result;
 use crate::graph::builder::{Builder, Draft};
 
@@ -9,7 +9,8 @@ use crate::graph::builder::{Builder, Draft};
 pub(super) fn rows<'a>(document: &'a Document<'a>) -> impl Iterator<Item = &'a str> {
     document.lines(&[]).filter(|line| {
         let is_comment = document.offset(line) == 0 || document.options.comments == Some(true);
-        mark(line).is_none_or(|mark| mark == Mark::Joined && !is_comment)
+        comment_start(line)
+            .is_none_or(|comment_start| comment_start == CommentStart::Joined && !is_comment)
     })
 }
 
@@ -25,7 +26,7 @@ fn successor(line: &str) -> Option<&str> {
     name.strip_suffix([' ', '\t', ','])
 }
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let is_sink = |line: &&str| head(line).is_some_and(|(_, count)| count == 0);
     let mut lines = rows(document).skip_while(is_sink);
     lines.next().and_then(head).is_some() && lines.next().and_then(successor).is_some()

@@ -2,17 +2,17 @@
 
 use super::Document;
 use super::cells::first_line;
-use super::cursor::Cursor;
 use super::document::excerpt;
+use super::scanner::NameScanner;
 use crate::base::error::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Builder, Draft};
-use crate::graph::names::tidy;
+use crate::graph::names::normalised;
 
 /// The start of a list.
 struct Opening<'a> {
     /// At its first pair.
-    cursor: Cursor<'a>,
+    scanner: NameScanner<'a>,
     /// The bracket that must follow the last.
     closing: Option<&'static str>,
     /// Inside the braces of `V = {a, b}`, if that comes first.
@@ -30,29 +30,29 @@ impl<'a> Opening<'a> {
     fn of(document: &'a Document<'a>) -> Option<Self> {
         let line = document.content().next()?;
         let text = &document.text[document.offset(line)..];
-        let mut cursor =
-            Cursor { document, rest: assigned(text).unwrap_or(text), blanks_separate: false };
+        let mut scanner =
+            NameScanner { document, rest: assigned(text).unwrap_or(text), blanks_separate: false };
         let declared = assigned(text).and_then(|value| {
             let (vertices, rest) = value.trim_start().strip_prefix('{')?.split_once('}')?;
             Some((vertices, assigned(rest.trim_start_matches([' ', ',', ';', '\r', '\n']))?))
         });
-        cursor.rest = declared.map_or(cursor.rest, |(_, rest)| rest);
+        scanner.rest = declared.map_or(scanner.rest, |(_, rest)| rest);
         let brackets = [("[", "]"), ("{", "}")];
         let closing =
-            brackets.into_iter().find(|(opening, _)| cursor.accept(opening)).map(|it| it.1);
-        cursor.skip_blanks();
-        let has_pair = cursor.rest.starts_with('(')
+            brackets.into_iter().find(|(opening, _)| scanner.accept(opening)).map(|it| it.1);
+        scanner.skip_blanks();
+        let has_pair = scanner.rest.starts_with('(')
             || closing.is_some()
-                && cursor.rest.starts_with('{')
-                && !first_line(cursor.rest).contains(':');
-        has_pair.then_some(Self { cursor, closing, vertices: declared.map(|it| it.0) })
+                && scanner.rest.starts_with('{')
+                && !first_line(scanner.rest).contains(':');
+        has_pair.then_some(Self { scanner, closing, vertices: declared.map(|it| it.0) })
     }
 }
 
 /// How many pairs `line` has, if it has nothing else.
 fn pairs_on(document: &Document, line: &str) -> Option<usize> {
-    let (mut cursor, mut count) = (Cursor { document, rest: line, blanks_separate: true }, 0);
-    while let Some(name) = cursor.next().ok()? {
+    let (mut scanner, mut count) = (NameScanner { document, rest: line, blanks_separate: true }, 0);
+    while let Some(name) = scanner.next().ok()? {
         (name.starts_with('(') && name.ends_with(')') && name.contains(',')).then_some(())?;
         count += 1;
     }
@@ -60,7 +60,7 @@ fn pairs_on(document: &Document, line: &str) -> Option<usize> {
 }
 
 /// With no brackets around them, two pairs on a line are an arc between two cells.
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let is_bare_list = || {
         let counts = || document.content().map(|line| pairs_on(document, line));
         match counts().next().flatten() {
@@ -80,16 +80,18 @@ pub(super) fn suits(document: &Document) -> bool {
 /// One spelling for `(0,1)` and `(0, 1)`.
 fn vertex(builder: &mut Builder, name: &str) -> Result<Vertex> {
     match name.starts_with('(') {
-        true => builder.vertex(&tidy(&Vec::from_iter(name.split(',').map(str::trim)).join(", "))),
-        false => builder.vertex(&tidy(name)),
+        true => {
+            builder.vertex(&normalised(&Vec::from_iter(name.split(',').map(str::trim)).join(", ")))
+        }
+        false => builder.vertex(&normalised(name)),
     }
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
-    let Opening { mut cursor, closing, vertices } = Opening::of(document).expect("the text suits");
+    let Opening { mut scanner, closing, vertices } = Opening::of(document).expect("the text suits");
     let (mut builder, mut has_more) = (Builder::new(document.budget), false);
     let mut declared =
-        Cursor { document, rest: vertices.unwrap_or_default(), blanks_separate: false };
+        NameScanner { document, rest: vertices.unwrap_or_default(), blanks_separate: false };
     while let Some(name) = declared.next()? {
         if ["...", "…"].contains(&&*name) {
             return Err(
@@ -100,12 +102,12 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     }
     let order = builder.names.len();
     // Braces make an edge.
-    while let Some((_, last)) = [("(", ")"), ("{", "}")].into_iter().find(|it| cursor.accept(it.0))
+    while let Some((_, last)) = [("(", ")"), ("{", "}")].into_iter().find(|it| scanner.accept(it.0))
     {
         let mut end = || {
-            cursor.skip_blanks();
-            let place = cursor.rest;
-            let name = cursor.item()?;
+            scanner.skip_blanks();
+            let place = scanner.rest;
+            let name = scanner.item()?;
             let vertex = vertex(&mut builder, &name)?;
             if vertices.is_some() && vertex as usize >= order {
                 let message = format!("{} is not among the vertices", excerpt(&name));
@@ -115,15 +117,15 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         };
         let (from, to) = (end()?, end()?);
         builder.links.add(from, to, last == ")")?;
-        while !cursor.accept(last) {
+        while !scanner.accept(last) {
             has_more =
-                cursor.item().map(|_| true).map_err(|_| cursor.expected(&format!("`{last}`")))?;
+                scanner.item().map(|_| true).map_err(|_| scanner.expected(&format!("`{last}`")))?;
         }
     }
-    if let Some(closing) = closing.filter(|closing| !cursor.accept(closing)) {
-        return Err(cursor.expected(&format!("a pair or `{closing}`")));
+    if let Some(closing) = closing.filter(|closing| !scanner.accept(closing)) {
+        return Err(scanner.expected(&format!("a pair or `{closing}`")));
     }
-    cursor.finish()?;
+    scanner.finish()?;
     if has_more {
         document.note("arcs go from the first item in brackets to the second; ignored the others");
     }

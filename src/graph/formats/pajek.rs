@@ -5,7 +5,7 @@ use std::io::Write;
 use super::Document;
 use super::document::excerpt;
 use super::export::Export;
-use super::roster::{Labels, escaped, unescaped};
+use super::id_builder::{Labels, escaped, unescaped};
 use crate::base::error::Result;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;
@@ -26,7 +26,7 @@ enum Section {
     Skipped,
 }
 
-/// The first word of a line that starts with `*`, in small letters, and the rest.
+/// The first word of a line that starts with `*`, in lowercase, and the rest.
 fn keyword(line: &str) -> Option<(String, &str)> {
     let rest = line.strip_prefix('*')?.trim_start();
     let end = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
@@ -39,7 +39,7 @@ fn header<'a>(document: &Document<'a>) -> Option<&'a str> {
     document.lines(COMMENTS).take(50).find(is_header)
 }
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let first = document.lines(COMMENTS).next().and_then(keyword);
     header(document).is_some()
         || first.is_some_and(|(word, _)| ["network", "arcs", "edges"].contains(&&*word))
@@ -56,7 +56,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     let count = document.whole_number(sizes.next(), header, "the number of vertices")?;
     let order = document.check_declared(header, count)?;
     let first_mode = sizes.next().and_then(|word| word.parse().ok()).filter(|&size| size < order);
-    let mut reader = Reader {
+    let mut reader = PajekParser {
         document,
         order,
         first_mode,
@@ -77,12 +77,12 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     reader.finish()
 }
 
-struct Reader<'a> {
+struct PajekParser<'a> {
     document: &'a Document<'a>,
     order: u32,
     /// In a two-mode network, the number of vertices of the first kind.
     first_mode: Option<u32>,
-    /// With its heading.
+    /// The current section, and its heading line.
     section: (Section, &'a str),
     /// The vertices, or the entries of a matrix, in the section so far.
     items: u64,
@@ -90,7 +90,7 @@ struct Reader<'a> {
     links: Links<'a>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PajekParser<'a> {
     fn enter(&mut self, word: &str, line: &'a str) -> Result<()> {
         self.check_matrix()?;
         let section = match word {

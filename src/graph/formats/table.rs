@@ -1,13 +1,13 @@
 //! The layout of a table: titles, a header, and the columns that hold the ends of an arc.
 //!
-//! Each function below is one rule of `docs/graphs.md`. Where none settles a question, it is asked.
+//! Each function below is one rule of `docs/graphs.md`. Where none decides, the error offers the readings.
 
 use std::cmp::Reverse;
 
 use hashbrown::{HashMap, HashSet};
 
 use super::cells::{Row, Rows, is_number};
-use super::columns::{chosen_ends, known_ends, plain, which_columns};
+use super::columns::{chosen_ends, heading_key, known_ends, which_columns};
 use super::document::{counted, excerpt};
 use super::{Document, Format, separator};
 use crate::base::error::{Error, Result};
@@ -16,9 +16,9 @@ use crate::graph::{Columns, Separator};
 
 /// How many rows the layout is judged by.
 pub(super) const SAMPLE: usize = 200;
-pub(super) const MOST_TITLES: usize = 11;
+pub(super) const MAX_TITLES: usize = 11;
 
-pub(super) struct Table<'a> {
+pub(super) struct TextTable<'a> {
     document: &'a Document<'a>,
     /// The rows below the header.
     pub body: Rows<'a>,
@@ -40,17 +40,17 @@ pub(super) fn is_certain(document: &Document) -> bool {
             && rows.sample(1).iter().any(|row| known_ends(&row.cells).is_some())
 }
 
-impl<'a> Table<'a> {
+impl<'a> TextTable<'a> {
     /// The table of `body`, with its titles and header set apart.
     pub fn of(document: &'a Document<'a>, body: Rows<'a>) -> Self {
         let sample = body.clone().sample(SAMPLE);
         let mut table =
             Self { document, body, sample, titles: Vec::new(), header: None, ends: [0, 1] };
         if document.options.header != Some(false) && !table.sample.is_empty() {
-            table.body.model = Some(usual_row(&table.sample));
+            table.body.typical = Some(typical_row(&table.sample));
             table.find_header();
         }
-        table.body.model = Some(usual_row(&table.sample));
+        table.body.typical = Some(typical_row(&table.sample));
         table
     }
 
@@ -69,7 +69,7 @@ impl<'a> Table<'a> {
 
     /// How many cells most rows have.
     pub fn width(&self) -> usize {
-        self.body.model.as_ref().map_or(2, |row| row.cells.len())
+        self.body.typical.as_ref().map_or(2, |row| row.cells.len())
     }
 
     /// The text below `row`.
@@ -98,14 +98,14 @@ impl<'a> Table<'a> {
     }
 
     fn find_header(&mut self) {
-        let top = self.sample.len().min(MOST_TITLES + 1);
+        let top = self.sample.len().min(MAX_TITLES + 1);
         let headed = (0..top).find(|&at| self.names_the_ends(at) || self.is_ruled(at));
         let titles = headed.or_else(|| (1..top).rfind(|&at| self.are_titles(at))).unwrap_or(0);
         (0..titles).for_each(|_| self.take_title());
-        let is_told = self.document.options.header.is_some() && self.count().is_none()
+        let is_given = self.document.options.header.is_some() && self.count().is_none()
             || matches!(self.document.options.columns, Some(Columns::Headed(_)));
         let (has_index, is_ruled) = (self.lacks_index_heading(), self.is_ruled(0));
-        if headed.is_some() || is_told || has_index || self.heads_its_columns() {
+        if headed.is_some() || is_given || has_index || self.heads_its_columns() {
             self.take_header(has_index);
             if is_ruled {
                 self.take_row();
@@ -151,7 +151,7 @@ impl<'a> Table<'a> {
             || is_phrase
             || self
                 .body
-                .model
+                .typical
                 .as_ref()
                 .is_some_and(|row| is_number(row.cell(0)) && is_number(row.cell(1)));
         let is_prose = |at: usize| {
@@ -223,11 +223,11 @@ impl<'a> Table<'a> {
 
     /// pandas heads columns that have no names `0,1`, which is an arc as well.
     fn check_column_numbers(&self) -> Result<()> {
-        let is_open = self.body.separator != Separator::Blanks
+        let is_undecided = self.body.separator != Separator::Blanks
             && self.header.is_none()
             && self.document.options.header.is_none();
         match &self.sample[..] {
-            [first, _, ..] if is_open && numbers_columns(first) => {
+            [first, _, ..] if is_undecided && numbers_columns(first) => {
                 Err(self.header_or_arc(first, "a header"))
             }
             _ => Ok(()),
@@ -258,7 +258,7 @@ impl<'a> Table<'a> {
                 _ => Err(which().offer(lists, "a vertex and all its successors", first.text)),
             };
         };
-        let index = usize::from(["", "index", "unnamed0"].contains(&&*plain(&headings[0])));
+        let index = usize::from(["", "index", "unnamed0"].contains(&&*heading_key(&headings[0])));
         let is_u_v = headings.get(index..index + 2).is_some_and(|pair| pair == ["u", "v"]);
         match known_ends(headings) {
             // It may be the first column that has no heading, or a name may have been split.
@@ -288,9 +288,9 @@ impl<'a> Table<'a> {
             && !self.sample[0].text.starts_with('1')
             && (shared(&second, &third) > 0
                 || self.body.separator != Separator::Blanks && self.sample.len() > 3);
-        let is_outdone = self.sample.len() < SAMPLE
+        let has_better_pair = self.sample.len() < SAMPLE
             && shared(&first, &third).max(shared(&second, &third)) > 2 * shared(&first, &second);
-        rows().all(has_only_weights) && (third.len() == 1 || !is_indexed && !is_outdone)
+        rows().all(has_only_weights) && (third.len() == 1 || !is_indexed && !has_better_pair)
     }
 
     /// Whether the first column counts up from 0 or 1.
@@ -307,8 +307,9 @@ impl<'a> Table<'a> {
             self.body.separator == Separator::Blanks && known_ends(&header.cells).is_none()
         };
         let options = self.document.options;
-        let is_open = options.header != Some(false) && options.columns.is_none();
-        let first = self.sample.first().filter(|_| is_open && self.header.iter().all(is_title))?;
+        let is_undecided = options.header != Some(false) && options.columns.is_none();
+        let first =
+            self.sample.first().filter(|_| is_undecided && self.header.iter().all(is_title))?;
         match &first.cells[..] {
             [vertices] if !first.padded && options.format.is_none() => {
                 Some((vertices.parse().ok()?, None))
@@ -318,7 +319,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The first row, if it is a header for all that its looks can tell. Only the whole file shows
+    /// The first row, if it is unlike the rest and so may be a header. Only the whole file shows
     /// whether its ends are in other arcs.
     pub fn possible_header(&self) -> Option<&Row<'a>> {
         let [first, body @ ..] = &self.sample[..] else { return None };
@@ -333,8 +334,8 @@ impl<'a> Table<'a> {
             || has_weight && !numbers_columns(first)
             || from == to
             || ![from, to].iter().all(|name| name.contains(char::is_alphanumeric));
-        let is_open = self.header.is_none() && self.document.options.header.is_none();
-        Some(first).filter(|_| is_open && !is_data && !body.is_empty())
+        let is_undecided = self.header.is_none() && self.document.options.header.is_none();
+        Some(first).filter(|_| is_undecided && !is_data && !body.is_empty())
     }
 
     /// Asks whether `row` is an arc or `what` else.
@@ -366,8 +367,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The last row of the commonest length. The first may be a title or a count, so it has no vote.
-fn usual_row<'a>(rows: &[Row<'a>]) -> Row<'a> {
+/// The last row of the commonest length. The first may be a title or a count, so it is not counted.
+fn typical_row<'a>(rows: &[Row<'a>]) -> Row<'a> {
     let mut votes = HashMap::<_, usize>::new();
     rows.iter().skip(1).for_each(|row| *votes.entry(row.cells.len()).or_default() += 1);
     let rank = |row: &&Row| (votes.get(&row.cells.len()), Reverse(row.cells.len()));

@@ -14,13 +14,13 @@ pub fn reading(text: &str) -> Reading {
 
 pub fn refusal(text: &str) -> String {
     match read_with(text, &ReadOptions::default()) {
-        Ok(reading) => panic!("{text}\nwas read as {}", spelt(&reading.graph)),
+        Ok(reading) => panic!("{text}\nwas read as {}", arc_list(&reading.graph)),
         Err(error) => error.to_string(),
     }
 }
 
 /// The arcs as `a>b`, and then the vertices that are in none.
-pub fn spelt(graph: &Graph) -> String {
+pub fn arc_list(graph: &Graph) -> String {
     let digraph = graph.digraph();
     let arcs = digraph.arcs().map(|(a, b)| format!("{}>{}", graph.name(a), graph.name(b)));
     let lone = digraph.vertices().filter(|&v| digraph.arcs().all(|(a, b)| a != v && b != v));
@@ -28,7 +28,7 @@ pub fn spelt(graph: &Graph) -> String {
 }
 
 pub fn arcs(text: &str) -> String {
-    spelt(&reading(text).graph)
+    arc_list(&reading(text).graph)
 }
 
 /// Each text must be refused at its line, for its cause.

@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
 
-use super::testing::{read_with, spelt};
+use super::testing::{arc_list, read_with};
 use super::{Attribute, Export, Format};
 use crate::base::budget::Budget;
 use crate::base::error::{ErrorKind, Result};
@@ -135,12 +135,12 @@ fn a_format_with_an_end_or_a_count_refuses_every_cut() {
     let graph = Graph::cycle(5, true, &Budget::new()).unwrap();
     for format in [Dot, GraphMl, Gexf, Gml, Json, Dimacs, MatrixMarket, Matrix, Digraph6] {
         let bytes = written(&graph, format).unwrap();
-        let whole = spelt(&read_with(&bytes, &ReadOptions::default()).unwrap().graph);
+        let whole = arc_list(&read_with(&bytes, &ReadOptions::default()).unwrap().graph);
         let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
         // A last cell that is empty stands for 0.
         for cut in (0..bytes.len()).filter(|&cut| format != Matrix || !bytes[..cut].ends_with(b","))
         {
-            let found = read_with(&bytes[..cut], &options).map(|reading| spelt(&reading.graph));
+            let found = read_with(&bytes[..cut], &options).map(|reading| arc_list(&reading.graph));
             assert!(found.ok().is_none_or(|arcs| arcs == whole), "{format:?} cut at {cut}");
         }
     }
@@ -169,7 +169,7 @@ fn a_separator_inside_the_names_of_a_matrix_is_none() {
         let graph = read_with(format!("digraph {{\"{name}\" -> z -> w}}"), &ReadOptions::default());
         let text = written(&graph.unwrap().graph, Format::Matrix).unwrap();
         let back = read_with(text, &ReadOptions::default()).unwrap();
-        assert_eq!(spelt(&back.graph), format!("{name}>z z>w"));
+        assert_eq!(arc_list(&back.graph), format!("{name}>z z>w"));
     }
 }
 
@@ -177,7 +177,7 @@ fn a_separator_inside_the_names_of_a_matrix_is_none() {
 fn gzip_is_unpacked_and_checked() {
     let options = ReadOptions::default();
     let packed = [gzipped(b"a b\n"), gzipped(b"b c\n")].concat();
-    assert_eq!(spelt(&read_with(&packed, &options).unwrap().graph), "a>b b>c");
+    assert_eq!(arc_list(&read_with(&packed, &options).unwrap().graph), "a>b b>c");
     let refusal = |bytes: &[u8]| read_with(bytes, &options).err().unwrap().to_string();
     assert!(refusal(&packed[..packed.len() - 3]).contains("cut short"));
     let mut damaged = packed.clone();

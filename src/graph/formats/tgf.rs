@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::cells::{first_line, trim};
 use super::export::{Export, is_one_line};
-use super::roster::Roster;
+use super::id_builder::IdBuilder;
 use super::{Document, Format};
 use crate::base::error::Result;
 use crate::graph::builder::Draft;
@@ -36,7 +36,7 @@ fn split(line: &str) -> (&str, &str) {
 }
 
 /// An edge list may have an empty comment in it too, and then its rows are no vertices with labels.
-pub(super) fn suits(document: &Document) -> Result<bool> {
+pub(super) fn detect(document: &Document) -> Result<bool> {
     let Some((vertices, mark, arcs)) = sections(document) else { return Ok(false) };
     let is_bare = |line| split(line).1.is_empty() && !line.contains([',', ';', '|', '>', ':']);
     let mut ids = HashSet::new();
@@ -68,19 +68,19 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
         return Err(document
             .error(document.end(), "the file ends before the `#` that follows the vertices"));
     };
-    let mut roster = Roster::new(document);
+    let mut builder = IdBuilder::new(document);
     for (id, label) in rows(vertices).map(split) {
-        let v = roster.declare(id, id)?;
-        roster.label(v, label.into());
+        let v = builder.declare(id, id)?;
+        builder.label(v, label.into());
     }
     for line in rows(arcs) {
         let (from, rest) = split(line);
         if rest.is_empty() {
             return Err(document.error(line, "an arc needs two vertices, and this row has one"));
         }
-        roster.link([from, split(rest).0], None, line)?;
+        builder.link([from, split(rest).0], None, line)?;
     }
-    roster.finish(true)
+    builder.finish(true)
 }
 
 /// Names that are words serve as ids, which is what argumentation solvers expect.

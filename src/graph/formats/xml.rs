@@ -7,9 +7,9 @@ use quick_xml::events::{self, BytesStart};
 use quick_xml::{Reader, XmlVersion};
 
 use super::Document;
-use super::document::{DEEPEST, excerpt};
+use super::document::{MAX_DEPTH, excerpt};
 use super::export::Export;
-use super::roster::{self, unescaped};
+use super::id_builder::{self, unescaped};
 use crate::base::error::{Error, Result};
 
 pub(super) enum Event<'a, 't> {
@@ -18,7 +18,7 @@ pub(super) enum Event<'a, 't> {
     Text(&'t str),
 }
 
-/// The opening of an element.
+/// A start tag.
 pub(super) struct Tag<'a, 't> {
     document: &'a Document<'a>,
     start: &'t BytesStart<'t>,
@@ -46,6 +46,21 @@ impl Tag<'_, '_> {
     }
 }
 
+/// Whether the text is XML whose first element has this `name`.
+pub(super) fn has_root(document: &Document, name: &str) -> bool {
+    let mut reader = Reader::from_str(document.text);
+    while document.text.trim_start().starts_with('<') {
+        match reader.read_event() {
+            Ok(events::Event::Start(tag) | events::Event::Empty(tag)) => {
+                return tag.local_name().into_inner() == name;
+            }
+            Ok(events::Event::Eof) | Err(_) => break,
+            Ok(_) => {}
+        }
+    }
+    false
+}
+
 /// Visits the whole document, and fails unless each element is closed.
 pub(super) fn walk<'a>(
     document: &'a Document<'a>,
@@ -66,8 +81,8 @@ pub(super) fn walk<'a>(
         })?;
         let source = &text[start..at(reader.buffer_position()).max(start)];
         match event {
-            events::Event::Start(_) if open.len() > DEEPEST => {
-                let message = format!("elements can be nested at most {DEEPEST} deep");
+            events::Event::Start(_) if open.len() > MAX_DEPTH => {
+                let message = format!("elements can be nested at most {MAX_DEPTH} deep");
                 return Err(document.error(source, message));
             }
             events::Event::Start(start) => {
@@ -102,5 +117,5 @@ pub(super) fn begin(graph: &Export, out: &mut dyn Write) -> Result<()> {
 
 /// A tab or a line break in an attribute would be read as a space.
 pub(super) fn escaped(name: &str) -> String {
-    roster::escaped(name, |c| !c.is_control() && c != '<' && c != '>')
+    id_builder::escaped(name, |c| !c.is_control() && c != '<' && c != '>')
 }

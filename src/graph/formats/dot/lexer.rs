@@ -7,10 +7,10 @@ use crate::graph::formats::Document;
 use crate::graph::formats::cells::first_line;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind<'a> {
+pub(super) enum TokenKind<'a> {
     /// A name, a number, or a string without its quotes.
     Id(Cow<'a, str>),
-    /// In small letters, however it was written.
+    /// In lowercase, however it was written.
     Keyword(&'static str),
     Link {
         directed: bool,
@@ -20,7 +20,7 @@ pub(super) enum Kind<'a> {
 }
 
 pub(super) struct Token<'a> {
-    pub kind: Kind<'a>,
+    pub kind: TokenKind<'a>,
     pub text: &'a str,
 }
 
@@ -41,18 +41,18 @@ impl<'a> Lexer<'a> {
         self.skip_blanks()?;
         let start = self.rest;
         let kind = match start.as_bytes() {
-            [] => return Ok(Token { kind: Kind::End, text: self.document.end() }),
+            [] => return Ok(Token { kind: TokenKind::End, text: self.document.end() }),
             [b'-', kind @ (b'>' | b'-'), ..] => {
                 self.take(2);
-                Kind::Link { directed: *kind == b'>' }
+                TokenKind::Link { directed: *kind == b'>' }
             }
-            [b'"', ..] => Kind::Id(self.joined_strings()?),
-            [b'<', ..] => Kind::Id(self.html()?.into()),
+            [b'"', ..] => TokenKind::Id(self.joined_strings()?),
+            [b'<', ..] => TokenKind::Id(self.html()?.into()),
             [b'-', b'0'..=b'9' | b'.', ..] | [b'.', b'0'..=b'9', ..] => self.word(),
             [first, ..] if is_letter(*first) => self.word(),
             [symbol, ..] => {
                 self.take(1);
-                Kind::Symbol(*symbol as char)
+                TokenKind::Symbol(*symbol as char)
             }
         };
         Ok(Token { kind, text: &start[..start.len() - self.rest.len()] })
@@ -83,7 +83,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// A name or a number. Graphviz splits `1a` in two with a warning, which nobody means.
-    fn word(&mut self) -> Kind<'a> {
+    fn word(&mut self) -> TokenKind<'a> {
         let numeric = !self.rest.starts_with(|c: char| c.is_alphabetic() || c == '_');
         let ends = |&(at, c): &(usize, char)| match c {
             '.' => !numeric,
@@ -94,7 +94,7 @@ impl<'a> Lexer<'a> {
         let word =
             self.take(self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at));
         let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word));
-        keyword.map_or(Kind::Id(word.into()), Kind::Keyword)
+        keyword.map_or(TokenKind::Id(word.into()), TokenKind::Keyword)
     }
 
     fn joined_strings(&mut self) -> Result<Cow<'a, str>> {

@@ -9,38 +9,40 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 
 use super::Document;
-use super::document::{DEEPEST, excerpt};
+use super::document::{MAX_DEPTH, excerpt};
 use crate::base::error::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::{Encoding, Vertex, text};
-use lexer::{Kind, Lexer, Token};
+use lexer::{Lexer, Token, TokenKind};
 pub(super) use write::write;
 
 /// The encoding that the attribute `charset` names.
 pub(super) fn charset(document: &Document) -> Option<Encoding> {
-    if !suits(document) {
+    if !detect(document) {
         return None;
     }
     let mut lexer = Lexer::new(document);
     let mut tokens = std::iter::from_fn(|| lexer.next().ok().map(|token| token.kind))
-        .take_while(|kind| *kind != Kind::End);
-    tokens.find(|kind| matches!(kind, Kind::Id(name) if name == "charset"))?;
+        .take_while(|kind| *kind != TokenKind::End);
+    tokens.find(|kind| matches!(kind, TokenKind::Id(name) if name == "charset"))?;
     match (tokens.next()?, tokens.next()?) {
-        (Kind::Symbol('='), Kind::Id(label)) => text::declared_as(&label),
+        (TokenKind::Symbol('='), TokenKind::Id(label)) => text::declared_as(&label),
         _ => None,
     }
 }
 
-/// Whether the text opens as a DOT graph does, be it with a slip in the keyword.
-pub(super) fn suits(document: &Document) -> bool {
+/// Whether the text opens as a DOT graph does, even with a typo in the keyword.
+pub(super) fn detect(document: &Document) -> bool {
     let mut lexer = Lexer::new(document);
     let tokens: Vec<_> = (0..5).map_while(|_| lexer.next().ok()).map(|token| token.kind).collect();
     let is_slip = |word: &str| crate::base::error::near_miss(word, ["digraph"]).is_some();
     match &tokens[..] {
-        [Kind::Keyword("digraph"), ..] | [Kind::Keyword("strict"), Kind::Keyword(_), ..] => true,
-        [first, Kind::Symbol('{'), ..] | [first, Kind::Id(_), Kind::Symbol('{'), ..] => {
-            matches!(first, Kind::Keyword("graph"))
-                || matches!(first, Kind::Id(word) if is_slip(word))
+        [TokenKind::Keyword("digraph"), ..]
+        | [TokenKind::Keyword("strict"), TokenKind::Keyword(_), ..] => true,
+        [first, TokenKind::Symbol('{'), ..]
+        | [first, TokenKind::Id(_), TokenKind::Symbol('{'), ..] => {
+            matches!(first, TokenKind::Keyword("graph"))
+                || matches!(first, TokenKind::Id(word) if is_slip(word))
         }
         _ => false,
     }
@@ -48,7 +50,7 @@ pub(super) fn suits(document: &Document) -> bool {
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
     let mut lexer = Lexer::new(document);
-    let mut parser = Parser {
+    let mut parser = DotParser {
         document,
         token: lexer.next()?,
         lexer,
@@ -69,7 +71,7 @@ pub(super) fn read(document: &Document) -> Result<Draft> {
     Ok(parser.builder.draft())
 }
 
-struct Parser<'a> {
+struct DotParser<'a> {
     document: &'a Document<'a>,
     lexer: Lexer<'a>,
     token: Token<'a>,
@@ -85,23 +87,23 @@ struct Parser<'a> {
     drawn_otherwise: Option<&'a str>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> DotParser<'a> {
     fn graph(&mut self) -> Result<()> {
-        if self.accept(Kind::Keyword("strict"))? {
+        if self.accept(TokenKind::Keyword("strict"))? {
             self.seen = Some(HashSet::new());
         }
-        self.directed = self.accept(Kind::Keyword("digraph"))?;
-        if !self.directed && !self.accept(Kind::Keyword("graph"))? {
+        self.directed = self.accept(TokenKind::Keyword("digraph"))?;
+        if !self.directed && !self.accept(TokenKind::Keyword("graph"))? {
             return Err(self
                 .expected("`digraph` or `graph`")
                 .suggest(self.token.text, ["digraph"]));
         }
         self.id()?;
         self.block()?;
-        self.accept(Kind::Symbol(';'))?;
+        self.accept(TokenKind::Symbol(';'))?;
         match self.token.kind {
-            Kind::End => Ok(()),
-            Kind::Keyword("digraph" | "graph" | "strict") => Err(self
+            TokenKind::End => Ok(()),
+            TokenKind::Keyword("digraph" | "graph" | "strict") => Err(self
                 .document
                 .error(self.token.text, "a second graph starts here")
                 .help("put each graph in a file of its own")),
@@ -112,18 +114,18 @@ impl<'a> Parser<'a> {
     fn block(&mut self) -> Result<()> {
         let opening = self.token.text;
         self.expect('{')?;
-        if self.depth > DEEPEST {
-            let message = format!("subgraphs can be nested at most {DEEPEST} deep");
+        if self.depth > MAX_DEPTH {
+            let message = format!("subgraphs can be nested at most {MAX_DEPTH} deep");
             return Err(self.document.error(opening, message));
         }
         self.depth += 1;
-        while !self.accept(Kind::Symbol('}'))? {
-            if self.token.kind == Kind::End {
+        while !self.accept(TokenKind::Symbol('}'))? {
+            if self.token.kind == TokenKind::End {
                 let line = self.document.line(opening);
                 let message = format!("the file ends before the `{{` of line {line} is closed");
                 return Err(self.document.error(self.token.text, message));
             }
-            if !self.accept(Kind::Symbol(';'))? {
+            if !self.accept(TokenKind::Symbol(';'))? {
                 self.statement()?;
             }
             if self.depth == 1 {
@@ -135,20 +137,20 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Result<()> {
-        if let Kind::Keyword("graph" | "node" | "edge") = self.token.kind {
+        if let TokenKind::Keyword("graph" | "node" | "edge") = self.token.kind {
             let keyword = self.advance()?.text;
-            if self.token.kind != Kind::Symbol('[') {
+            if self.token.kind != TokenKind::Symbol('[') {
                 let help = format!("`{keyword}` is a keyword: as a name it needs quotes");
                 return Err(self.expected("`[`").help(help));
             }
             return self.attributes();
         }
         let name = self.id()?;
-        if name.is_some() && self.accept(Kind::Symbol('='))? {
+        if name.is_some() && self.accept(TokenKind::Symbol('='))? {
             return self.required_id("a value").map(drop);
         }
         let mut tails = self.operand(name, false)?;
-        while let Kind::Link { directed } = self.token.kind {
+        while let TokenKind::Link { directed } = self.token.kind {
             if directed != self.directed {
                 let (message, help) = match directed {
                     true => ("`->` in an undirected `graph`", "write `digraph` at the top"),
@@ -165,14 +167,14 @@ impl<'a> Parser<'a> {
         self.attributes()
     }
 
-    /// One side of an arrow, which starts with `name` if that has been read. Gives its vertices as
-    /// a stretch of those mentioned.
+    /// One side of an arrow, which starts with `name` if that has been read. Returns its vertices as
+    /// a range of `mentioned`.
     fn operand(&mut self, name: Option<Cow<'a, str>>, is_head: bool) -> Result<Range<usize>> {
         let start = self.mentioned.len();
         match name {
             Some(name) => {
                 self.vertex(&name)?;
-                while self.accept(Kind::Symbol(','))? {
+                while self.accept(TokenKind::Symbol(','))? {
                     let name = self.required_id("a vertex")?;
                     self.vertex(&name)?;
                 }
@@ -184,7 +186,7 @@ impl<'a> Parser<'a> {
 
     fn vertex(&mut self, name: &str) -> Result<()> {
         self.mentioned.push(self.builder.vertex(name)?);
-        while self.accept(Kind::Symbol(':'))? {
+        while self.accept(TokenKind::Symbol(':'))? {
             self.required_id("a port")?;
         }
         Ok(())
@@ -192,19 +194,19 @@ impl<'a> Parser<'a> {
 
     fn subgraph(&mut self, is_head: bool) -> Result<()> {
         let name = match self.token.kind {
-            Kind::Keyword("subgraph") => self.advance().and_then(|_| self.id())?,
-            Kind::Symbol('{') => None,
-            Kind::Symbol('-' | '.') | Kind::Keyword(_) => {
+            TokenKind::Keyword("subgraph") => self.advance().and_then(|_| self.id())?,
+            TokenKind::Symbol('{') => None,
+            TokenKind::Symbol('-' | '.') | TokenKind::Keyword(_) => {
                 return Err(self.expected("a vertex").help("put such a name in double quotes"));
             }
             _ => return Err(self.expected("a vertex")),
         };
         let start = self.mentioned.len();
-        if name.is_none() || self.token.kind == Kind::Symbol('{') {
+        if name.is_none() || self.token.kind == TokenKind::Symbol('{') {
             self.block()?;
         }
         let mut members = self.mentioned.split_off(start);
-        let is_linked = is_head || matches!(self.token.kind, Kind::Link { .. });
+        let is_linked = is_head || matches!(self.token.kind, TokenKind::Link { .. });
         if let Some(name) = name {
             let all = self.subgraphs.entry(name).or_default();
             all.extend(&members);
@@ -231,17 +233,17 @@ impl<'a> Parser<'a> {
     }
 
     fn attributes(&mut self) -> Result<()> {
-        while self.accept(Kind::Symbol('['))? {
-            while !self.accept(Kind::Symbol(']'))? {
+        while self.accept(TokenKind::Symbol('['))? {
+            while !self.accept(TokenKind::Symbol(']'))? {
                 let place = self.token.text;
                 let key = self.required_id("an attribute or `]`")?;
-                if self.accept(Kind::Symbol('='))? {
+                if self.accept(TokenKind::Symbol('='))? {
                     let value = self.required_id("a value")?;
                     if key == "dir" && value != if self.directed { "forward" } else { "none" } {
                         self.drawn_otherwise.get_or_insert(place);
                     }
                 }
-                if let Kind::Symbol(',' | ';') = self.token.kind {
+                if let TokenKind::Symbol(',' | ';') = self.token.kind {
                     self.advance()?;
                 }
             }
@@ -253,12 +255,12 @@ impl<'a> Parser<'a> {
         Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
     }
 
-    fn accept(&mut self, kind: Kind) -> Result<bool> {
+    fn accept(&mut self, kind: TokenKind) -> Result<bool> {
         if self.token.kind == kind { self.advance().map(|_| true) } else { Ok(false) }
     }
 
     fn expect(&mut self, symbol: char) -> Result<()> {
-        if self.accept(Kind::Symbol(symbol))? {
+        if self.accept(TokenKind::Symbol(symbol))? {
             Ok(())
         } else {
             Err(self.expected(&format!("`{symbol}`")))
@@ -266,7 +268,7 @@ impl<'a> Parser<'a> {
     }
 
     fn id(&mut self) -> Result<Option<Cow<'a, str>>> {
-        let Kind::Id(id) = &mut self.token.kind else { return Ok(None) };
+        let TokenKind::Id(id) = &mut self.token.kind else { return Ok(None) };
         let id = std::mem::take(id);
         self.advance().map(|_| Some(id))
     }
@@ -277,7 +279,7 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Error {
         let found = match self.token.kind {
-            Kind::End => "the end of the file".to_owned(),
+            TokenKind::End => "the end of the file".to_owned(),
             _ => excerpt(self.token.text),
         };
         self.document.error(self.token.text, format!("expected {what}, and found {found}"))

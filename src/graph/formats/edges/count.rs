@@ -2,36 +2,36 @@
 
 use std::ops::Range;
 
-use super::overall_extent;
-use super::piece::{Piece, Reader};
+use super::chunk::{Chunk, ChunkReader};
+use super::overall_bounds;
 use crate::base::error::Result;
 use crate::graph::Separator;
 use crate::graph::formats::cells::Row;
 use crate::graph::formats::document::counted;
 
-pub(super) enum Count {
+pub(super) enum FirstRow {
     Vertices(Range<u32>),
-    /// It says nothing of the vertices.
+    /// A header or a number of arcs, which does not give the vertices.
     Skipped,
     Arc,
 }
 
-/// What `row` is, given the `pieces` below it.
-pub(super) fn judge(reader: &Reader, row: &Row, pieces: &[Piece]) -> Result<Count> {
-    let Reader { document, table, .. } = *reader;
-    let Some((n, m)) = table.count() else { return Ok(Count::Arc) };
-    let is_told = document.options.header.is_some() && table.header.is_none();
+/// What `row` is, given the `chunks` below it.
+pub(super) fn classify(reader: &ChunkReader, row: &Row, chunks: &[Chunk]) -> Result<FirstRow> {
+    let ChunkReader { document, table, .. } = *reader;
+    let Some((n, m)) = table.count() else { return Ok(FirstRow::Arc) };
+    let is_given = document.options.header.is_some() && table.header.is_none();
     let arcs =
-        || pieces.iter().flat_map(|piece| &piece.arcs).map(|&(a, b)| (u64::from(a), u64::from(b)));
-    let rows = pieces.iter().map(|piece| piece.arcs.len() as u64).sum::<u64>();
-    let (least, greatest) = overall_extent(pieces);
+        || chunks.iter().flat_map(|chunk| &chunk.arcs).map(|&(a, b)| (u64::from(a), u64::from(b)));
+    let rows = chunks.iter().map(|chunk| chunk.arcs.len() as u64).sum::<u64>();
+    let (least, greatest) = overall_bounds(chunks);
     let (first, greatest) = (u32::from(least > 0), u64::from(greatest));
     let fits = n > 0 && greatest < n.saturating_add(first.into());
     let is_weighted = table.sample.get(1).is_some_and(|next| next.cells.len() > 2);
     match m {
         None if n == rows => {
             document.skip(row.text, "the number of arcs");
-            return Ok(Count::Skipped);
+            return Ok(FirstRow::Skipped);
         }
         Some(m) if fits && m == rows => {
             // The first row of a countdown, a path or a cycle can be true as a count by chance.
@@ -41,7 +41,7 @@ pub(super) fn judge(reader: &Reader, row: &Row, pieces: &[Piece]) -> Result<Coun
                 && (greatest < n || steps().all(|(last, next)| last.0 >= next.0));
             let is_walk = rows > 1 && steps().all(|(last, next)| last.1 == next.0);
             let is_csv = table.body.separator != Separator::Blanks;
-            if !is_told
+            if !is_given
                 && !is_weighted
                 && (rows > 0 || n == 1)
                 && (counts_down || is_walk || is_csv)
@@ -50,23 +50,23 @@ pub(super) fn judge(reader: &Reader, row: &Row, pieces: &[Piece]) -> Result<Coun
             }
         }
         None if fits => {}
-        _ if is_told => {
+        _ if is_given => {
             document.skip(
                 row.text,
                 &format!("a header: it does not count the {} below", counted(rows as usize, "row")),
             );
-            return Ok(Count::Skipped);
+            return Ok(FirstRow::Skipped);
         }
-        // A contest's file that is short or long shows itself by an `m` that is no vertex.
+        // An `m` too large to be a vertex suggests a count that is wrong.
         Some(m) if fits && rows > 1 && m > n => {
             let error = table.header_or_arc(row, "a count of vertices and arcs");
             return Err(error.help(format!("as a count it promises {m} arcs, and {rows} follow")));
         }
-        _ => return reader.check_first(row).map(|()| Count::Arc),
+        _ => return reader.check_first(row).map(|()| FirstRow::Arc),
     }
     let range = first..first + document.check_declared(row.text, n)?;
     let (line, arcs) = (document.line(row.text), counted(rows as usize, "arc"));
     document
         .note(format!("line {line} is a count: vertices {first} to {}, and {arcs}", range.end - 1));
-    Ok(Count::Vertices(range))
+    Ok(FirstRow::Vertices(range))
 }

@@ -7,7 +7,7 @@ use crate::graph::names::Names;
 use crate::graph::{Vertex, parallel};
 
 /// Reads rows of `width` plain numbers from the start of `text`, and keeps the first two of each.
-/// Gives the length read, which ends at any other row, or soon after `most` bytes.
+/// Returns the length read, which ends at any other row, or soon after `most` bytes.
 pub(in crate::graph::formats) fn read_plain_rows(
     text: &[u8],
     separators: [u8; 2],
@@ -36,26 +36,30 @@ pub(in crate::graph::formats) fn read_plain_rows(
 }
 
 /// The number of up to eight digits at `start`, where it ends, and the byte there.
+///
+/// All eight bytes are handled at once in one word (SWAR). For `1234 567`, step 1 finds 4 digits,
+/// step 2 gives the bytes `0 0 0 0 1 2 3 4`, and step 3 gives `0 0 12 34`, `0 1234` and `1234`.
 #[inline(always)]
 fn number_at(text: &[u8], start: usize) -> Option<(u32, usize, u8)> {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
     let bytes: &[u8; 9] = text.get(start..)?.first_chunk()?;
-    // One byte for each digit's value, with the first digit lowest.
+    // 1. Turn each digit into its value, with the first lowest, and find the first byte above 9.
     let digits = u64::from_le_bytes(*bytes.first_chunk()?) ^ (EACH * u64::from(b'0'));
     let others = (digits | digits.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80);
     let length = others.trailing_zeros() as usize / 8;
     if length == 0 || length > 1 && bytes[0] == b'0' {
         return None;
     }
-    // Each multiplication joins neighbours: digits to pairs, to fours, to the whole.
+    // 2. Shift out what follows the number, which also pads it with leading zeros.
     let digits = digits << (64 - 8 * length);
+    // 3. Each multiplication joins neighbours: digits to pairs, to fours, to the whole.
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, start + length, bytes[length]))
 }
 
 /// The least and greatest ends of the arcs.
-pub(in crate::graph::formats) fn extent(arcs: &Arcs) -> (u32, u32) {
+pub(in crate::graph::formats) fn bounds(arcs: &Arcs) -> (u32, u32) {
     arcs.iter().fold((u32::MAX, 0), |(low, high), &(a, b)| (low.min(a).min(b), high.max(a).max(b)))
 }
 
@@ -85,7 +89,7 @@ pub(super) fn rank(
     let marks: Vec<_> = parallel::map(&*batches, |arcs| mark(vec![0; words], arcs));
     let present = (0..words).map(|at| marks.iter().fold(0, |word, marks| word | marks[at]));
     let mut numbers = Vec::new();
-    // For each word of marks, how many numbers come before it.
+    // For each word of the bit set, how many numbers come before it.
     let mut ranks = Vec::with_capacity(words);
     for (at, mut word) in mark(present.collect(), others).into_iter().enumerate() {
         ranks.push((word, numbers.len() as Vertex));

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use proptest::prelude::*;
 
 use crate::base::budget::Budget;
-use crate::graph::formats::testing::{arcs, read_with, reading, refusal, spelt};
+use crate::graph::formats::testing::{arc_list, arcs, read_with, reading, refusal};
 use crate::graph::{Format, ReadOptions, Source, read};
 
 #[test]
@@ -117,7 +117,7 @@ fn a_first_row_is_a_count_only_if_it_is_true() {
 
 #[test]
 fn flags_override_each_guess() {
-    let with = |text: &str, options| spelt(&read_with(text, &options).unwrap().graph);
+    let with = |text: &str, options| arc_list(&read_with(text, &options).unwrap().graph);
     let header = |header| ReadOptions { header: Some(header), ..ReadOptions::default() };
     assert_eq!(with("2 1\n1 0\n", header(false)), "1>0 2>1");
     assert_eq!(with("from to\na b\n", header(false)), "from>to a>b");
@@ -160,7 +160,7 @@ fn an_ambiguous_file_offers_its_readings_and_each_gives_its_graph() {
         let error = read_with(text, &ReadOptions::default()).err().expect(&shown);
         let graphs = error.readings().iter().map(|reading| {
             let options = serde_json::from_value(reading["options"].clone()).unwrap();
-            spelt(&read_with(text, &options).unwrap_or_else(|error| panic!("{error}")).graph)
+            arc_list(&read_with(text, &options).unwrap_or_else(|error| panic!("{error}")).graph)
         });
         assert_eq!(Vec::from_iter(graphs), *expected, "{shown}");
     }

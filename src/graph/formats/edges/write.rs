@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::spelling::whole_decimal;
+use super::name_checks::whole_decimal;
 use crate::base::error::Result;
 use crate::graph::Vertex;
 use crate::graph::formats::cells::is_number;
 use crate::graph::formats::export::{Export, is_one_cell, word};
-use crate::graph::text::inert;
+use crate::graph::text::escape_formula;
 
 /// A first line that other programs skip, and that spares the reader every guess.
 pub(in crate::graph::formats) const DECLARATION: &str = "# source target";
@@ -29,7 +29,7 @@ pub(in crate::graph::formats) fn write_csv(graph: &Export, out: &mut dyn Write) 
         |pair: &[&str; 2]| pair.iter().all(|heading| graph.graph.names.find(heading).is_none());
     let headings = [["source", "target"], ["from", "to"], ["from_id", "to_id"]];
     writeln!(out, "{}", headings.into_iter().find(is_free).unwrap_or(headings[0]).join(","))?;
-    let name = |v| word(&inert(&graph.name(v))).into_owned();
+    let name = |v| word(&escape_formula(&graph.name(v))).into_owned();
     each_row(graph, |from, to| writeln!(out, "{},{}", name(from), to.map(name).unwrap_or_default()))
 }
 

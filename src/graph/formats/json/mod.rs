@@ -10,7 +10,7 @@ use std::io::Write;
 use hashbrown::HashSet;
 use serde_json::Value;
 
-use super::columns::{known_ends, plain, which_columns};
+use super::columns::{heading_key, known_ends, which_columns};
 use super::document::excerpt;
 use super::edges::numbers::renumber;
 use super::export::Export;
@@ -28,7 +28,7 @@ const ID_KEYS: [&str; 2] = ["id", "key"];
 
 type Entries<'a> = [(Cow<'a, str>, Json<'a>)];
 
-pub(super) fn suits(document: &Document) -> bool {
+pub(super) fn detect(document: &Document) -> bool {
     let start: String = document.text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     ["{\"", "{}", "[[", "[{", "[]", "[\""].contains(&&*start)
 }
@@ -37,9 +37,9 @@ pub(super) fn is_link_key(key: &str) -> bool {
     key == "E" || key.len() > 1 && LINK_KEYS.contains(&key)
 }
 
-/// Whether it is JSON to the end, and not Python that starts alike.
+/// Whether the whole text is valid JSON, and not a Python literal that starts alike.
 pub(super) fn is_whole(document: &Document) -> bool {
-    suits(document) && text::values(document).is_ok()
+    detect(document) && text::values(document).is_ok()
 }
 
 pub(super) fn read(document: &Document) -> Result<Draft> {
@@ -96,7 +96,7 @@ fn read_object<'a>(document: &'a Document<'a>, top: Json<'a>) -> Result<Draft> {
     };
     let field = |key: &str| entries.iter().find(|(own, _)| own == key).map(|it| it.1);
     let is_nested = |list: &Json| list.items().next().is_some_and(|item| !item.is_scalar());
-    let (nodes, lists) = (all(&NODE_KEYS).next(), is_closed(document, &entries));
+    let (nodes, lists) = (all(&NODE_KEYS).next(), has_key_as_item(document, &entries));
     let links =
         all(&LINK_KEYS).find(|list| is_nested(list) || list.items().next().is_none() && !lists);
     let directed = match field("directed").filter(|value| value.is_scalar()).map(|value| value.0) {
@@ -156,7 +156,7 @@ fn read_object<'a>(document: &'a Document<'a>, top: Json<'a>) -> Result<Draft> {
 
 /// Whether `key` is `n`, `order`, `nodes`, `num_nodes`, `vertexCount` or the like.
 fn is_count_key(key: &str) -> bool {
-    let key = plain(key);
+    let key = heading_key(key);
     let noun = key.strip_suffix("count").unwrap_or(&key);
     let is_noun = |word: &str| NODE_KEYS.contains(&word) || ["node", "vertex"].contains(&word);
     let prefixes = ["", "n", "nb", "num", "numberof"];
@@ -193,7 +193,7 @@ fn with_vertex_count(
 }
 
 /// Whether each value is a list of names, and some name is itself a key, as in lists of successors.
-fn is_closed(document: &Document, entries: &Entries) -> bool {
+fn has_key_as_item(document: &Document, entries: &Entries) -> bool {
     let keys: HashSet<_> = entries.iter().map(|(key, _)| &**key).collect();
     let is_key = |item: Json| item.name(document).is_ok_and(|name| keys.contains(&*name));
     let is_of_names = |list: Json| list.is_list() && !list.items().take(1).any(Json::is_object);
@@ -205,7 +205,7 @@ fn read_frame<'a>(
     document: &'a Document<'a>,
     top: Json<'a>,
     entries: &Entries<'a>,
-    is_closed: bool,
+    has_key_as_item: bool,
 ) -> Result<Draft> {
     let (keys, values): (Vec<_>, Vec<_>) = entries.iter().cloned().unzip();
     let mut records = Records::new(document);
@@ -222,11 +222,11 @@ fn read_frame<'a>(
         records.link_rows(data.items(), &headings)?;
     } else if values.first().is_some_and(|first| is_row(*first)) {
         records.link_rows(values.into_iter(), &[])?;
-    } else if !are_columns || is_closed && !is_named && document.options.columns.is_none() {
+    } else if !are_columns || has_key_as_item && !is_named && document.options.columns.is_none() {
         return successor_lists(document, top, entries);
     } else {
         let first: Vec<_> = values.iter().flat_map(|column| column.items().next()).collect();
-        let is_certain = known_ends(&keys).is_some() && !is_closed || values[0].is_object();
+        let is_certain = known_ends(&keys).is_some() && !has_key_as_item || values[0].is_object();
         if !is_certain && document.options.columns.is_none() {
             let error = which_columns(&keys, &Vec::from_iter(first.iter().map(|cell| cell.0)));
             let lists = Choice::Format(Format::Adjacency);

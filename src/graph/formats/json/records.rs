@@ -7,12 +7,12 @@ use crate::graph::Vertex;
 use crate::graph::builder::Draft;
 use crate::graph::formats::Document;
 use crate::graph::formats::columns::{chosen_ends, known_ends, which_columns};
-use crate::graph::formats::roster::Roster;
+use crate::graph::formats::id_builder::IdBuilder;
 
 pub(super) struct Records<'a> {
     document: &'a Document<'a>,
-    roster: Roster<'a>,
-    /// How many nodes have no id, so that a link may give their places in the list, as in D3.
+    builder: IdBuilder<'a>,
+    /// How many nodes have no id, so that a link may give their indices, as in D3.
     placed: usize,
     poller: Poller<'a>,
 }
@@ -28,7 +28,7 @@ impl<'a> Records<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
         Self {
             document,
-            roster: Roster::new(document),
+            builder: IdBuilder::new(document),
             placed: 0,
             poller: document.budget.poller(),
         }
@@ -46,34 +46,35 @@ impl<'a> Records<'a> {
             has_ids |= id.is_some();
             let name = match id.or_else(|| node.field(&["name", "label"])) {
                 Some(id) => id.name(self.document)?,
-                None => self.roster.ids.len().to_string().into(),
+                None => self.builder.ids.len().to_string().into(),
             };
-            self.roster.declare(&name, node.0)?;
+            self.builder.declare(&name, node.0)?;
             self.poller.tick()?;
         }
-        self.placed = if has_ids { 0 } else { self.roster.ids.len() };
+        self.placed = if has_ids { 0 } else { self.builder.ids.len() };
         Ok(())
     }
 
     /// Adds the arc from the vertex `from` to `to`.
     pub fn link_from(&mut self, from: Vertex, to: Json<'a>) -> Result<()> {
-        let from = self.roster.ids.name(from).to_owned();
-        self.roster.link([&from, &self.end(to, 0)?], None, to.0)
+        let from = self.builder.ids.name(from).to_owned();
+        self.builder.link([&from, &self.end(to, 0)?], None, to.0)
     }
 
-    /// Adds an arc, or a vertex if it has no second end. `skipped` places hold no nodes.
+    /// Adds an arc, or a vertex if it has no second end. An end may be an index into a list
+    /// of which the first `skipped` items are not nodes.
     pub fn link(&mut self, [from, to]: [Json<'a>; 2], skipped: usize) -> Result<()> {
         let name = self.end(from, skipped)?;
         if to.is_missing() {
-            return self.roster.mention(&name, from.0).map(drop);
+            return self.builder.mention(&name, from.0).map(drop);
         }
-        self.roster.link([&name, &self.end(to, skipped)?], None, from.0)
+        self.builder.link([&name, &self.end(to, skipped)?], None, from.0)
     }
 
     fn end(&self, end: Json<'a>, skipped: usize) -> Result<String> {
         let place = end.0.parse::<usize>().ok().and_then(|place| place.checked_sub(skipped));
         Ok(match place.filter(|&place| place < self.placed) {
-            Some(place) => self.roster.ids.name(place as Vertex).to_owned(),
+            Some(place) => self.builder.ids.name(place as Vertex).to_owned(),
             // D3 puts the nodes themselves in the links that it has laid out.
             None => end.field(&["id", "name"]).unwrap_or(end).name(self.document)?.into_owned(),
         })
@@ -86,7 +87,8 @@ impl<'a> Records<'a> {
         headings: &[String],
     ) -> Result<()> {
         // Rows are mostly alike, so the columns are found again only when the keys change.
-        let (mut known, mut width): (Option<(Vec<_>, [usize; 2])>, _) = (None, None);
+        let mut known: Option<(Vec<_>, [usize; 2])> = None;
+        let mut width = None;
         for row in rows.map(unwrapped) {
             let (keys, mut cells): (Vec<_>, Vec<_>) = row.entries().into_iter().unzip();
             if row.is_list() {
@@ -113,7 +115,7 @@ impl<'a> Records<'a> {
     }
 
     pub fn finish(self, directed: bool) -> Result<Draft> {
-        self.roster.finish(directed)
+        self.builder.finish(directed)
     }
 }
 

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use crate::base::error::{Error, Result};
 use crate::graph::formats::Document;
-use crate::graph::formats::document::{DEEPEST, excerpt};
+use crate::graph::formats::document::{MAX_DEPTH, excerpt};
 
 /// The text of one value, which is known to be well formed.
 #[derive(Clone, Copy)]
@@ -94,18 +94,18 @@ impl<'a> Json<'a> {
     /// The name of a vertex. A list stands for a tuple, and is named as Python prints that.
     pub fn name(self, document: &Document) -> Result<Cow<'a, str>> {
         let wrong = || document.error(self.0, format!("{} cannot name a vertex", excerpt(self.0)));
-        self.spelt(0).ok_or_else(wrong)
+        self.as_name(0).ok_or_else(wrong)
     }
 
-    fn spelt(self, depth: usize) -> Option<Cow<'a, str>> {
+    fn as_name(self, depth: usize) -> Option<Cow<'a, str>> {
         match self.0.as_bytes()[0] {
             b'"' => self.string(),
             // pandas writes whole numbers as `1.0`.
             b'-' | b'0'..=b'9' => Some(self.0.strip_suffix(".0").unwrap_or(self.0).into()),
-            b'[' if depth < DEEPEST => {
+            b'[' if depth < MAX_DEPTH => {
                 let part = |item: Self| match item.string() {
                     Some(text) => Some(format!("'{text}'").into()),
-                    None => item.spelt(depth + 1),
+                    None => item.as_name(depth + 1),
                 };
                 let parts = self.items().map(part).collect::<Option<Vec<_>>>()?;
                 Some(

@@ -1,4 +1,4 @@
-//! Names that are spelt apart and mean one vertex, or that mean none.
+//! Checks the names of a list: `7.0` beside `7`, missing values such as `NaN`, and likely typos.
 
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -24,13 +24,13 @@ pub(super) fn whole_decimal(cell: &str) -> Option<i64> {
         '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
         _ => c,
     };
-    let is_dressed = cell.contains(['.', '+']) && !cell.starts_with('+') || !cell.is_ascii();
+    let is_decimal_form = cell.contains(['.', '+']) && !cell.starts_with('+') || !cell.is_ascii();
     let value: f64 =
-        is_dressed.then(|| cell.chars().map(narrow).collect::<String>())?.parse().ok()?;
+        is_decimal_form.then(|| cell.chars().map(narrow).collect::<String>())?.parse().ok()?;
     (value.fract() == 0.0 && value.abs() < EXACT).then_some(value as i64)
 }
 
-/// Where all arcs lead to numbers, `7.0` is `7`. Gives the new names, and the new vertex of each old.
+/// Where all arcs lead to numbers, `7.0` is `7`. Returns the new names, and the new vertex of each old.
 pub(super) fn merged_numbers(
     names: &Interner,
     batches: &[Arcs],
@@ -74,7 +74,7 @@ pub(super) fn refuse_missing_value(
         .help("for a vertex with no arc, leave the second cell empty"))
 }
 
-/// In a list that is short enough to have been typed, `Start` and `start.` may be slips for `start`.
+/// In a list that is short enough to have been typed, `Start` and `start.` may be typos for `start`.
 pub(in crate::graph::formats) fn note_lookalikes(document: &Document, names: &Interner) {
     const TYPED: usize = 10_000;
     let mut seen = HashMap::new();

@@ -3,22 +3,22 @@
 use std::borrow::Cow;
 
 use super::Document;
-use super::cells::{first_line, in_quotes, starts_remark, trim};
+use super::cells::{first_line, in_quotes, starts_comment, trim};
 use super::document::excerpt;
 use crate::base::error::{Error, Result};
 
-pub(super) struct Cursor<'a> {
+pub(super) struct NameScanner<'a> {
     pub document: &'a Document<'a>,
     pub rest: &'a str,
     pub blanks_separate: bool,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> NameScanner<'a> {
     pub fn skip_blanks(&mut self) {
         loop {
             self.rest =
                 self.rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
-            if !starts_remark(self.rest) {
+            if !starts_comment(self.rest) {
                 return;
             }
             self.rest = &self.rest[first_line(self.rest).len()..];

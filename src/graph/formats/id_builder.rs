@@ -11,18 +11,18 @@ use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;
 use crate::graph::names::Names;
 
-pub(super) struct Roster<'a> {
+pub(super) struct IdBuilder<'a> {
     document: &'a Document<'a>,
     pub ids: Interner,
     /// For each vertex that is not declared yet, where it was first mentioned.
     undeclared: Vec<Option<&'a str>>,
     labels: Labels<'a>,
-    /// With whether each is directed, if it says so itself.
+    /// The ends of each link, and whether it is directed if it overrides the default of the file.
     links: Vec<(Vertex, Vertex, Option<bool>)>,
     poller: Poller<'a>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> IdBuilder<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
         let (ids, undeclared, labels, links) = Default::default();
         Self {
@@ -35,18 +35,18 @@ impl<'a> Roster<'a> {
         }
     }
 
-    /// The vertex with this id, and whether it had been declared before.
-    pub fn admit(&mut self, id: &str) -> Result<(Vertex, bool)> {
+    /// Declares `id`, for formats in which that may be done more than once.
+    pub fn redeclare(&mut self, id: &str) -> Result<()> {
         let v = self.mention(id, "")?;
-        Ok((v, self.undeclared[v as usize].take().is_none()))
+        self.undeclared[v as usize] = None;
+        Ok(())
     }
 
     pub fn declare(&mut self, id: &str, place: &str) -> Result<Vertex> {
         let twice = || format!("the vertex {} is declared twice", excerpt(id));
-        match self.admit(id)? {
-            (v, false) => Ok(v),
-            _ => Err(self.document.error(place, twice())),
-        }
+        let v = self.mention(id, "")?;
+        let was_undeclared = self.undeclared[v as usize].take().is_some();
+        if was_undeclared { Ok(v) } else { Err(self.document.error(place, twice())) }
     }
 
     pub fn label(&mut self, v: Vertex, label: Cow<'a, str>) {
@@ -68,6 +68,7 @@ impl<'a> Roster<'a> {
         self.poller.tick()
     }
 
+    /// The vertex with this id, which may be declared later.
     pub fn mention(&mut self, id: &str, place: &'a str) -> Result<Vertex> {
         let v = self.ids.intern(id, self.document.budget)?;
         self.undeclared.resize(self.ids.len(), Some(place));

@@ -1,92 +1,92 @@
-//! Reads the rows of one stretch of an edge list. A large file has one stretch for each thread.
+//! Reads the rows of one chunk of an edge list. A large file has one chunk for each thread.
 
 use std::borrow::Cow;
 
-use super::numbers::{extent, read_plain_rows};
-use super::spelling::whole_decimal;
+use super::name_checks::whole_decimal;
+use super::numbers::{bounds, read_plain_rows};
 use crate::base::error::Result;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::Row;
-use crate::graph::formats::table::{Table, has_only_weights};
+use crate::graph::formats::table::{TextTable, has_only_weights};
 use crate::graph::interner::Interner;
-use crate::graph::names::{number, tidy};
+use crate::graph::names::{normalised, number};
 use crate::graph::options::Choice;
-use crate::graph::text::unguarded;
+use crate::graph::text::unescape_formula;
 use crate::graph::{Format, Separator};
 
 /// How much text is read between polls of the budget.
-const STRETCH: usize = 1 << 18;
+const POLL_BYTES: usize = 1 << 18;
 
-/// What was found. The ends are the file's own numbers, or else vertices of `names`.
+/// The arcs of one chunk. Their ends are the file's own numbers, or else vertices of `names`.
 #[derive(Default)]
-pub(super) struct Piece<'a> {
+pub(super) struct Chunk<'a> {
     pub arcs: Arcs,
     pub undirected: Arcs,
     /// Each vertex that has a row to itself, as a loop.
-    pub lone: Arcs,
+    pub isolated: Arcs,
     pub names: Interner,
     /// The least and greatest ends of the arcs, if they are numbers.
-    pub extent: (u32, u32),
-    /// The first row that was passed over.
-    pub no_arc: Option<&'a str>,
+    pub bounds: (u32, u32),
+    /// The first row that was skipped.
+    pub skipped_row: Option<&'a str>,
 }
 
-enum Meaning {
+enum RowKind {
     Arc,
     Edge,
     Vertex,
     Nothing,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct ChunkReader<'a> {
     pub document: &'a Document<'a>,
-    pub table: &'a Table<'a>,
+    pub table: &'a TextTable<'a>,
     /// The column that says whether a row is `Undirected`, as Gephi writes it.
-    pub kind: Option<usize>,
+    pub type_column: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ChunkReader<'a> {
     /// Reads `text`, unless some vertex in it is not a number.
-    pub fn numbered(&self, text: &'a str) -> Result<Option<Piece<'a>>> {
+    pub fn numbered(&self, text: &'a str) -> Result<Option<Chunk<'a>>> {
         let (mut rows, mut row) = (self.table.body.clone(), Row::default());
         let (ends, width) = (self.table.ends, self.table.width());
         let separators = match rows.separator {
             Separator::Byte(byte) => [byte; 2],
             _ => [b' ', b'\t'],
         };
-        let (mut piece, mut polled) = (Piece::default(), text.len());
+        let (mut chunk, mut polled) = (Chunk::default(), text.len());
         rows.rest = text;
         loop {
             if ends == [0, 1] {
                 let rest = rows.rest.as_bytes();
-                let read = read_plain_rows(rest, separators, width, STRETCH, &mut piece.arcs);
+                let read = read_plain_rows(rest, separators, width, POLL_BYTES, &mut chunk.arcs);
                 rows.rest = &rows.rest[read..];
             }
             self.poll(text, rows.rest, &mut polled)?;
             if !rows.advance(&mut row)? {
-                return Ok(Some(Piece { extent: extent(&piece.arcs), ..piece }));
+                return Ok(Some(Chunk { bounds: bounds(&chunk.arcs), ..chunk }));
             }
-            let meaning = self.meaning(&row, &mut piece)?;
+            let row_kind = self.row_kind(&row, &mut chunk)?;
             let end = |column: usize| {
                 let cell = row.cell(column);
                 number(cell).or_else(|| whole_decimal(cell)?.try_into().ok())
             };
-            let arc = match meaning {
-                Meaning::Nothing => continue,
-                Meaning::Vertex => end(ends[0]).map(|v| (v, v)),
+            let arc = match row_kind {
+                RowKind::Nothing => continue,
+                RowKind::Vertex => end(ends[0]).map(|v| (v, v)),
                 _ => end(ends[0]).zip(end(ends[1])),
             };
             let Some(arc) = arc else { return Ok(None) };
-            piece.add(arc, &meaning);
+            chunk.add(arc, &row_kind);
         }
     }
 
-    pub fn named(&self, text: &'a str) -> Result<Piece<'a>> {
-        let (ends, budget, mut piece) = (self.table.ends, self.document.budget, Piece::default());
+    pub fn named(&self, text: &'a str) -> Result<Chunk<'a>> {
+        let (ends, budget, mut chunk) = (self.table.ends, self.document.budget, Chunk::default());
         let (mut rows, mut row) = (self.table.body.clone(), Row::default());
         rows.rest = text;
-        let (mut names, mut meanings, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut row_kinds, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
         let (mut polled, mut more) = (text.len(), true);
         while more {
             while names.len() < Interner::BATCH {
@@ -94,37 +94,37 @@ impl<'a> Reader<'a> {
                 if !more {
                     break;
                 }
-                let meaning = self.meaning(&row, &mut piece)?;
-                let from = match meaning {
-                    Meaning::Nothing => continue,
+                let row_kind = self.row_kind(&row, &mut chunk)?;
+                let from = match row_kind {
+                    RowKind::Nothing => continue,
                     _ => name_in(std::mem::take(&mut row.cells[ends[0]])),
                 };
-                let to = match meaning {
-                    Meaning::Vertex => from.clone(),
+                let to = match row_kind {
+                    RowKind::Vertex => from.clone(),
                     _ => name_in(std::mem::take(&mut row.cells[ends[1]])),
                 };
                 names.extend([from, to]);
-                meanings.push(meaning);
+                row_kinds.push(row_kind);
             }
-            piece.names.intern_all(&names, budget, |v| vertices.push(v))?;
-            for (ends, meaning) in vertices.chunks_exact(2).zip(meanings.drain(..)) {
-                piece.add((ends[0], ends[1]), &meaning);
+            chunk.names.intern_all(&names, budget, |v| vertices.push(v))?;
+            for (ends, row_kind) in vertices.chunks_exact(2).zip(row_kinds.drain(..)) {
+                chunk.add((ends[0], ends[1]), &row_kind);
             }
             names.clear();
             vertices.clear();
             self.poll(text, rows.rest, &mut polled)?;
         }
-        Ok(piece)
+        Ok(chunk)
     }
 
-    /// Polls if a stretch has been read since `left` bytes of `text` were left.
+    /// Polls the budget if enough has been read since `left` bytes of `text` were left.
     fn poll(&self, text: &str, rest: &str, left: &mut usize) -> Result<()> {
-        if *left - rest.len() < STRETCH {
+        if *left - rest.len() < POLL_BYTES {
             return Ok(());
         }
         *left = rest.len();
-        // The pieces are alike, so the one at the front speaks for all.
-        if self.document.offset(text) > self.document.offset(self.table.body.rest) + STRETCH {
+        // The chunks are of equal size, so the first reports the progress of all.
+        if self.document.offset(text) > self.document.offset(self.table.body.rest) + POLL_BYTES {
             return self.document.budget.poll();
         }
         let total = self.table.body.rest.len();
@@ -132,15 +132,15 @@ impl<'a> Reader<'a> {
         self.document.budget.report("bytes", done as u64, Some(total as u64))
     }
 
-    fn meaning(&self, row: &Row<'a>, piece: &mut Piece<'a>) -> Result<Meaning> {
-        let Table { ends, header, .. } = self.table;
+    fn row_kind(&self, row: &Row<'a>, chunk: &mut Chunk<'a>) -> Result<RowKind> {
+        let TextTable { ends, header, .. } = self.table;
         let (from, to) = (row.cell(ends[0]), row.cell(ends[1]));
         if from.is_empty() || to.is_empty() {
-            let meaning = self.incomplete(row)?;
-            if let Meaning::Nothing = meaning {
-                piece.no_arc.get_or_insert(row.text);
+            let row_kind = self.incomplete(row)?;
+            if let RowKind::Nothing = row_kind {
+                chunk.skipped_row.get_or_insert(row.text);
             }
-            return Ok(meaning);
+            return Ok(row_kind);
         }
         // Only a cell that was quoted can hold a line break.
         if row.text.len() > from.len() + to.len() + 2 && (from.contains('\n') || to.contains('\n'))
@@ -150,28 +150,28 @@ impl<'a> Reader<'a> {
         // Joined files repeat their header. One of numbers, though, can be an arc as well.
         if header.as_ref().is_some_and(|header| header.cells == row.cells) && number(from).is_none()
         {
-            piece.no_arc.get_or_insert(row.text);
-            return Ok(Meaning::Nothing);
+            chunk.skipped_row.get_or_insert(row.text);
+            return Ok(RowKind::Nothing);
         }
         if row.cells.len() != self.table.width() {
             self.check_ragged(row)?;
         }
         let undirected =
-            self.kind.is_some_and(|at| row.cell(at).eq_ignore_ascii_case("undirected"));
-        Ok(if undirected { Meaning::Edge } else { Meaning::Arc })
+            self.type_column.is_some_and(|at| row.cell(at).eq_ignore_ascii_case("undirected"));
+        Ok(if undirected { RowKind::Edge } else { RowKind::Arc })
     }
 
-    /// The meaning of a row that lacks an end.
-    fn incomplete(&self, row: &Row) -> Result<Meaning> {
+    /// The kind of a row that lacks an end.
+    fn incomplete(&self, row: &Row) -> Result<RowKind> {
         let (from, to) = (row.cell(self.table.ends[0]), row.cell(self.table.ends[1]));
         let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
         let is_total = row.cell(0).to_lowercase().trim_end_matches(['s', ':']) == "total";
         if from.is_empty() && to.is_empty() || is_total && filled > 1 {
-            return Ok(Meaning::Nothing);
+            return Ok(RowKind::Nothing);
         }
         let is_marked = row.padded || row.cells.len() > self.table.ends[1];
         if !from.is_empty() && (is_marked || self.document.options.format.is_some()) {
-            return Ok(Meaning::Vertex);
+            return Ok(RowKind::Vertex);
         }
         let error =
             self.document.error(row.text, "an arc needs two vertices, and this row has one");
@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
     /// Fails if a row of an unusual length might have a split name, or be a list of successors.
     fn check_ragged(&self, row: &Row) -> Result<()> {
         let (document, width) = (self.document, self.table.width());
-        let Some(model) = &self.table.body.model else { return Ok(()) };
+        let Some(typical) = &self.table.body.typical else { return Ok(()) };
         let message = || format!("this row has {} cells, and others have {width}", row.cells.len());
         let split = "a name with a separator in it needs quotes";
         if let Some(header) = &self.table.header {
@@ -211,11 +211,13 @@ impl<'a> Reader<'a> {
             !has_only_weights(row) || number(row.cell(1)).and(number(row.cell(2))).is_some()
         };
         let is_settled = document.options.format.is_some() || document.options.columns.is_some();
-        if is_settled || !is_list(row) && !is_list(model) {
+        if is_settled || !is_list(row) && !is_list(typical) {
             return Ok(());
         }
-        let (longer, ends) =
-            (if is_list(row) { row } else { model }, format!("{} → {}", row.cell(0), row.cell(1)));
+        let (longer, ends) = (
+            if is_list(row) { row } else { typical },
+            format!("{} → {}", row.cell(0), row.cell(1)),
+        );
         let error = document.error(row.text, message()).note(split);
         let error = error
             .offer(
@@ -234,25 +236,29 @@ impl<'a> Reader<'a> {
 
     /// Fails if the first row, which proved to be no count, is no arc like the rest either.
     pub fn check_first(&self, first: &Row<'a>) -> Result<()> {
-        self.meaning(first, &mut Piece::default()).map(drop)
+        self.row_kind(first, &mut Chunk::default()).map(drop)
     }
 }
 
-impl Piece<'_> {
-    fn add(&mut self, (from, to): (u32, u32), meaning: &Meaning) {
-        match meaning {
-            Meaning::Edge if from != to => {
+impl Chunk<'_> {
+    fn add(&mut self, (from, to): (u32, u32), row_kind: &RowKind) {
+        match row_kind {
+            RowKind::Edge if from != to => {
                 self.arcs.extend([(from, to), (to, from)]);
                 self.undirected.push((from, to));
             }
-            Meaning::Arc | Meaning::Edge => self.arcs.push((from, to)),
-            Meaning::Vertex => self.lone.push((from, to)),
-            Meaning::Nothing => {}
+            RowKind::Arc | RowKind::Edge => self.arcs.push((from, to)),
+            RowKind::Vertex => self.isolated.push((from, to)),
+            RowKind::Nothing => {}
         }
     }
 }
 
 #[inline]
 fn name_in(cell: Cow<'_, str>) -> Cow<'_, str> {
-    if cell.starts_with('\'') || !cell.is_ascii() { tidy(unguarded(&cell)).into() } else { cell }
+    if cell.starts_with('\'') || !cell.is_ascii() {
+        normalised(unescape_formula(&cell)).into()
+    } else {
+        cell
+    }
 }
