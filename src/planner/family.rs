@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::game::{self, Halt, Walk};
 use crate::base::message::{message, setting};
 use crate::position::Term;
-use crate::rules::{Evaluator, Expression, Items, Range, Role};
+use crate::rules::{Evaluator, Expression, Range, RangeValues, Role};
 
 pub(crate) struct Family {
     variables: Vec<String>,
@@ -112,7 +112,7 @@ impl Family {
         }
         let mut evaluator = Evaluator::new(&solver.scope);
         match self.ranges[index].items(&mut evaluator, &job[..index], &mut solver.context()) {
-            Ok(Items::Span(span)) => Some((index, span)),
+            Ok(RangeValues::Span(span)) => Some((index, span)),
             _ => None,
         }
     }
@@ -193,27 +193,27 @@ impl Family {
             self.walk_ranges(inner, at, evaluator, solver, visit)
         };
         match items {
-            Items::Span(span) => span.map(Term::Int).try_for_each(&mut step)?,
-            Items::Listed(items) => items.into_iter().try_for_each(&mut step)?,
+            RangeValues::Span(span) => span.map(Term::Int).try_for_each(&mut step)?,
+            RangeValues::Listed(items) => items.into_iter().try_for_each(&mut step)?,
         }
         at[index] = Term::None;
         Ok::<_, Halt>(())
     }
 
-    fn check_range(&self, index: usize, items: &Items) -> Result<()> {
+    fn check_range(&self, index: usize, items: &RangeValues) -> Result<()> {
         let (range, name) = (&self.ranges[index], &self.variables[index]);
         // A range that depends on another variable may well be empty for some of its values.
         let is_fixed = !(0..index).any(|earlier| range.uses(earlier));
         match items {
-            Items::Span(span) if span.is_empty() && is_fixed => {
+            RangeValues::Span(span) if span.is_empty() && is_fixed => {
                 let (first, last) = (span.start(), span.end());
                 Err(Error::input(format!("the range {name}={first}..{last} is empty"))
                     .help(format!("ranges run upwards: `{name}={last}..{first}`")))
             }
-            Items::Listed(items) if items.is_empty() && is_fixed => {
+            RangeValues::Listed(items) if items.is_empty() && is_fixed => {
                 Err(Error::input(format!("the range of `{name}` is empty")))
             }
-            Items::Span(span) if !self.may_walk(span.end().saturating_sub(*span.start())) => {
+            RangeValues::Span(span) if !self.may_walk(span.end().saturating_sub(*span.start())) => {
                 Err(Error::too_large(format!(
                     "the range of `{name}` is too large: it has over 10^12 values"
                 ))

@@ -32,7 +32,7 @@ pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of, options_with_labels};
 pub(crate) use library::MODULES;
 pub(crate) use module::RuleGame;
-pub(crate) use range::{Items, Range};
+pub(crate) use range::{Range, RangeValues};
 pub(crate) use scope::Scope;
 pub(crate) use shipped::ShippedFile;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::module::Module;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::base::value::{Nimber, Play};
+use crate::base::value::Play;
+use crate::engines::label::Lookup;
 
 pub(super) struct Compiler;
 
@@ -14,12 +15,8 @@ impl Compiler {
         Self
     }
 
-    pub fn value(&mut self, _key: &[u8], _: &Budget) -> Result<Option<Nimber>> {
-        Ok(None)
-    }
-
-    pub fn take_restart(&mut self) -> bool {
-        false
+    pub fn lookup(&mut self, _key: &[u8], _: &Budget) -> Result<Lookup> {
+        Ok(Lookup::Miss)
     }
 
     pub fn methods(&self) -> Vec<String> {

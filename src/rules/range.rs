@@ -23,7 +23,7 @@ enum Domain {
 }
 
 /// The values of a range at one setting of the earlier variables.
-pub(crate) enum Items {
+pub(crate) enum RangeValues {
     Span(RangeInclusive<i128>),
     Listed(Vec<Term>),
 }
@@ -85,11 +85,16 @@ impl Range {
     }
 
     /// Its values where the earlier variables are `at`.
-    pub fn items(&self, evaluator: &mut Evaluator, at: &[Term], cx: &mut Context) -> Result<Items> {
+    pub fn items(
+        &self,
+        evaluator: &mut Evaluator,
+        at: &[Term],
+        cx: &mut Context,
+    ) -> Result<RangeValues> {
         match &self.values {
             Domain::Between(ends) => {
                 let mut end = |end| evaluator.evaluate(end, at, cx, |_, value| value.integer());
-                Ok(Items::Span(end(&ends[0])?..=end(&ends[1])?))
+                Ok(RangeValues::Span(end(&ends[0])?..=end(&ends[1])?))
             }
             Domain::One(value) => evaluator.evaluate(value, at, cx, |vm, value| match value {
                 Object::Range(_) | Object::Iterator(_) => {
@@ -99,22 +104,22 @@ impl Range {
                         .help(format!("to take each item, write `{variable} in ...`")))
                 }
                 _ => Ok(match value.to_term(vm.budget)? {
-                    Term::Int(number) => Items::Span(number..=number),
-                    other => Items::Listed(vec![other]),
+                    Term::Int(number) => RangeValues::Span(number..=number),
+                    other => RangeValues::Listed(vec![other]),
                 }),
             }),
             Domain::In(iterable) => evaluator.evaluate(iterable, at, cx, |vm, iterable| {
                 if let Object::Range(range) = &iterable
                     && range.step == 1
                 {
-                    return Ok(Items::Span(range.start.into()..=i128::from(range.stop) - 1));
+                    return Ok(RangeValues::Span(range.start.into()..=i128::from(range.stop) - 1));
                 }
                 let mut items = super::interpreter::Iter::of(iterable)?;
                 let mut terms = Vec::new();
                 while let Some(item) = items.next(vm)? {
                     terms.push(item.to_term(vm.budget)?);
                 }
-                Ok(Items::Listed(terms))
+                Ok(RangeValues::Listed(terms))
             }),
         }
     }

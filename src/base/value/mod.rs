@@ -12,5 +12,5 @@ pub(crate) use mex::Mex;
 pub use nimber::Nimber;
 pub(crate) use outcome::Length;
 pub use outcome::{Outcome, Play};
-pub(crate) use primes::{divisors, is_prime, prime_factors};
+pub(crate) use primes::{divisors, gcd, is_prime, prime_factors};
 pub(crate) use product::nim_product;

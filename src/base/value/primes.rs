@@ -58,8 +58,9 @@ fn some_factor(n: u64) -> u64 {
     unreachable!("some increment splits a composite number")
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+/// The greatest common divisor, up to its sign.
+pub(crate) fn gcd<T: Copy + Default + PartialEq + std::ops::Rem<Output = T>>(a: T, b: T) -> T {
+    if b == T::default() { a } else { gcd(b, a % b) }
 }
 
 /// The prime factors of a positive number, ascending and with repeats.

@@ -9,7 +9,7 @@ use crate::base::game::{self, Halt};
 use crate::base::message::{message, setting};
 use crate::base::value::{Nimber, Outcome, Play, Value};
 use crate::graph;
-use crate::laws::proof::{self, Adviser, Claim, Failure, Proof, Proved, Reason, Script};
+use crate::laws::proof::{self, Adviser, Claim, Failure, Lemmas, Proof, Reason, StepReader};
 use crate::planner::{Findings, Planner, Solver};
 use crate::position::{Part, Pieces, Position};
 
@@ -67,9 +67,9 @@ fn follow(solver: &mut Solver, proof: &Proof) -> Result<Verification, Failure> {
             " and graph files as before"
         ])
     })?;
-    let mut script = Script(&proof.steps);
-    let parts = proof::check(position.parts(), proof.claim, &mut script, &solver.budget)?;
-    if !script.0.is_empty() {
+    let mut reader = StepReader(&proof.steps);
+    let parts = proof::check(position.parts(), proof.claim, &mut reader, &solver.budget)?;
+    if !reader.0.is_empty() {
         return Err(Failure::Unsound("it has steps left over".to_owned()));
     }
     Ok(Verification::Valid { position, claim: proof.claim, parts })
@@ -102,7 +102,7 @@ impl Prover<'_> {
         &mut self,
         part: &Part,
         value: Nimber,
-        proved: &Proved,
+        lemmas: &Lemmas,
     ) -> Result<Option<usize>> {
         let (mut best, mut number) = (None, 0);
         game::completed(part.options(self.budget, &mut |pieces| {
@@ -114,7 +114,7 @@ impl Prover<'_> {
             }
             if sum == value {
                 let mut left = 0;
-                for piece in pieces.iter().filter(|piece| !proved.has_value(piece)) {
+                for piece in pieces.iter().filter(|piece| !lemmas.has_value(piece)) {
                     left = left.max(1 + self.recall(piece)?.size);
                 }
                 best =
@@ -122,7 +122,7 @@ impl Prover<'_> {
                         best.min((left, number - 1))
                     }));
             }
-            if matches!(best, Some((0, _))) || number > proof::MOST_OPTIONS {
+            if matches!(best, Some((0, _))) || number > proof::MAX_OPTIONS {
                 Err(Halt::ENOUGH)
             } else {
                 Ok(())
@@ -144,7 +144,7 @@ impl Prover<'_> {
         game::completed(part.options(self.budget, &mut |pieces| {
             let is_it = game::same_parts(pieces, &found);
             number += usize::from(!is_it);
-            if is_it || number > proof::MOST_OPTIONS { Err(Halt::ENOUGH) } else { Ok(()) }
+            if is_it || number > proof::MAX_OPTIONS { Err(Halt::ENOUGH) } else { Ok(()) }
         }))?;
         Ok(Some(number))
     }
@@ -158,8 +158,8 @@ impl Adviser for Prover<'_> {
         Ok(value)
     }
 
-    fn option(&mut self, part: &Part, value: Nimber, proved: &Proved) -> Result<usize, Failure> {
-        let number = match self.known_option(part, value, proved)? {
+    fn option(&mut self, part: &Part, value: Nimber, lemmas: &Lemmas) -> Result<usize, Failure> {
+        let number = match self.known_option(part, value, lemmas)? {
             Some(number) => number,
             // Without one the value is wrong, which the checker then says.
             None => self.any_option(part, value)?.unwrap_or(0),
@@ -167,8 +167,8 @@ impl Adviser for Prover<'_> {
         self.note(number)
     }
 
-    fn reason(&mut self, part: &Part, denied: Nimber, proved: &Proved) -> Result<Reason, Failure> {
-        let mut number = self.known_option(part, denied, proved)?;
+    fn reason(&mut self, part: &Part, denied: Nimber, lemmas: &Lemmas) -> Result<Reason, Failure> {
+        let mut number = self.known_option(part, denied, lemmas)?;
         if number.is_none() && self.recall(part)?.value.is_none_or(|value| value > denied) {
             number = self.any_option(part, denied)?;
         }

@@ -75,7 +75,7 @@ impl<S: Clone + Eq + Hash> CyclicLabels<S> {
             if ending.get(state).is_some() || self.value(state).is_some() {
                 return Ok(true);
             }
-            match shortcut.value_beside_cycle(state, budget)?.map(stored) {
+            match shortcut.value(state, budget)?.map(stored) {
                 Some(Ok(value)) => ending.insert(state.clone(), value, budget).map(|()| true),
                 _ => Ok(false),
             }

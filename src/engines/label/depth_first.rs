@@ -4,7 +4,7 @@
 //! walked only once. The native stack holds only the last few moves of the line of play: at a fixed
 //! depth the walks are abandoned, and each is begun again when the line has shrunk back to it.
 
-use super::memo_search::{Interruption, Shortcut, stored};
+use super::memo_search::{Interruption, Lookup, Shortcut, stored};
 use crate::base::budget::{Budget, Poller};
 use crate::base::error::{Error, Result};
 use crate::base::game::{self, Game, Halt};
@@ -114,12 +114,16 @@ impl<G: Game, S: Shortcut<G::State>> DepthFirst<'_, G, S> {
         if (self.is_endless)(state) {
             return Err(search.interrupt(Interruption::Cycle));
         }
-        if let Some(value) = self.shortcut.value(state, self.budget)? {
-            // A value too large for the memo is asked for again.
-            if let Ok(small) = stored(value) {
-                self.ending.insert(state.clone(), small, self.budget)?;
+        match self.shortcut.lookup(state, self.budget)? {
+            Lookup::Hit(value) => {
+                // A value too large for the memo is asked for again.
+                if let Ok(small) = stored(value) {
+                    self.ending.insert(state.clone(), small, self.budget)?;
+                }
+                return Ok(value);
             }
-            return Ok(value);
+            Lookup::Restart => return Err(search.interrupt(Interruption::Restart)),
+            Lookup::Miss => {}
         }
         self.open(state, search)?;
         if depth == MAX_NESTED_WALKS {

@@ -28,10 +28,19 @@ pub(crate) trait Shortcut<State>: Send {
     /// The value of `state`, only if play from it always ends and, in misère play, never splits.
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>>;
 
-    /// The same, while all that a cycle leads to is being listed.
-    fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        self.value(state, budget)
+    /// What the depth-first search asks in place of `value`, since it can be restarted.
+    fn lookup(&mut self, state: &State, budget: &Budget) -> Result<Lookup> {
+        Ok(self.value(state, budget)?.map_or(Lookup::Miss, Lookup::Hit))
     }
+}
+
+/// What a [`Shortcut`] tells the depth-first search about a state.
+pub(crate) enum Lookup {
+    Hit(Nimber),
+    Miss,
+    /// The shortcut can now solve states that are still open, so the search should begin again.
+    #[cfg_attr(not(feature = "jit"), expect(dead_code))]
+    Restart,
 }
 
 impl<State> Shortcut<State> for () {
@@ -46,6 +55,7 @@ impl<State> Shortcut<State> for () {
 pub(super) enum Interruption {
     Cycle,
     MisereSplit,
+    Restart,
 }
 
 impl<G: Game> MemoSearch<G> {
@@ -62,10 +72,6 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
 
     pub fn shortcut(&self) -> &S {
         &self.shortcut
-    }
-
-    pub fn shortcut_mut(&mut self) -> &mut S {
-        &mut self.shortcut
     }
 
     pub fn has_searched(&self) -> bool {
@@ -94,18 +100,23 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
         if let Some(value) = self.known(state) {
             return Ok(Some(value));
         }
-        if let Some(value) = self.shortcut.value(state, budget)? {
-            return Ok(Some(value.into()));
-        }
         let Self { game, play, shortcut, ending, cycles, .. } = self;
-        let is_endless = &|state: &G::State| cycles.value(state).is_some();
-        let mut depth_first =
-            DepthFirst { game, play: *play, ending, is_endless, shortcut, budget };
-        let interruption = match depth_first.label(state)? {
-            Some(Interruption::Cycle) => {
-                self.cycles.label(game, state, *play, ending, shortcut, budget)?
+        let interruption = loop {
+            match shortcut.lookup(state, budget)? {
+                Lookup::Hit(value) => return Ok(Some(value.into())),
+                Lookup::Restart => continue,
+                Lookup::Miss => {}
             }
-            other => other,
+            let is_endless = &|state: &G::State| cycles.value(state).is_some();
+            let mut depth_first =
+                DepthFirst { game, play: *play, ending, is_endless, shortcut, budget };
+            match depth_first.label(state)? {
+                Some(Interruption::Restart) => {}
+                Some(Interruption::Cycle) => {
+                    break cycles.label(game, state, *play, ending, shortcut, budget)?;
+                }
+                other => break other,
+            }
         };
         self.met_split |= interruption.is_some();
         Ok(self.known(state))

@@ -13,7 +13,7 @@ mod whole_graph;
 
 pub(crate) use depth_first::with_line_of_play;
 pub(crate) use formula::{ClosedForm, Formula};
-pub(crate) use memo_search::{MemoSearch, Shortcut};
+pub(crate) use memo_search::{Lookup, MemoSearch, Shortcut};
 pub(crate) use remoteness::Remoteness;
 pub(crate) use state_graph::{MoveTable, Multiset, SizeLimit, StateGraph, SumGame};
 pub(crate) use values::VertexValues;

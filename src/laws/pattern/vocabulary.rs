@@ -1,7 +1,7 @@
 //! The simple functions of the coordinates that formulas are made from.
 
 use super::formula::{Formula, Precedence};
-use crate::base::value::nim_product;
+use crate::base::value::{gcd, nim_product};
 
 pub(super) struct Vocabulary {
     pub coordinates: Vec<Formula>,
@@ -104,12 +104,7 @@ fn of_pair(a: &Formula, b: &Formula) -> Vec<Formula> {
             Some(nim_product(u64::try_from(a).ok()?.into(), u64::try_from(b).ok()?.into()) as i128)
         })
     };
-    let gcd = |mut a: i128, mut b: i128| {
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a.checked_abs()
-    };
+    let gcd = |a: i128, b: i128| gcd(a, b).checked_abs();
     let pair = shifted(0);
     let squares = distance(&a.infix("*", a), &b.infix("*", b));
     let mut bases = vec![distance(a, b), a.infix("*", b), Formula::call_all("gcd", &pair, gcd)];

@@ -13,7 +13,7 @@ use crate::base::value::Nimber;
 use crate::position::{Part, Pieces};
 
 const MAX_DEPTH: usize = 100_000;
-pub(crate) const MOST_OPTIONS: usize = 100_000;
+pub(crate) const MAX_OPTIONS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Claim {
@@ -49,9 +49,9 @@ pub(crate) trait Adviser {
     fn value(&mut self, part: &Part) -> Checked<Nimber>;
 
     /// The number of an option of `part` that is worth `value`.
-    fn option(&mut self, part: &Part, value: Nimber, proved: &Proved) -> Checked<usize>;
+    fn option(&mut self, part: &Part, value: Nimber, lemmas: &Lemmas) -> Checked<usize>;
 
-    fn reason(&mut self, part: &Part, denied: Nimber, proved: &Proved) -> Checked<Reason>;
+    fn reason(&mut self, part: &Part, denied: Nimber, lemmas: &Lemmas) -> Checked<Reason>;
 
     /// Which of several parts to leave without an exact value.
     fn last(&mut self, parts: &[&Part]) -> Checked<usize>;
@@ -59,7 +59,7 @@ pub(crate) trait Adviser {
 
 /// What has been proved of parts, each under its canonical form.
 #[derive(Default)]
-pub(crate) struct Proved(HashMap<Part, Lemma>);
+pub(crate) struct Lemmas(HashMap<Part, Lemma>);
 
 #[derive(Clone, Copy, Default)]
 struct Lemma {
@@ -80,7 +80,7 @@ impl Lemma {
     }
 }
 
-impl Proved {
+impl Lemmas {
     pub fn has_value(&self, part: &Part) -> bool {
         self.lemma(&canonical(part)).value.is_some()
     }
@@ -102,7 +102,7 @@ pub(crate) fn check(
     budget: &Budget,
 ) -> Checked<usize> {
     let poller = budget.counting("steps of the proof", None);
-    let mut checker = Checker { adviser, proved: Proved::default(), depth: 0, budget, poller };
+    let mut checker = Checker { adviser, lemmas: Lemmas::default(), depth: 0, budget, poller };
     let holds = match claim {
         Claim::Worth(value) => checker.sum_value(parts)? == value,
         Claim::Wins => checker.sum_differs(parts, Nimber::ZERO)?,
@@ -110,12 +110,12 @@ pub(crate) fn check(
     if !holds {
         return Err(Failure::Unsound("its steps prove something other than it claims".to_owned()));
     }
-    Ok(checker.proved.0.len())
+    Ok(checker.lemmas.0.len())
 }
 
 struct Checker<'a> {
     adviser: &'a mut dyn Adviser,
-    proved: Proved,
+    lemmas: Lemmas,
     depth: usize,
     budget: &'a Budget,
     poller: Poller<'a>,
@@ -133,7 +133,7 @@ impl Checker<'_> {
     fn sum_differs(&mut self, parts: &[Part], mut denied: Nimber) -> Checked<bool> {
         let mut open = cancel_pairs(parts);
         open.retain(|(_, key)| {
-            self.proved.lemma(key).value.inspect(|&value| denied += value).is_none()
+            self.lemmas.lemma(key).value.inspect(|&value| denied += value).is_none()
         });
         let last = match open.len() {
             0 => return Ok(denied != Nimber::ZERO),
@@ -152,7 +152,7 @@ impl Checker<'_> {
 
     /// A part is worth `v` if its options have every value below `v`, and none has `v`.
     fn value(&mut self, keyed @ (part, key): &Keyed<'_>) -> Checked<Nimber> {
-        if let Some(value) = self.proved.lemma(key).value {
+        if let Some(value) = self.lemmas.lemma(key).value {
             return Ok(value);
         }
         if part.is_paired() {
@@ -163,7 +163,7 @@ impl Checker<'_> {
         self.extend_lemma(keyed, |checker, lemma| {
             let options = checker.options(part, 0..usize::MAX)?;
             for lower in (0..value.0).map(Nimber).filter(|&lower| !lemma.has_option(lower)) {
-                let number = checker.adviser.option(part, lower, &checker.proved)?;
+                let number = checker.adviser.option(part, lower, &checker.lemmas)?;
                 checker.confirm(part, options.get(number), lower)?;
             }
             for option in &options {
@@ -181,12 +181,12 @@ impl Checker<'_> {
 
     /// A part is not worth `denied` if it has another value, or if an option has that one.
     fn differs(&mut self, keyed @ (part, key): &Keyed<'_>, denied: Nimber) -> Checked<bool> {
-        let lemma = self.proved.lemma(key);
+        let lemma = self.lemmas.lemma(key);
         if lemma.has_option(denied) {
             return Ok(true);
         }
         if lemma.value.is_none()
-            && let Reason::Option(number) = self.adviser.reason(part, denied, &self.proved)?
+            && let Reason::Option(number) = self.adviser.reason(part, denied, &self.lemmas)?
         {
             self.extend_lemma(keyed, |checker, lemma| {
                 let option = checker.options(part, number..number.saturating_add(1))?;
@@ -229,7 +229,7 @@ impl Checker<'_> {
     }
 
     fn lemma_mut(&mut self, key: &Part) -> Checked<&mut Lemma> {
-        let lemmas = &mut self.proved.0;
+        let lemmas = &mut self.lemmas.0;
         if lemmas.len() == lemmas.capacity() {
             self.budget.claim::<u8>(2 * lemmas.allocation_size())?;
         }
@@ -242,8 +242,8 @@ impl Checker<'_> {
         game::completed(part.options(self.budget, &mut |pieces| {
             options.extend(numbers.contains(&count).then(|| pieces.into()));
             count += 1;
-            if count > MOST_OPTIONS {
-                let message = format!("a position in a proof is limited to {MOST_OPTIONS} options");
+            if count > MAX_OPTIONS {
+                let message = format!("a position in a proof is limited to {MAX_OPTIONS} options");
                 return Err(Error::too_large(message).into());
             }
             if count == numbers.end { Err(Halt::ENOUGH) } else { Ok(()) }

@@ -14,7 +14,7 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::checker::{Adviser, Claim, Failure, Proved, Reason};
+use super::checker::{Adviser, Claim, Failure, Lemmas, Reason};
 use crate::base::error::Error;
 use crate::base::message::{command, message, setting};
 use crate::base::value::Nimber;
@@ -118,25 +118,25 @@ impl Reason {
 }
 
 /// The steps of a proof that are still to be read.
-pub(crate) struct Script<'a>(pub &'a [u32]);
+pub(crate) struct StepReader<'a>(pub &'a [u32]);
 
-impl Script<'_> {
+impl StepReader<'_> {
     fn next(&mut self) -> Result<usize, Failure> {
         let step = self.0.split_off_first().map(|&step| step as usize);
         step.ok_or_else(|| Failure::Unsound("its steps end too soon".to_owned()))
     }
 }
 
-impl Adviser for Script<'_> {
+impl Adviser for StepReader<'_> {
     fn value(&mut self, _: &Part) -> Result<Nimber, Failure> {
         Ok(Nimber(self.next()? as u64))
     }
 
-    fn option(&mut self, _: &Part, _: Nimber, _: &Proved) -> Result<usize, Failure> {
+    fn option(&mut self, _: &Part, _: Nimber, _: &Lemmas) -> Result<usize, Failure> {
         self.next()
     }
 
-    fn reason(&mut self, _: &Part, _: Nimber, _: &Proved) -> Result<Reason, Failure> {
+    fn reason(&mut self, _: &Part, _: Nimber, _: &Lemmas) -> Result<Reason, Failure> {
         Ok(self.next()?.checked_sub(1).map_or(Reason::OwnValue, Reason::Option))
     }
 

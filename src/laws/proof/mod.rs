@@ -6,5 +6,5 @@
 mod checker;
 mod file;
 
-pub(crate) use checker::{Adviser, Claim, Failure, MOST_OPTIONS, Proved, Reason, check};
-pub(crate) use file::{Proof, Script};
+pub(crate) use checker::{Adviser, Claim, Failure, Lemmas, MAX_OPTIONS, Reason, check};
+pub(crate) use file::{Proof, StepReader};

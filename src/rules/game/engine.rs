@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{State, StateView};
+use super::State;
 use crate::base::budget::Budget;
 use crate::base::engine::{Engine, Visit, VisitRanked};
 use crate::base::error::Result;
 use crate::base::game::{self, Walk};
 use crate::base::value::{Nimber, Play, Value};
-use crate::engines::label::{MemoSearch, Shortcut};
+use crate::engines::label::{Lookup, MemoSearch, Shortcut};
 use crate::position::ForeignEngines;
 use crate::rules::jit::Compiler;
 use crate::rules::module::Module;
@@ -16,19 +16,7 @@ use crate::rules::module::Module;
 pub(super) struct RuleEngine {
     module: Arc<Module>,
     play: Play,
-    search: RuleSearch,
-}
-
-type RuleSearch = MemoSearch<Arc<Module>, RuleShortcut>;
-
-/// Asks `question` again whenever the compiler stops the search in order to take over.
-fn ask<T>(search: &mut RuleSearch, question: impl Fn(&mut RuleSearch) -> Result<T>) -> Result<T> {
-    loop {
-        match question(search) {
-            Err(_) if search.shortcut_mut().compiler.take_restart() => {}
-            answer => return answer,
-        }
-    }
+    search: MemoSearch<Arc<Module>, RuleShortcut>,
 }
 
 struct RuleShortcut {
@@ -37,16 +25,16 @@ struct RuleShortcut {
 }
 
 impl Shortcut<State> for RuleShortcut {
+    /// This is asked beside a cycle, which compiled code cannot get past.
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        match state.view() {
-            StateView::Key(key) => self.compiler.value(key, budget),
-            StateView::Foreign(part) => self.foreign.value(part, budget),
-        }
+        if let State::Foreign(part) = state { self.foreign.value(part, budget) } else { Ok(None) }
     }
 
-    /// Compiled code cannot get past a cycle.
-    fn value_beside_cycle(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        if let State::Foreign(part) = state { self.foreign.value(part, budget) } else { Ok(None) }
+    fn lookup(&mut self, state: &State, budget: &Budget) -> Result<Lookup> {
+        match state.key() {
+            Some(key) => self.compiler.lookup(key, budget),
+            None => Ok(self.value(state, budget)?.map_or(Lookup::Miss, Lookup::Hit)),
+        }
     }
 }
 
@@ -68,7 +56,7 @@ impl Engine<State> for RuleEngine {
     }
 
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Value> {
-        ask(&mut self.search, |search| search.value(state, budget))
+        self.search.value(state, budget)
     }
 
     fn options_worth(
@@ -91,7 +79,7 @@ impl Engine<State> for RuleEngine {
         self.value(state, budget)?;
         let Self { module, play, search } = self;
         game::walk(module, state, budget, |parts| {
-            let values = parts.iter().map(|part| ask(search, |it| it.value(part, budget)));
+            let values = parts.iter().map(|part| search.value(part, budget));
             let value = play.add(values.collect::<Result<Vec<_>>>()?);
             if value == target.into() { visit(parts, search.rank(state, parts)) } else { Ok(()) }
         })
@@ -106,6 +94,6 @@ impl Engine<State> for RuleEngine {
     }
 
     fn splits(&mut self, state: &State, budget: &Budget) -> Result<bool> {
-        ask(&mut self.search, |search| search.splits(state, budget))
+        self.search.splits(state, budget)
     }
 }

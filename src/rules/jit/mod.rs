@@ -38,7 +38,8 @@ use super::interpreter::Slots;
 use super::module::Module;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
-use crate::base::value::{Nimber, Play};
+use crate::base::value::Play;
+use crate::engines::label::Lookup;
 use mex::MexRows;
 use specialisation::{MAX_COORDINATES, Point, Specialisation};
 use unit::Unit;
@@ -69,6 +70,17 @@ struct CodeIndex {
     number: usize,
 }
 
+/// How a state is to be solved.
+enum Tier {
+    Interpreted,
+    /// Its variant is compiled at the next look-up, which should be of the search's first state.
+    RestartCompiled,
+    Compiled {
+        variant: usize,
+        location: CodeIndex,
+    },
+}
+
 /// The counters and the compilation state of one variant of a game.
 #[derive(Default)]
 struct Profile {
@@ -96,25 +108,13 @@ pub(super) struct Compiler {
     threshold: u64,
     /// The interpreter's count of steps when it was last read.
     steps: Option<u64>,
-    wants_restart: bool,
 }
 
 impl Compiler {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let (profiles, units, locations, marks, reasons) = Default::default();
-        let (threshold, steps, wants_restart) = (COMPILE_THRESHOLD, None, false);
-        Self {
-            module,
-            play,
-            profiles,
-            units,
-            locations,
-            marks,
-            reasons,
-            threshold,
-            steps,
-            wants_restart,
-        }
+        let (threshold, steps) = (COMPILE_THRESHOLD, None);
+        Self { module, play, profiles, units, locations, marks, reasons, threshold, steps }
     }
 
     /// A compiler that takes on even the smallest game.
@@ -129,84 +129,78 @@ impl Compiler {
         self.units.iter().flatten().flat_map(Unit::solved).collect()
     }
 
-    /// Whether the last error was only a request to begin the search again.
-    pub fn take_restart(&mut self) -> bool {
-        std::mem::take(&mut self.wants_restart)
-    }
-
     /// The value of the state `key`, unless that is a job for the interpreter.
-    pub fn value(&mut self, key: &[u8], budget: &Budget) -> Result<Option<Nimber>> {
+    pub fn lookup(&mut self, key: &[u8], budget: &Budget) -> Result<Lookup> {
         let mut point = Point::new();
-        let Some((variant, location)) = self.locate(key, &mut point, budget)? else {
-            return Ok(None);
+        let (variant, location) = match self.tier(key, &mut point, budget)? {
+            Tier::Interpreted => return Ok(Lookup::Miss),
+            Tier::RestartCompiled => return Ok(Lookup::Restart),
+            Tier::Compiled { variant, location } => (variant, location),
         };
-        let Some(unit) = &mut self.units[location.unit] else { return Ok(None) };
+        let Some(unit) = &mut self.units[location.unit] else { return Ok(Lookup::Miss) };
         let known = unit.specs().len();
         match unit.value(location.number, &point, &mut self.marks, budget) {
             Ok(value) => {
                 for (number, spec) in unit.specs().iter().enumerate().skip(known) {
                     self.locations.entry(spec.clone()).or_insert(CodeIndex { number, ..location });
                 }
-                Ok(Some(value))
+                Ok(Lookup::Hit(value))
             }
             Err(JitError::Error(error)) => Err(error),
             Err(JitError::Declined(reason)) => {
                 self.reasons.insert(format!("`{}` is not compiled: {reason}", unit.name()));
                 self.profiles.entry(variant).or_default().is_declined = true;
                 self.units[location.unit] = None;
-                Ok(None)
+                Ok(Lookup::Miss)
             }
         }
     }
 
-    /// The variant of `key` and where its code is, if it is compiled. Sets `point` to its
-    /// coordinates.
-    fn locate(
-        &mut self,
-        key: &[u8],
-        point: &mut Point,
-        budget: &Budget,
-    ) -> Result<Option<(usize, CodeIndex)>> {
+    /// How the state `key` is to be solved. Sets `point` to its coordinates.
+    fn tier(&mut self, key: &[u8], point: &mut Point, budget: &Budget) -> Result<Tier> {
         let registry = &self.module.registry;
         let (variant, arguments) = registry.decode(key);
         let profile = self.profiles.entry(variant).or_default();
         if profile.is_declined {
-            return Ok(None);
+            return Ok(Tier::Interpreted);
         }
         let arguments: Slots = arguments.collect();
         if let Some((spec, location)) = &profile.recent
             && spec.locate(&arguments, point, registry)
         {
-            return Ok(Some((variant, *location)));
+            return Ok(Tier::Compiled { variant, location: *location });
         }
         let spec = Specialisation::of(variant, &arguments, registry)?;
         spec.locate(&arguments, point, registry);
         let location = match self.locations.get(&spec).copied() {
             Some(location) => location,
-            None if self.should_compile(variant, point, budget)? => {
-                self.add_unit(spec.clone(), point)
-            }
-            None => return Ok(None),
+            None if self.should_compile(variant, point) => self.add_unit(spec.clone(), point),
+            None => return self.charge(variant, budget),
         };
         self.profiles.entry(variant).or_default().recent = Some((spec, location));
-        Ok(Some((variant, location)))
+        Ok(Tier::Compiled { variant, location })
     }
 
     /// Whether to compile `variant` now, for the position at `point`.
-    fn should_compile(&mut self, variant: usize, point: &[i64], budget: &Budget) -> Result<bool> {
+    fn should_compile(&mut self, variant: usize, point: &[i64]) -> bool {
         let profile = self.profiles.entry(variant).or_default();
         let volume =
             point.iter().fold(1_u64, |volume, x| volume.saturating_mul(x.unsigned_abs() + 1));
-        // A point that is too long is declined at once, and its variant then costs no more time here.
-        if profile.steps.max(volume) > self.threshold || point.len() > MAX_COORDINATES {
+        // A point that is too long is declined at once, so that its variant costs no more time.
+        let is_due = profile.steps.max(volume) > self.threshold || point.len() > MAX_COORDINATES;
+        if is_due {
             profile.steps = 0;
-            return Ok(true);
         }
+        is_due
+    }
+
+    /// Charges `variant` for the interpreter's work since the last call.
+    fn charge(&mut self, variant: usize, budget: &Budget) -> Result<Tier> {
+        let profile = self.profiles.entry(variant).or_default();
         let now = Instance::of(&self.module, budget)?.steps.get();
         let before = self.steps.replace(now).unwrap_or(now);
         profile.steps += STEPS_PER_POSITION + now.saturating_sub(before);
-        self.wants_restart = profile.steps > self.threshold;
-        if self.wants_restart { Err(Error::too_large("it is time to compile")) } else { Ok(false) }
+        Ok(if profile.steps > self.threshold { Tier::RestartCompiled } else { Tier::Interpreted })
     }
 
     fn add_unit(&mut self, spec: Specialisation, start: &[i64]) -> CodeIndex {

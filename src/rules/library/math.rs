@@ -4,6 +4,7 @@ use std::f64::consts;
 
 use super::{MANY, Native, method, native};
 use crate::base::error::{Error, Result};
+use crate::base::value::gcd;
 use crate::rules::interpreter::{Arguments, Interpreter, Iter};
 use crate::rules::object::Object;
 use crate::rules::object::number::{self, overflow};
@@ -67,13 +68,6 @@ pub fn natural(number: &Object) -> Result<u128> {
 
 pub fn exact(number: u128) -> Result<Object> {
     i128::try_from(number).map(Object::from).map_err(|_| overflow())
-}
-
-fn gcd(mut a: u128, mut b: u128) -> u128 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 fn fold(a: Arguments, start: u128, join: fn(u128, u128) -> Option<u128>) -> Result<Object> {

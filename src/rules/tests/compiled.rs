@@ -1,7 +1,7 @@
 //! Compiled code against the interpreter, on the cases that its tables and search treat specially.
 
 use super::{Start, load};
-use crate::base::budget::Budget;
+
 use crate::base::value::{Play, Value};
 use crate::rules::jit::Compiler;
 
@@ -77,8 +77,7 @@ def listed(n):
 /// The value by compiled code if there is one, and how that came about.
 fn compiled(start: &Start, play: Play) -> (Option<Value>, String) {
     let mut compiler = Compiler::eager(start.module.clone(), play);
-    let value = compiler.value(start.state.key().unwrap(), &Budget::new()).unwrap();
-    (value.map(Value::from), compiler.methods().concat())
+    (start.compiled(&mut compiler).unwrap(), compiler.methods().concat())
 }
 
 #[test]

@@ -70,6 +70,15 @@ impl Start {
         Ok(all)
     }
 
+    /// The value by compiled code, unless it is left to the interpreter.
+    #[cfg(feature = "jit")]
+    fn compiled(&self, compiler: &mut super::jit::Compiler) -> Result<Option<Value>> {
+        Ok(match compiler.lookup(self.state.key().unwrap(), &Budget::new())? {
+            crate::engines::label::Lookup::Hit(value) => Some(value.into()),
+            _ => None,
+        })
+    }
+
     /// The value by the interpreter alone.
     fn interpreted(&self, play: Play) -> Result<Value> {
         MemoSearch::new(self.module.clone(), play).value(&self.state, &Budget::new())

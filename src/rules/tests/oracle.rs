@@ -94,7 +94,7 @@ fn interpret(cases: &[Case]) {
 
 #[cfg(feature = "jit")]
 fn compile(cases: &[Case]) {
-    let (mut compared, budget) = (0, crate::Budget::new());
+    let mut compared = 0;
     for case in cases {
         let scope = load(&case.source);
         let mut compiler =
@@ -102,15 +102,15 @@ fn compile(cases: &[Case]) {
         for (a, b, options) in &case.options {
             let text = format!("f({a}, {b}), compiled");
             let start = Start::new(&scope, &format!("f({a}, {b})"));
-            if let Some(solved) = compiler.value(start.state.key().unwrap(), &budget).transpose() {
+            if let Some(solved) = start.compiled(&mut compiler).transpose() {
                 let ours = solved.map(|_| shown(&start, &compiler.solved()));
                 compared += usize::from(case.check(&text, ours, options));
             }
         }
         for (a, b, value) in &case.values {
             let start = Start::new(&scope, &format!("g({a}, {b})"));
-            if let Some(ours) = compiler.value(start.state.key().unwrap(), &budget).transpose() {
-                case.check(&format!("g({a}, {b}), compiled"), ours.map(|it| it.get()), value);
+            if let Some(ours) = start.compiled(&mut compiler).transpose() {
+                case.check(&format!("g({a}, {b}), compiled"), ours, &value.map(Value::from));
             }
         }
     }

@@ -16,11 +16,7 @@ extern "C" fn isqrt(number: i64, _: i64) -> i64 {
 }
 
 extern "C" fn gcd(a: i64, b: i64) -> i64 {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a as i64
+    value::gcd(a.unsigned_abs(), b.unsigned_abs()) as i64
 }
 
 extern "C" fn nim_product(a: i64, b: i64) -> i64 {
