@@ -12,7 +12,7 @@ from pathlib import Path
 import grundy
 import pytest
 from grundy import Failure, solve, sweep
-from grundy._results_file import Ledger
+from grundy._results_file import ResultsFile
 from grundy.games import nim, token
 from support import endless, wait_for
 
@@ -195,7 +195,7 @@ def resume(tmp_path, monkeypatch):
             )
         try:
             program = importlib.import_module("program")
-            with Ledger("results", program.work) as ledger:
+            with ResultsFile("results", program.work) as ledger:
                 found = ledger.recall(program.items, False)
                 ledger.record(dict.fromkeys(range(4), ("old", {})))
             return list(found.values())
