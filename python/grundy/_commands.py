@@ -16,7 +16,7 @@ def request(command: str, /, **fields: Any) -> Any:
 
     It reaches every option, also those that have no keyword in the function of the command's name.
     `from_` and `with_` stand for `from` and `with`. Several answers, as under `each`, come as a
-    list, and a format other than JSON as bytes.
+    list, and a format other than JSON as bytes. With `output`, the answer goes to that file alone.
 
     >>> request("table", family="kayles(n)", ranges=["n=1..9"], sum="n")
     {'total': 45}
@@ -24,6 +24,8 @@ def request(command: str, /, **fields: Any) -> Any:
     fields = {name.removesuffix("_"): value for name, value in fields.items()}
 
     def read(reply: str | bytes) -> Any:
+        if fields.get("output"):
+            return None
         if isinstance(reply, bytes):
             return reply
         answers = [json.loads(line) for line in reply.split("\n") if line]
@@ -34,8 +36,8 @@ def request(command: str, /, **fields: Any) -> Any:
         texts = {
             it: job.expression(fields[it]) for it in _EXPRESSIONS if fields.get(it) is not None
         }
-        for name in _LISTS_OF_EXPRESSIONS:
-            job.expose_names(fields.get(name) or ())
+        for given in map(fields.get, _LISTS_OF_EXPRESSIONS):
+            job.expose_names([given] if isinstance(given, str) else given or ())
         if fields.get("output") or fields.get("proof"):
             job.protect_inputs()
         return job.request(command, texts, read)

@@ -302,7 +302,7 @@ impl internal::Callbacks for Callbacks {
         })
     }
 
-    fn aside(&self, work: &mut (dyn FnMut() + Send)) {
+    fn without_gil(&self, work: &mut (dyn FnMut() + Send)) {
         Python::attach(|py| py.detach(work));
     }
 }

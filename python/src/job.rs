@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use grundy::internal::{self, CallbackGame, Datum, Guest, Reply, Stage};
+use grundy::internal::{self, CallbackGame, Datum, ExposedName, Reply, Stage};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 
@@ -161,15 +161,15 @@ fn up_to_limit<T>(
 }
 
 /// A name for a compiled game, for a Python function, or for a function that gives a constant.
-fn guest(
+fn exposed(
     name: String,
     is_game: bool,
     callable: Bound<'_, PyAny>,
     callbacks: Arc<Callbacks>,
-) -> PyResult<Guest> {
+) -> PyResult<ExposedName> {
     if let Ok(callee) = callable.cast::<Callee>() {
         let callee = callee.get().0.clone();
-        return Ok(Guest {
+        return Ok(ExposedName {
             name,
             is_game,
             call: Box::new(move |args, kwargs| callee.call(args, kwargs)),
@@ -177,7 +177,7 @@ fn guest(
     }
     if !callable.is_callable() {
         let constant = datum(&callable)?;
-        return Ok(Guest { name, is_game, call: Box::new(move |_, _| Ok(constant.clone())) });
+        return Ok(ExposedName { name, is_game, call: Box::new(move |_, _| Ok(constant.clone())) });
     }
     let callable = callable.unbind();
     let call = move |py: Python<'_>, args: &[Datum], kwargs: &[(&str, Datum)]| {
@@ -191,7 +191,7 @@ fn guest(
             call(py, args, kwargs).map_err(|raised| callbacks.raised.keep(py, raised))
         })
     });
-    Ok(Guest { name, is_game, call })
+    Ok(ExposedName { name, is_game, call })
 }
 
 #[pymethods]
@@ -199,17 +199,17 @@ impl Job {
     #[new]
     fn new(
         settings: &str,
-        guests: Vec<(String, bool, Bound<'_, PyAny>)>,
+        names: Vec<(String, bool, Bound<'_, PyAny>)>,
         memory: Py<Memory>,
         tick: Py<PyAny>,
         runs_python: bool,
     ) -> PyResult<Self> {
         let callbacks = memory.get().callbacks.clone();
-        let guests = guests
+        let names = names
             .into_iter()
-            .map(|(name, is_game, it)| guest(name, is_game, it, callbacks.clone()));
-        let guests = guests.collect::<PyResult<_>>()?;
-        let mut job = guarded(|| internal::Job::new(settings, guests).map_err(exception))?;
+            .map(|(name, is_game, it)| exposed(name, is_game, it, callbacks.clone()));
+        let names = names.collect::<PyResult<_>>()?;
+        let mut job = guarded(|| internal::Job::new(settings, names).map_err(exception))?;
         let watch = Arc::new(Watch {
             tick,
             callbacks,

@@ -110,9 +110,9 @@ def test_a_panic_becomes_an_exception(runs_python):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"time": -1}, "`time=`"),
-        ({"memory": "lots"}, "`memory=`"),
-        ({"threads": 0}, "`threads=`"),
+        ({"time": -1}, "`time`"),
+        ({"memory": "lots"}, "`memory`"),
+        ({"threads": 0}, "`threads`"),
         ({"only": "all"}, "`only`"),
         ({"limit": -1}, "`limit`"),
     ],

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::message::{Message, Spelling, rust_spelling};
+use super::message::{Message, Spelling, message, rust_spelling, setting};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -128,6 +128,19 @@ impl Error {
     pub(crate) fn help(mut self, help: impl Into<Message>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    /// Says how to raise the limit that was reached, for a front end whose user can.
+    pub(crate) fn with_limit_help(self) -> Self {
+        match self.kind() {
+            ErrorKind::Time => self.help(message!["allow more with ", setting("time")]),
+            ErrorKind::Memory => self.help(message![
+                "allow more with ",
+                setting("memory"),
+                ", if the machine has it"
+            ]),
+            _ => self,
+        }
     }
 
     pub(crate) fn has_help(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::path::PathBuf;
 
-use clap::{Arg, Subcommand};
+use clap::{Arg, ArgAction, Subcommand};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -30,8 +30,8 @@ impl Fields {
             let names = commands.get_subcommands().map(clap::Command::get_name);
             Error::input(format!("there is no command `{name}`")).suggest(name, names)
         })?;
-        let mut given = Vec::new();
-        for (key, value) in &self.0 {
+        let (mut given, mut fields) = (Vec::new(), self.clone());
+        for (key, value) in &mut fields.0 {
             let field = command.get_arguments().find(|field| is_named(field, key));
             let field = field.ok_or_else(|| {
                 let names = command.get_arguments().map(Arg::get_id);
@@ -39,6 +39,9 @@ impl Fields {
             })?;
             if !allows_files && field.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
                 return Err(Error::input(format!("`{key}` names a file, and none is in reach")));
+            }
+            if matches!(field.get_action(), ArgAction::Append) {
+                *value = as_texts(value);
             }
             if *value != json!(false) && *value != json!([]) {
                 given.push(field);
@@ -57,7 +60,7 @@ impl Fields {
                 return Err(Error::input(format!("`{field}` cannot be used with `{other}`")));
             }
         }
-        self.read(|fields| json!({ name: fields }))
+        fields.read(|fields| json!({ name: fields }))
     }
 
     /// The fields as a type in which each has a default. `wrap` puts them where serde looks.
@@ -73,6 +76,12 @@ impl Fields {
             })
         })
     }
+}
+
+/// A flag that can be repeated takes one item or a list, and a vertex may be a number.
+fn as_texts(value: &Value) -> Value {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().map(|it| if it.is_number() { it.to_string().into() } else { it.clone() }).collect()
 }
 
 fn is_named(field: &Arg, key: &str) -> bool {
@@ -102,6 +111,7 @@ mod tests {
             assert!(refusal(name, fields).is_some_and(|it| it.contains(cause)), "{fields}");
         }
         assert_eq!(refusal("solve", r#"{"target": "0", "explain": false, "only": "move"}"#), None);
+        assert_eq!(refusal("draw", r#"{"target": "0", "where": "n > 1", "from": [1]}"#), None);
     }
 
     /// Serde ignores a field that it does not know, but none takes an object as its value.

@@ -1,6 +1,7 @@
 //! The JSON API, apart from any transport: a route and a body in, and one JSON object out.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Subcommand;
@@ -28,7 +29,9 @@ type Object = IndexMap<String, Box<RawValue>>;
 /// Answers requests that may come from strangers, so none can read or write a file.
 #[derive(Serialize, Deserialize)]
 pub struct Api {
-    /// The most bytes that a request may use, whatever it asks for.
+    /// The longest that a request may take, whatever it asks for.
+    pub time: Duration,
+    /// The same for the bytes that it may use.
     pub memory: u64,
     /// The name and the text of each rule file that every request has.
     pub rules: Vec<(String, String)>,
@@ -40,7 +43,7 @@ impl Api {
         route == READ || Request::has_subcommand(route)
     }
 
-    /// The answer, as JSON on one line. A request can lower the limits of `budget`, but not raise them.
+    /// The answer, as JSON on one line.
     pub fn answer(&self, route: &str, body: &[u8], budget: Budget) -> Result<String> {
         let (mut answer, notes) =
             if route == READ { read(body, &budget)? } else { self.run(route, body, budget)? };
@@ -77,10 +80,10 @@ impl Api {
         let request = fields.request(route, false)?;
         let settings = request.command().settings();
 
-        let budget = settings.limits.time.map_or(budget.clone(), |time| budget.at_most(time));
+        let time = settings.limits.time.unwrap_or(Duration::MAX).min(self.time);
         let memory = settings.limits.memory.unwrap_or(u64::MAX).min(self.memory);
         let solver = Solver::without_files().with_play(settings.game.play());
-        let mut solver = solver.with_budget(budget.with_memory(memory));
+        let mut solver = solver.with_budget(budget.with_time(time).with_memory(memory));
         self.rules.iter().try_for_each(|(name, text)| solver.add_rules(name, text))?;
         solver.take_messages();
         if !rules.is_empty() {

@@ -29,7 +29,7 @@ impl Verdict {
 }
 
 /// Whether a theorem says who wins `position`, but leaves its value to a long search.
-pub(super) fn is_value_costly(position: &Position, play: Play) -> bool {
+fn is_value_costly(position: &Position, play: Play) -> bool {
     let (Play::Normal, [part]) = (play, position.parts()) else { return false };
     let proves = part.theorem().map(|(theorem, numbers)| theorem.proves(&numbers));
     proves == Some(Proves::Outcomes { is_search_long: true })

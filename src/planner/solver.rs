@@ -12,7 +12,7 @@ use super::environment::Environment;
 use super::labelling::Labelling;
 use super::moves::{Move, MoveList};
 use super::pattern::Extrapolator;
-use super::plan::{Planner, Verdict, is_value_costly};
+use super::plan::{Planner, Verdict};
 use super::target::Target;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -233,16 +233,12 @@ impl Solver {
 
     /// The verdict, without the value if only the outcome is within reach.
     pub(crate) fn verdict_within_reach(&mut self, position: &Position) -> Result<Verdict> {
-        if is_value_costly(position, self.play) {
-            let (outcome, value) = self.planner.judge(position, self.play, true, &self.budget)?;
-            return Ok(Verdict { outcome, value: value.into_known() });
-        }
-        match self.planner.verdict(position, self.play, &self.budget) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
-                Ok(Verdict { outcome: self.outcome(position)?, value: None })
-            }
-            verdict => verdict,
-        }
+        let (outcome, value) = match self.planner.judge(position, self.play, true, &self.budget) {
+            Ok((outcome, value)) => (outcome, value.into_known()),
+            Err(error) if error.kind() == ErrorKind::TooLarge => (self.outcome(position)?, None),
+            Err(error) => return Err(error),
+        };
+        Ok(Verdict { outcome, value })
     }
 
     /// With `may_list`, a small game is labelled in full to find the fastest win.

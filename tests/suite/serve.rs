@@ -120,6 +120,12 @@ fn a_sweep_gives_a_list_and_other_formats_a_file() {
 }
 
 #[test]
+fn the_moves_of_a_misere_sum_need_no_costly_values() {
+    let turn = grundy("moves 'kayles(10**9) + kayles(25)' --misere --limit 2 --json").json();
+    assert!(turn["moves"][turn["best"].as_u64().unwrap() as usize]["outcome"].is_string());
+}
+
+#[test]
 fn a_hint_names_a_field_and_not_a_flag() {
     let server = Server::start(Folder::new(), "");
     let (status, answer) = server.ask("solve", json!({"target": "path(3)", "genus": true}));

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::commands::settings::{RuleFiles, seconds, size};
 use crate::commands::{Command, Session, Settings};
 use crate::frontends::api::Api;
-use crate::frontends::serve::{JobLimits, Server};
+use crate::frontends::serve::Server;
 use crate::graph;
 
 #[derive(Args)]
@@ -46,8 +46,8 @@ impl Command for Arguments {
             rules
                 .push((name, graph::read_text(file, self.files.encoding, &session.solver.budget)?));
         }
-        let limits = JobLimits { time: self.time, api: Api { memory: self.memory, rules } };
-        let server = Server::bind(&self.host, self.port, limits)?;
+        let api = Api { time: self.time, memory: self.memory, rules };
+        let server = Server::bind(&self.host, self.port, api)?;
         writeln!(session.output, "{}", server.url())?;
         session.output.flush()?;
         session.note("open that address in a browser; Ctrl-C stops the server");

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::Status;
 use super::progress::ProgressLine;
 use crate::base::budget::Budget;
-use crate::base::error::{Error, ErrorKind, printable};
-use crate::base::message::{Hint, message, setting};
+use crate::base::error::{Error, printable};
+use crate::base::message::Hint;
 use crate::base::platform::memory::conserve_address_space;
 use crate::commands::output::Format;
 use crate::commands::{Command, Event, Frontend, Session};
@@ -85,13 +85,7 @@ fn print_note(note: &str, progress: &ProgressLine) {
 }
 
 fn print_error(error: Error, progress: &ProgressLine) -> Status {
-    let error = match error.kind() {
-        ErrorKind::Time => error.help(message!["allow more with ", setting("time")]),
-        ErrorKind::Memory => {
-            error.help(message!["allow more with ", setting("memory"), ", if the machine has it"])
-        }
-        _ => error,
-    };
+    let error = error.with_limit_help();
     // Older Windows consoles print colour codes as they are.
     let is_coloured =
         !cfg!(windows) && io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();

@@ -1,4 +1,4 @@
-//! Games whose moves are found on the other side of the bridge, all as one [`Game`].
+//! Games whose moves are found by Python, all as one [`Game`].
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -13,7 +13,7 @@ use crate::base::value::{Nimber, Play};
 use crate::engines::label::{MemoSearch, Shortcut};
 use crate::position::{ForeignEngines, Part, Position, Ruleset};
 
-/// The other side, which gives each of its positions a key.
+/// Python's side, which gives each of its positions a key.
 pub trait Callbacks: Send + Sync + 'static {
     fn options(&self, key: u64, visit: &mut dyn FnMut(&[Piece]) -> Walk) -> Walk;
     fn write(&self, key: u64) -> String;
@@ -21,7 +21,7 @@ pub trait Callbacks: Send + Sync + 'static {
     /// The absolute values of the numbers that the rules of this position can read.
     fn constants(&self, key: u64) -> Result<BTreeSet<u64>>;
     /// Runs work that makes no call back, and may be long.
-    fn aside(&self, work: &mut (dyn FnMut() + Send));
+    fn without_gil(&self, work: &mut (dyn FnMut() + Send));
 }
 
 /// A part that a move leaves.
@@ -40,7 +40,7 @@ impl Piece {
         Self(Kind::Keyed(key))
     }
 
-    /// The parts of a position of games on this side.
+    /// The parts of a position of built-in or compiled games.
     pub fn all_of(position: &Position) -> impl Iterator<Item = Self> {
         position.parts().iter().cloned().map(Kind::Foreign).map(Self)
     }
@@ -68,7 +68,7 @@ impl CallbackGame {
         Position::of(self.clone(), Piece::keyed(key))
     }
 
-    /// The constants of the rules of `part`, if it is a position of the other side.
+    /// The constants of the rules of `part`, if it is a position of one of Python's games.
     pub(super) fn constants(part: &Part) -> Option<Result<BTreeSet<u64>>> {
         let (game, Piece(Kind::Keyed(key))) = part.downcast::<Self>()? else { return None };
         Some(game.0.constants(*key))
@@ -152,7 +152,7 @@ impl Shortcut<Piece> for Shortcuts {
     fn value(&mut self, piece: &Piece, budget: &Budget) -> Result<Option<Nimber>> {
         let mut value = Ok(None);
         if let Kind::Foreign(part) = &piece.0 {
-            self.callbacks.aside(&mut || value = self.foreign.value(part, budget));
+            self.callbacks.without_gil(&mut || value = self.foreign.value(part, budget));
         }
         value
     }

@@ -1,4 +1,4 @@
-//! Calls across the bridge: of a rule file's or the catalogue's names, and of the other side's.
+//! Calls from Python to built-in and compiled games, and from expressions to Python's own names.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -93,26 +93,23 @@ impl Callee {
 type Call = dyn Fn(&[Datum], &[(&str, Datum)]) -> Result<Datum> + Send + Sync;
 
 /// A further name that the expressions of one job can call. It hides a built-in of that name.
-pub struct Guest {
+pub struct ExposedName {
     pub name: String,
     pub is_game: bool,
     pub call: Box<Call>,
 }
 
-pub(super) struct Guests {
-    pub guests: Vec<Guest>,
+pub(super) struct ExposingHost {
+    pub names: Vec<ExposedName>,
     pub host: Arc<dyn Host>,
 }
 
-impl Host for Guests {
+impl Host for ExposingHost {
     fn builtins(&self) -> Vec<Builtin> {
-        let builtin = |(number, Guest { name, is_game, .. }): (usize, &Guest)| Builtin {
-            name: lasting(name),
-            is_game: *is_game,
-            takes_vertex: false,
-            number,
+        let builtin = |(number, ExposedName { name, is_game, .. }): (usize, &ExposedName)| {
+            Builtin { name: interned(name), is_game: *is_game, takes_vertex: false, number }
         };
-        self.guests.iter().enumerate().map(builtin).chain(self.host.builtins()).collect()
+        self.names.iter().enumerate().map(builtin).chain(self.host.builtins()).collect()
     }
 
     fn shipped_files(&self) -> &'static [&'static ShippedFile] {
@@ -126,13 +123,13 @@ impl Host for Guests {
         keywords: &[(&str, Term)],
         budget: &Budget,
     ) -> Result<Term> {
-        let Some(guest) = self.guests.get(builtin.number).filter(|it| it.name == builtin.name)
+        let Some(exposed) = self.names.get(builtin.number).filter(|it| it.name == builtin.name)
         else {
             return self.host.call(builtin, positional, keywords, budget);
         };
         let positional = Vec::from_iter(positional.iter().map(Datum::from));
         let keywords = Vec::from_iter(keywords.iter().map(|(name, value)| (*name, value.into())));
-        Ok(Term::from(&(guest.call)(&positional, &keywords)?))
+        Ok(Term::from(&(exposed.call)(&positional, &keywords)?))
     }
 
     fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {
@@ -141,7 +138,7 @@ impl Host for Guests {
 }
 
 /// Keeps one copy of each name for good.
-fn lasting(name: &str) -> &'static str {
+fn interned(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());

@@ -1,4 +1,4 @@
-//! Arguments and results, as they cross the bridge.
+//! Arguments and results, on their way between Python and the solver.
 
 use std::sync::Arc;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::callee::Guests;
+use super::callee::ExposingHost;
 use super::results::Rows;
-use super::{Datum, Graph, Guest, Labels, Solution, Tabulation, spelling};
+use super::{Datum, ExposedName, Graph, Labels, Solution, Tabulation, spelling};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
@@ -55,12 +55,12 @@ pub struct Job {
 
 impl Job {
     /// `settings` is a JSON object, with fields of those that all commands share.
-    pub fn new(settings: &str, guests: Vec<Guest>) -> Result<Self> {
+    pub fn new(settings: &str, names: Vec<ExposedName>) -> Result<Self> {
         let settings: SolverSettings = Fields::parse(settings.as_bytes())?.read(|it| it)?;
         let settings = settings.writing(None);
         let mut solver = settings.solver(settings.limits.budget());
-        if !guests.is_empty() {
-            solver.scope = Scope::new(Arc::new(Guests { guests, host: solver.scope.host() }));
+        if !names.is_empty() {
+            solver.scope = Scope::new(Arc::new(ExposingHost { names, host: solver.scope.host() }));
         }
         Ok(Self { solver, notes: Vec::new() })
     }
@@ -127,6 +127,8 @@ impl Job {
             spelling,
             emit: &mut |event| match event {
                 Event::Note(note) => self.notes.push(note),
+                // The answer to a bad line of a batch says so itself.
+                Event::Failure(error) if !error.is_stop() => {}
                 Event::Failure(error) => drop(failure.get_or_insert(error)),
                 Event::Row(row) => rows.push(row),
             },

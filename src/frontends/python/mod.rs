@@ -11,7 +11,7 @@ mod results;
 
 pub use crate::base::game::same_parts;
 pub use callbacks::{CallbackGame, Callbacks, Piece};
-pub use callee::{Callee, Guest, Rules};
+pub use callee::{Callee, ExposedName, Rules};
 pub use datum::{Datum, Graph};
 pub use job::{Job, Memory, Reply, Stage};
 pub use results::{Column, Labels, Solution, Tabulation, Verdicts};
@@ -46,11 +46,12 @@ pub fn notes(error: &Error) -> Vec<String> {
 
 /// The text of the exception for an error.
 pub fn report(error: &Error) -> String {
-    error.spelt(spelling)
+    error.clone().with_limit_help().spelt(spelling)
 }
 
 fn spelling(hint: &Hint) -> String {
     match hint {
+        Hint::Setting { name: "from", .. } => "from_=".to_owned(),
         Hint::Setting { name, value: Value::Null } => format!("{name}="),
         Hint::Setting { name, value: Value::Bool(true) } => format!("{name}=True"),
         Hint::Setting { name, value: Value::Bool(false) } => format!("{name}=False"),

@@ -16,13 +16,14 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
+use super::api::Api;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use guard::Guard;
 use http::Site;
 pub(crate) use scheduler::PROGRAM;
 use scheduler::Scheduler;
-pub(crate) use worker::{JobLimits, work};
+pub(crate) use worker::work;
 
 pub(crate) struct Server {
     listener: TcpListener,
@@ -36,7 +37,7 @@ impl Server {
     /// How often the server checks whether it should stop.
     const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-    pub fn bind(host: &str, port: u16, limits: JobLimits) -> Result<Self> {
+    pub fn bind(host: &str, port: u16, api: Api) -> Result<Self> {
         let host = host.trim_matches(['[', ']']);
         let listener = TcpListener::bind((host, port)).map_err(|error| match error.kind() {
             io::ErrorKind::AddrInUse => Error::input(format!("port {port} is already in use"))
@@ -45,8 +46,7 @@ impl Server {
         })?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let site =
-            Site { guard: Guard::new(host, address.ip()), scheduler: Scheduler::new(limits)? };
+        let site = Site { guard: Guard::new(host, address.ip()), scheduler: Scheduler::new(api)? };
         Ok(Self { listener, address, site: Arc::new(site) })
     }
 

@@ -17,15 +17,16 @@ use tokio::sync::Semaphore;
 use tokio::sync::mpsc::Sender;
 use tokio::time::timeout;
 
-use super::worker::{JobLimits, Line};
+use super::worker::{self, Line};
 use crate::base::budget::{Budget, Progress};
 use crate::base::error::Result;
+use crate::frontends::api::Api;
 
 pub(super) struct Scheduler {
     quick: Semaphore,
     slow: Semaphore,
     program: Vec<OsString>,
-    limits: JobLimits,
+    api: Api,
 }
 
 pub(super) struct Job {
@@ -47,14 +48,14 @@ pub(crate) static PROGRAM: OnceLock<Vec<OsString>> = OnceLock::new();
 impl Scheduler {
     const QUICK_LANE_TIME: Duration = Duration::from_millis(500);
 
-    pub fn new(limits: JobLimits) -> Result<Self> {
+    pub fn new(api: Api) -> Result<Self> {
         let cores = Budget::new().threads();
         let [quick, slow] = [cores.clamp(4, 8), (cores / 2).clamp(2, 8)].map(Semaphore::new);
         let program = match PROGRAM.get() {
             Some(program) => program.clone(),
             None => vec![std::env::current_exe()?.into()],
         };
-        Ok(Self { quick, slow, program, limits })
+        Ok(Self { quick, slow, program, api })
     }
 
     pub async fn answer(&self, job: &Job) -> Line {
@@ -74,7 +75,7 @@ impl Scheduler {
             total: None,
             detail: None,
         }));
-        let Ok(_permit) = timeout(self.limits.time, self.slow.acquire()).await else {
+        let Ok(_permit) = timeout(self.api.time, self.slow.acquire()).await else {
             let message = "the server is busy with other long jobs; try again soon";
             return Line::refusal(StatusCode::SERVICE_UNAVAILABLE, message);
         };
@@ -99,7 +100,7 @@ impl Scheduler {
             .kill_on_drop(true)
             .spawn()?;
         let mut input = worker.stdin.take().expect("it was piped");
-        input.write_all(&self.limits.worker_input(&job.route, &job.body)?).await?;
+        input.write_all(&worker::input(&self.api, &job.route, &job.body)?).await?;
         let mut output = BufReader::new(worker.stdout.take().expect("it was piped"));
         loop {
             let mut bytes = Vec::new();

@@ -10,25 +10,15 @@ use std::time::Duration;
 
 use hyper::StatusCode;
 use hyper::body::Bytes;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::base::budget::{Budget, Progress};
 use crate::base::error::Result;
 use crate::frontends::api::Api;
 
-/// What every job is given.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct JobLimits {
-    pub time: Duration,
-    pub api: Api,
-}
-
-impl JobLimits {
-    /// The input of a worker.
-    pub(super) fn worker_input(&self, route: &str, body: &[u8]) -> io::Result<Vec<u8>> {
-        Ok([&serde_json::to_vec(&(self, route, body.len()))?[..], b"\n", body].concat())
-    }
+/// The input of a worker.
+pub(super) fn input(api: &Api, route: &str, body: &[u8]) -> io::Result<Vec<u8>> {
+    Ok([&serde_json::to_vec(&(api, route, body.len()))?[..], b"\n", body].concat())
 }
 
 pub(super) enum Line {
@@ -80,18 +70,18 @@ pub(crate) fn work() -> ! {
 fn answer() -> Result<String> {
     let mut heading = String::new();
     io::stdin().read_line(&mut heading)?;
-    let (limits, route, length): (JobLimits, String, usize) =
+    let (api, route, length): (Api, String, usize) =
         serde_json::from_str(&heading).map_err(io::Error::from)?;
     let mut body = vec![0; length];
     io::stdin().read_exact(&mut body)?;
     // The input stays open for as long as the server lives, however that ends.
     std::thread::spawn(|| std::process::exit(io::stdin().read(&mut [0]).map_or(2, |_| 1)));
-    let budget = Budget::new().with_time(limits.time).with_memory(limits.api.memory);
+    let budget = Budget::new().with_time(api.time).with_memory(api.memory);
     enforce(budget.clone());
     let budget = budget.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
         let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
     });
-    limits.api.answer(&route, &body, budget)
+    api.answer(&route, &body, budget)
 }
 
 /// Polls the limits from a thread of its own, for a step so long that the work does not.
