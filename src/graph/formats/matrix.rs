@@ -59,18 +59,23 @@ fn rows<'a>(document: &'a Document<'a>) -> Rows<'a> {
 }
 
 /// Whether `row` names the columns of the rows `below` it. It does if it has an empty corner,
-/// numbers the columns, has the labels of the next two rows, or is the last row of words.
+/// has the labels of the next two rows, is the last row of words, or has a number for each row below,
+/// where those count up or the rows are all 0 and 1.
 fn is_header(row: &Row, below: &[Row]) -> bool {
     let (headings, next) = (&row.cells[1..], &below[0]);
-    let are_words = |row: &Row| row.cells.len() > 1 && row.cells[1..].iter().all(|it| is_text(it));
+    let is_word = |cell: &Cow<str>| cell.is_empty() || is_text(cell);
+    let are_words = |row: &Row| row.cells.len() > 1 && row.cells[1..].iter().all(is_word);
     let has_corner = row.cell(0).is_empty() && headings.iter().all(|cell| !cell.is_empty());
     let numbers = &row.cells[usize::from(is_text(row.cell(0)))..];
     let counts_from = |first| numbers.iter().zip(first..).all(|(cell, n)| cell.parse() == Ok(n));
-    let is_numbering = numbers.len() > 2
-        && (counts_from(0usize) || counts_from(1))
+    let has_bits = |row: &Row| row.cells[1..].iter().all(|it| matches!(entry(it), Some(0.0 | 1.0)));
+    let is_above_bits = !has_bits(row) && below.iter().all(has_bits);
+    let is_numbering = (numbers.len() > 2 && (counts_from(0usize) || counts_from(1))
+        || is_above_bits)
         && below.len() >= numbers.len().min(SAMPLE - MAX_TITLES)
         && below.len() <= numbers.len();
     let has_labels = below.len() > 1
+        && next.cell(0) != below[1].cell(0)
         && headings.iter().any(|cell| is_text(cell))
         && below[..2].iter().all(|row| headings.contains(&row.cells[0]));
     let fits = match next.cells.len().checked_sub(row.cells.len()) {
@@ -362,6 +367,16 @@ mod tests {
         ] {
             assert_read(&[(text, "a>b b>c")]);
         }
+    }
+
+    #[test]
+    fn names_may_be_numbers_or_hold_a_separator() {
+        assert_read(&[
+            ("node,5,7,9\n5,0,1,0\n7,0,0,1\n9,0,0,0\n", "5>7 7>9"),
+            ("5,7,9\n0,1,0\n0,0,1\n0,0,0\n", "5>7 7>9"),
+            ("a;x,0,1,0\nb;x,0,0,1\nc;x,0,0,0\n", "a;x>b;x b;x>c;x"),
+            ("a|x 0 1 0\nb|x 0 0 1\nc|x 0 0 0\n", "a|x>b|x b|x>c|x"),
+        ]);
     }
 
     #[test]

@@ -5,13 +5,14 @@
 //! 3. The first candidate is taken, unless it may be part of the names: a later one splits as many
 //!    rows, and the first is not set off by blanks as in `a, b`.
 //! 4. Then the one wins under which some name both starts an arc and ends one. In `0,1 0,0` above
-//!    `1,1 0,1`, blanks give the name `0,1` on both sides, and commas give none.
+//!    `1,1 0,1`, blanks give the name `0,1` on both sides, and commas give none. Rows of 0 and 1,
+//!    as a matrix has, win too.
 //! 5. Failing that, the user is asked about `|`, and about punctuation inside numbers.
 
 use hashbrown::HashSet;
 
 use super::Document;
-use super::cells::{Row, Rows, first_line, is_number};
+use super::cells::{Row, Rows, comment_start, first_line, is_number};
 use super::table::has_only_weights;
 use crate::base::error::Result;
 use crate::graph::Separator;
@@ -56,23 +57,26 @@ fn choose(document: &Document) -> (Separator, Option<Separator>) {
     if 2 * first.rows.iter().filter(is_set_off).count() > first.rows.len() {
         return (first.separator, None);
     }
+    // Between blanks, a row that starts with `#` may be taken for a comment.
+    let split_count = first.split_rows().filter(|row| comment_start(row.text).is_none()).count();
     let rivals: Vec<_> = candidates
         .chain([split(Separator::Blanks)])
-        .filter(|other| other.split_rows().count() >= first.split_rows().count().max(1))
+        .filter(|other| other.split_rows().count() >= split_count.max(1))
         .collect();
-    let linked = rivals.iter().find(|rival| rival.links_names());
+    let coherent = rivals.iter().find(|rival| rival.gives_a_graph());
     // A pair such as `0,1`, a decimal comma, or the attributes that networkx puts after a blank.
     let is_foreign = |word: &String| {
         word.contains(mark) && word.split(mark).all(is_number) || word.ends_with('}')
     };
     let is_doubtful =
         mark == '|' || first.split_rows().all(|row| words(row).iter().any(is_foreign));
-    match (first.links_names(), linked) {
+    match (first.gives_a_graph(), coherent) {
         (true, None) => (first.separator, None),
         (false, Some(rival)) => (rival.separator, None),
         _ => {
-            let rival = linked.or(rivals.last()).filter(|_| is_doubtful);
-            (first.separator, rival.map(|rival| rival.separator))
+            let rival = coherent.or(rivals.last()).map(|rival| rival.separator);
+            // Beside semicolons, commas are decimal.
+            (first.separator, rival.filter(|&rival| is_doubtful && rival != Separator::Byte(b',')))
         }
     }
 }
@@ -111,11 +115,15 @@ impl<'a> Split<'a> {
         }
     }
 
-    /// Whether some name is the source of one arc and the target of another.
-    fn links_names(&self) -> bool {
+    /// Whether some name is the source of one arc and the target of another, or the rows are those
+    /// of a matrix of 0 and 1.
+    fn gives_a_graph(&self) -> bool {
         let arcs = || self.split_rows().filter(|row| has_only_weights(row));
         let sources: HashSet<_> = arcs().map(|row| row.cell(0)).collect();
-        arcs().any(|row| sources.contains(row.cell(1)))
+        let is_of_bits = |row: &Row| {
+            row.cells.len() > 3 && row.cells[1..].iter().all(|it| it == "0" || it == "1")
+        };
+        arcs().any(|row| sources.contains(row.cell(1))) || self.split_rows().all(is_of_bits)
     }
 }
 

@@ -87,6 +87,7 @@ fn names_are_kept_as_written() {
         ("1 2,1 1\n1 1,0 1\n", "1 2>1 1 1 1>0 1"),
         ("Ann Lee,Math\nBob Ray,Math\n", "Ann Lee>Math Bob Ray>Math"),
         ("New York|Rome\nRome|San José\n", "New York>Rome Rome>San José"),
+        ("0;1;1,5\n0;2;2,5\n", "0>1 0>2"),
         ("1.0 1.1\n", "1.0>1.1"),
         ("a,b\nc,\n'=1+1,a\n", "a>b =1+1>a c"),
         ("Source,Target,Type\n1,2,Undirected\n2,3,Directed\n", "1>2 2>1 2>3"),
