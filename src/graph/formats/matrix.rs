@@ -137,8 +137,11 @@ impl<'a> Matrix<'a> {
     /// index may well have numbers in common with the header.
     fn has_shared_names(&self) -> bool {
         let (rows, header) = (&self.table.sample, self.table.header.as_ref());
-        let rows = &rows[..rows.len().min(if is_text(rows[0].cell(0)) { 2 } else { SAMPLE })];
-        let is_entry = |column: usize| !is_text(rows[0].cell(column + 1));
+        let has_words = is_text(rows[0].cell(0));
+        let rows = &rows[..rows.len().min(if has_words { 2 } else { SAMPLE })];
+        // Under words, one faulty entry does not make a list of arcs of it.
+        let judged = if has_words { rows } else { &rows[..1] };
+        let is_entry = |column: usize| judged.iter().any(|row| !is_text(row.cell(column + 1)));
         (self.width > 1 || header.is_some_and(|header| header.cell(0).is_empty()))
             && rows.get(1).is_none_or(|second| second.cell(0) != rows[0].cell(0))
             && rows.iter().all(|row| self.column_of(row).is_some_and(is_entry))
@@ -411,6 +414,7 @@ mod tests {
             ("start,a,end\n0,1,0\n0,0,1\n0,0,0\n", 2, "could be an adjacency matrix"),
             (",a,b,Total\na,0,1,1\nb,0,0,0\n", 3, "`Total` has no row"),
             (",a,b\na,0,1\nb,0,0\nc,0,0\n", 4, "one more"),
+            (",a,b\na,NaN,1\nb,0,0\n", 2, "`NaN`"),
             ("0 1 0\n0 0 1\n", 2, "ends after 2 rows"),
             ("0 1 0\n0 0 1\n0 0", 3, "this row has 2"),
             ("0 1 0 0\n0 0 x 0\n0 0 0 0\n0 0 0 0\n", 2, "`x`"),
