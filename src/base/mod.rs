@@ -13,3 +13,11 @@ pub(crate) mod store;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod value;
+
+// The vocabulary of nearly every module.
+pub(crate) use budget::{Budget, Poller};
+pub(crate) use engine::{Engine, Visit};
+pub(crate) use error::{Error, ErrorKind, Result};
+pub(crate) use game::{Game, Halt, Options, Walk};
+pub(crate) use memo::Memo;
+pub(crate) use value::{Length, Mex, Nimber, Outcome, Play, Value};

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::Request;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// The fields of a request, named as its arguments and flags are.
 #[derive(Clone, Default)]

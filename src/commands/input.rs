@@ -4,10 +4,9 @@ use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::base::budget::Budget;
-use crate::base::error::Error;
 use crate::base::platform::threads;
 use crate::base::store::declare_input;
+use crate::base::{Budget, Error};
 
 pub(crate) struct Input {
     source: Source,

@@ -27,7 +27,7 @@ mod sweep;
 use clap::Subcommand;
 use serde::Deserialize;
 
-use crate::base::error::Result;
+use crate::base::Result;
 pub(crate) use fields::Fields;
 pub(crate) use session::{Data, Event, Frontend, Session, Subject};
 pub(crate) use settings::Settings;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Session;
 use super::sweep::sweep;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::{ErrorKind, Result};
 use crate::planner::{Family, FamilyQuery, Solver};
 use crate::position::Term;
 

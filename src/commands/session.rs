@@ -12,9 +12,9 @@ use super::output::json::Document;
 use super::output::{Format, Output};
 use super::settings::Writes;
 use super::{Command, Settings};
-use crate::base::error::{Error, Result};
 use crate::base::message::{Message, Spelling, command, message, setting_to};
 use crate::base::platform::Instant;
+use crate::base::{Error, Result};
 use crate::planner::{Findings, Labelling, Row, Solver, Target};
 
 /// The command line, the JSON API or Python, as a command sees it.

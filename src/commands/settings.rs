@@ -11,8 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::output::Format;
-use crate::base::budget::Budget;
-use crate::base::value::Play;
+use crate::base::{Budget, Play};
 use crate::graph::{self, Columns, Encoding, ReadOptions};
 use crate::planner::{GenusOptions, Solver};
 

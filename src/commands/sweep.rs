@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::platform::threads;
+use crate::base::{Budget, Result};
 
 /// How many jobs each thread may run ahead of the slowest, which bounds the results held back.
 const LOOKAHEAD: usize = 256;
@@ -79,7 +78,7 @@ mod tests {
     use std::num::NonZero;
 
     use super::*;
-    use crate::base::error::Error;
+    use crate::base::Error;
 
     #[test]
     fn results_come_in_the_order_of_the_jobs() {

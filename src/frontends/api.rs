@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Hint, Message};
+use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::commands::output::Format;
 use crate::commands::{Event, Fields, Frontend, Request, Session};
 use crate::graph::{self, ReadOptions, Reading, Source};

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Call;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::{Graph, Vertex};
 use crate::position::Quoted;
 

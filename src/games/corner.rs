@@ -6,10 +6,7 @@ use std::sync::Arc;
 use super::call::Parameter::Int;
 use super::piles::Piles;
 use super::{Call, Entry, Signature};
-use crate::base::engine::Engine;
-use crate::base::error::{Error, Result};
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Engine, Error, Game, Mex, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::position::{Position, Ruleset, Term};
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::call::Parameter::{Bool, Required};
 use super::{Call, Entry, Signature};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::Graph;
 use crate::position::Term;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::call::Parameter::{Bool, Items, Required};
 use super::{Call, Entry, Signature};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::Graph;
 use crate::position::Term;
 

@@ -6,8 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::call::Parameter::{self, NumberSet, Required};
 use super::{Call, Entry, Signature};
-use crate::base::error::{Error, Result};
-use crate::base::game::{Game, Options, Walk};
+use crate::base::{Error, Game, Options, Result, Walk};
 use crate::engines::heap::{Code, HeapRules};
 use crate::position::{Heap, Listed, MisereClass, Position, Quoted, Ruleset, Term};
 

@@ -29,7 +29,7 @@ pub(crate) use heaps::expand_code;
 pub(crate) use rule_files::RULE_FILES;
 pub(crate) use token::tokens;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::position::Term;
 
 /// A name that expressions can call.

@@ -5,11 +5,7 @@ use std::sync::Arc;
 
 use super::call::Parameter::Many;
 use super::{Call, Entry, Signature};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::Result;
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::{Nimber, Play};
+use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Visit, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::engines::misere::NimSum;
 use crate::position::{Heaps, Listed, Position, Ruleset, Term};

@@ -5,10 +5,7 @@ use std::sync::Arc;
 
 use super::call::Parameter::Required;
 use super::{Call, Entry, Signature};
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::{Nimber, Play};
+use crate::base::{Engine, Game, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::position::{Position, Ruleset, Term};
 

@@ -6,8 +6,7 @@ use super::digraph::check_size;
 use super::interner::Interner;
 use super::names::Names;
 use super::{Digraph, Graph, Vertex};
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::Result;
+use crate::base::{Budget, Poller, Result};
 
 pub(super) type Arcs = Vec<(Vertex, Vertex)>;
 

@@ -1,8 +1,7 @@
 //! Strongly connected components, by Tarjan's algorithm on an explicit stack.
 
 use super::{Digraph, Vertex};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// The strong components of a digraph.
 pub(crate) struct Components {

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use super::builder::Arcs;
 use super::rows;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// A vertex, counted from 0.
 pub(crate) type Vertex = u32;

@@ -4,8 +4,7 @@ use super::builder::Links;
 use super::digraph::check_size;
 use super::names::Names;
 use super::{Graph, Vertex};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 impl Graph {
     pub fn path(n: u64, directed: bool, budget: &Budget) -> Result<Self> {
@@ -70,7 +69,7 @@ fn numbered(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::error::ErrorKind;
+    use crate::base::ErrorKind;
 
     #[test]
     fn each_family_has_the_edges_of_its_definition() {

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use super::{Contents, Export, Format, Graph, ReadOptions, Reading, Source, open, read};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 
 /// Reads `bytes` in the format of this name, or else in the one that they look like.
 ///

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::base::error::Error;
+use crate::base::Error;
 
 /// The first byte of the gzip signature. No text starts with it.
 pub(super) const MAGIC: u8 = 0x1f;

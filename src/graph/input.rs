@@ -7,8 +7,7 @@ use super::formats::{Document, Format, declared_encoding, graph6, with_declared}
 use super::gzip::{self, Decompressor};
 use super::load::{load, load_file, open_file, unreadable};
 use super::{Encoding, Graph, ReadOptions, Stream, text};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// Where a graph is read from.
 pub(crate) enum Source<'a> {

@@ -10,8 +10,7 @@ use foldhash::fast::RandomState;
 
 use super::Vertex;
 use super::digraph::check_size;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 #[derive(Debug)]
 pub(super) struct Interner {

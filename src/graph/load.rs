@@ -5,9 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::parallel;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::store::declare_input;
+use crate::base::{Budget, Error, Result};
 
 /// How much is read between polls of the budget.
 pub(super) const BLOCK: usize = 4 << 20;

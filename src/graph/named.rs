@@ -8,8 +8,7 @@ use super::builder::Builder;
 use super::interner::Interner;
 use super::names::{Names, number};
 use super::{Digraph, Vertex};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// A digraph with the names of its vertices, and the repeats and undirected edges of its input.
 #[derive(Debug)]

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::Format;
 use super::builder::Draft;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, abridged};
+use crate::base::error::abridged;
 use crate::base::message::{message, setting_to};
+use crate::base::{Budget, Error, Result};
 
 /// Each field overrides what the file says or leaves unsaid, and is named as in a request.
 #[derive(Clone, Default, Deserialize)]

@@ -1,6 +1,6 @@
 //! Splits the work on one large graph between threads.
 
-use crate::base::budget::Budget;
+use crate::base::Budget;
 pub(crate) use crate::base::platform::threads::map;
 
 /// How many threads `steps` short steps are worth. Starting one costs as much as many thousands.

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::builder::Arcs;
 use super::digraph::check_size;
 use super::{Digraph, Vertex, parallel};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// How many arcs are handled together: enough for their cache misses to overlap.
 const BLOCK: usize = 2048;

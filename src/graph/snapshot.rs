@@ -4,8 +4,7 @@ use super::builder::Draft;
 use super::interner::Interner;
 use super::names::Names;
 use super::{Graph, Vertex};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// The names, the arcs with their repeats, and the undirected edges among those.
 ///

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use super::formats::graph6;
 use super::load::{BLOCK, unreadable};
 use super::{Format, Graph, ReadOptions};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::Place;
 use crate::base::message::{command, message};
+use crate::base::{Budget, Error, Result};
 
 pub(crate) struct Stream<'a> {
     name: String,

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1252};
 
 use super::options::{Choice, Encoding};
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::Place;
+use crate::base::{Error, Result};
 
 /// The text in `bytes`, which start on line `line` of the file `name`. It is UTF-8, unless a
 /// byte-order mark or else `encoding` says otherwise. Each line but the last ends in `\n`.

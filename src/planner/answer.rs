@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::GenusAndForm;
 use super::moves::{Move, MoveList};
-use crate::base::value::{Length, Nimber, Outcome, Play, Value};
+use crate::base::{Length, Nimber, Outcome, Play, Value};
 use crate::position::Position;
 
 /// How much of an answer is wanted.

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::message::Message;
+use crate::base::{Budget, Error, Result};
 use crate::games::{self, Call, GraphFiles};
 use crate::graph::{self, Contents, Graph, ReadOptions, Reading, Source};
 use crate::position::{Quoted, Term};

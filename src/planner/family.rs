@@ -6,9 +6,8 @@
 use std::ops::RangeInclusive;
 
 use super::Solver;
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Halt, Walk};
 use crate::base::message::{message, setting};
+use crate::base::{Error, Halt, Result, Walk, game};
 use crate::position::Term;
 use crate::rules::{Evaluator, Expression, Range, RangeValues, Role};
 

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::Solver;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// Reads `text` as a position and as a rule file, and solves the example that a file names.
 ///

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Target;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::engines::label::{SizeLimit, StateGraph, SumGame};
 use crate::graph::{Digraph, Graph, Vertex};
 use crate::position::{Part, PartGraph, Position};

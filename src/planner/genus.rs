@@ -2,10 +2,8 @@
 
 use super::Solver;
 use super::plan::Planner;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::message::{command, message, setting_to};
-use crate::base::value::Value;
+use crate::base::{Budget, Error, Result, Value};
 use crate::engines::misere::{Bag, Cycle, Depth, FoundGenus, Genus, Notation, StepBudget};
 use crate::position::Position;
 

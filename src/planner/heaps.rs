@@ -5,10 +5,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::{Family, Solver, Summary};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::game::Walk;
 use crate::base::period::{Observed, Period, Proved};
+use crate::base::{Budget, Error, ErrorKind, Result, Walk};
 use crate::engines::heap::Sequence;
 use crate::position::{Part, PartEngine, Term};
 use crate::rules::{Evaluator, Expression};

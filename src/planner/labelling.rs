@@ -5,9 +5,7 @@ use std::fmt;
 
 use super::game_graph::{GameGraph, part_graphs};
 use super::{Solver, Summary, Target, Verdict};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::value::{Length, Outcome, Play, Value};
+use crate::base::{Budget, Error, Length, Outcome, Play, Result, Value};
 use crate::engines::label::{MoveTable, Remoteness, SizeLimit, StateGraph, VertexValues};
 use crate::graph::{Digraph, Vertex};
 use crate::position::{AnyGame, Position};

@@ -4,11 +4,10 @@ use hashbrown::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::plan::{Planner, VisitMove};
-use crate::base::budget::Budget;
-use crate::base::engine::{ProgressRank, Visit};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::game::{self, Halt, Walk};
-use crate::base::value::{Nimber, Outcome, Play};
+use crate::base::engine::ProgressRank;
+use crate::base::{
+    Budget, Error, ErrorKind, Halt, Nimber, Outcome, Play, Result, Visit, Walk, game,
+};
 use crate::engines::heap::HeapRules;
 use crate::engines::misere::{Bag, Depth, MisereSolver, NimSum, Reduced, StepBudget, Summand};
 use crate::position::{Heap, MisereClass, Part, Pieces};

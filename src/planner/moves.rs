@@ -7,9 +7,7 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::game::{self, Halt, Walk};
+use crate::base::{Budget, Halt, Result, Walk, game};
 use crate::position::{Part, Pieces, Position};
 use crate::rules;
 

@@ -2,11 +2,8 @@
 
 use super::Valuation;
 use super::misere::Misere;
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, ProgressRank};
-use crate::base::error::Result;
-use crate::base::game::{Halt, Walk};
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::engine::ProgressRank;
+use crate::base::{Budget, Engine, Halt, Nimber, Outcome, Play, Result, Value, Walk};
 use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, SumSearch};
 use crate::position::{AnyGame, ByRuleset, MisereClass, Part, PartEngine, Position, Proves};
 use crate::rules::Oracle;

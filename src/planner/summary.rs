@@ -1,7 +1,7 @@
 //! Totals over many positions.
 
 use super::Verdict;
-use crate::base::value::{Nimber, Outcome, Value};
+use crate::base::{Nimber, Outcome, Value};
 
 /// How many positions there are of each kind. Sums and counts of values are over the finite ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,7 @@
 
 use super::heaps::HeapFamily;
 use super::{Family, GenusAndForm, GenusOptions, Solver, Summary, Valuation, Verdict};
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Halt, Walk};
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::{Error, Halt, Nimber, Outcome, Play, Result, Value, Walk, game};
 use crate::games::expand_code;
 use crate::laws::pattern::Quantity;
 use crate::position::{Position, Term};

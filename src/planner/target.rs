@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Solver;
-use crate::base::error::{Error, Result, near_miss};
+use crate::base::error::near_miss;
 use crate::base::message::{command, message, setting, setting_to};
+use crate::base::{Error, Result};
 use crate::games;
 use crate::graph::{Graph, Source};
 use crate::position::{Position, Term};

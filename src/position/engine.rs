@@ -4,11 +4,8 @@ use std::sync::Arc;
 
 use super::part::pieces;
 use super::{Part, Ruleset};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Recall, Visit, VisitRanked};
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::{Length, Nimber, Outcome, Play, Value};
+use crate::base::engine::{Recall, VisitRanked};
+use crate::base::{Budget, Engine, Length, Nimber, Outcome, Play, Result, Value, Visit, Walk};
 use crate::engines::heap::Sequence;
 
 /// Solves every part of one ruleset in one convention.

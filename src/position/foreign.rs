@@ -1,9 +1,7 @@
 //! The other games that the moves of one game lead into, each solved by its own engine.
 
 use super::{ByRuleset, Part, PartEngine};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::{Nimber, Play};
+use crate::base::{Budget, Nimber, Play, Result};
 
 pub(crate) struct ForeignEngines {
     play: Play,

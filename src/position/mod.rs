@@ -18,7 +18,7 @@ use std::iter::Sum;
 use std::ops::Add;
 use std::sync::Arc;
 
-use crate::base::game::Game;
+use crate::base::Game;
 pub(crate) use by_ruleset::ByRuleset;
 pub(crate) use engine::PartEngine;
 pub(crate) use foreign::ForeignEngines;

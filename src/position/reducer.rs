@@ -6,8 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Part, Ruleset};
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Options, Walk};
+use crate::base::{Game, Options, Result, Walk, game};
 use crate::engines::misere::{Depth, Form, Forms, Reduce, Reduced, StepBudget};
 
 /// A game whose moves lead to [canonical](Ruleset::canonical) states.

@@ -1,11 +1,7 @@
 //! A theorem that solves a game in normal play, at any size and with no search.
 
 use super::Term;
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Nimber, Result, Visit, Walk};
 
 /// A position as a list of numbers, in whichever layout [`Theorem::read`] gives it.
 pub(crate) type Numbers = Vec<u64>;

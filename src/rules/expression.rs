@@ -10,8 +10,8 @@ use super::source::{Source, Span};
 use super::syntax::lower_expression;
 use super::syntax::tree::{Comparison, Function, Kind, Known, Stmt};
 use super::{Context, Host, Role, Scope};
-use crate::base::error::{Error, Result};
 use crate::base::message::{command_on, message};
+use crate::base::{Error, Result};
 use crate::position::{Position, Term};
 
 /// A checked expression in some variables.

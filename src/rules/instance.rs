@@ -9,8 +9,7 @@ use super::interpreter::{Frame, Interpreter, unbound};
 use super::module::{GameDefinition, Module};
 use super::object::Object;
 use super::syntax::tree::Slot;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// Objects are not `Send`, so each thread runs the file's top level for itself.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::syntax::NameResolver;
 use super::syntax::tree::Known;
 use super::{Builtin, Scope};
-use crate::base::budget::Budget;
+use crate::base::Budget;
 use crate::position::{Position, Term};
 
 impl Scope {

@@ -24,9 +24,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::{Budget, Outcome, Play, Result, Value};
 use crate::position::{Part, Position, Term};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of, options_with_labels};

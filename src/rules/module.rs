@@ -10,8 +10,7 @@ use super::source::{Source, Span};
 use super::syntax::lower_file;
 use super::syntax::tree::{Function, Known, Slot};
 use super::{Host, Scope};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::position::Theorem;
 
 /// Each engine gets a theorem of its own, since some keep tables.

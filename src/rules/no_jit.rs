@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use super::module::Module;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 use crate::engines::label::Lookup;
 
 pub(super) struct Compiler;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::object::Object;
 use super::source::{Source, Span};
 use super::{Context, Evaluator, Expression, Role, Scope};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::position::Term;
 
 /// A variable and its values, which may depend on earlier variables.

@@ -7,8 +7,7 @@ use super::source::Source;
 use super::syntax::NameResolver;
 use super::syntax::tree::Known;
 use super::{Builtin, Expression, Host, Role, library};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// The rule files loaded, the built-in games and the library, in that order. It is cheap to clone.
 #[derive(Clone)]

@@ -4,8 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::module::{Module, NewTheorem};
 use super::{Builtin, Host, Scope};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::position::Term;
 
 /// A rule file that has one game, of its own name.

@@ -1,6 +1,7 @@
 //! The text of an expression or a rule file, for errors to point into.
 
-use crate::base::error::{Error, Place};
+use crate::base::Error;
+use crate::base::error::Place;
 
 /// A range of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Whether a claim holds over ranges, and where it does not.
 
-use crate::base::error::{Error, Result, abridged};
-use crate::base::game::Halt;
+use crate::base::error::abridged;
+use crate::base::{Error, Halt, Result};
 use crate::planner::{Family, Solver};
 use crate::position::Term;
 use crate::rules::{Expression, Role};

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::ranges::{Ranges, for_each_job};
 use super::settings::at_most;
 use super::{Command, Session, Settings};
-use crate::base::error::Result;
+use crate::base::Result;
 use claim::{Check, Tally};
 use writer::{CheckWriter, csv_header};
 

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Play, Result};
 use crate::engines::label::{Remoteness, VertexValues};
 use crate::graph::{Attribute, Export, Format, Graph};
 use crate::planner::{GameGraph, Solver, Target, Verdict};

@@ -11,8 +11,8 @@ use serde::Deserialize;
 
 use super::settings::{SolverSettings, graph_format};
 use super::{Command, Session, Settings, Subject};
-use crate::base::error::{Error, Result};
 use crate::base::message::{command, message, setting};
+use crate::base::{Error, Result};
 use crate::graph::Format;
 
 #[derive(Args, Default, Deserialize)]

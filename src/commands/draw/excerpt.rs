@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Outcome;
+use crate::base::{Budget, Outcome, Result};
 use crate::engines::label::SizeLimit;
 use crate::graph::{Digraph, Graph, Vertex};
 use crate::planner::{Labelling, Move, Solver, Target, Verdict};

@@ -13,8 +13,8 @@ use serde::Deserialize;
 
 use super::settings::SolverSettings;
 use super::{Command, Session, Settings, Subject};
-use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting, setting_to};
+use crate::base::{Error, Result};
 use crate::planner::{Family, Table, Target};
 use picture::{Medium, Picture};
 

@@ -2,9 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::base::error::{Error, Result};
 use crate::base::message::{command, message};
-use crate::base::value::Play;
+use crate::base::{Error, Play, Result};
 use crate::planner::{Move, Solver, Verdict};
 use crate::position::{Part, Position};
 

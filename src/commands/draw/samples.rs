@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::error::{Error, Result};
-use crate::base::value::Outcome;
+use crate::base::{Error, Outcome, Result};
 use crate::planner::{Solver, Table};
 use crate::position::Term;
 

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::base::error::{Result, printable};
+use crate::base::Result;
+use crate::base::error::printable;
 use crate::base::message::{Spelling, command_on, setting_to};
 use crate::commands::output::Format;
 use crate::commands::output::csv::Sheet;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::settings::{GameSettings, OutputSettings};
 use super::{Command, Session, Settings};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 #[derive(Args, Default, Deserialize)]
 #[command(mut_arg("misere", |flag| flag.hide(true)))]

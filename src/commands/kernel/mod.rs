@@ -13,7 +13,7 @@ use super::input::Input;
 use super::output::Format;
 use super::settings::at_most;
 use super::{Command, Session, Settings, Subject};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engines::kernel::{Conditions, Faults};
 use crate::graph::{Contents, Source, Stream};
 use crate::planner::{GameGraph, Target};

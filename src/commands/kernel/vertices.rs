@@ -2,7 +2,8 @@
 
 use hashbrown::HashMap;
 
-use crate::base::error::{Error, Result, abridged};
+use crate::base::error::abridged;
+use crate::base::{Error, Result};
 use crate::engines::kernel::{Conditions, Functions, Kernels, Solutions};
 use crate::graph::Vertex;
 use crate::planner::{GameGraph, Solver};

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::settings::at_most;
 use super::{Command, Session, Settings, Subject};
-use crate::base::error::Result;
+use crate::base::Result;
 use turn::Turn;
 
 #[derive(Args, Default, Deserialize)]

@@ -1,6 +1,6 @@
 //! All that a player faces in one position: its parts and its moves, each with its verdict.
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::planner::{Move, Solver, Verdict};
 use crate::position::Position;
 

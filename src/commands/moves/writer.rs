@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::turn::Turn;
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::{Outcome, Play, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::{Document, Json, Text};

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::store::{Draft, declare_output, is_standard_output, place_of};
+use crate::base::{Budget, Error, Result};
 
 pub(crate) struct Output<'a> {
     writer: BufWriter<Box<dyn Write + 'a>>,

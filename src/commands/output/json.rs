@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::{Outcome, Play, Value};
 use crate::position::Term;
 
 /// The top-level object of a document. Nothing is written before the first field.

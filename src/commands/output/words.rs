@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::base::error::{abridged, printable};
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::{Outcome, Play, Value};
 use crate::planner::Move;
 
 pub(crate) const STOPPED: &str = "The work was stopped here, so this answer is incomplete.";

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::output::Format;
 use super::ranges::{Only, Ranges, for_each_job};
 use super::{Command, Session, Settings};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::planner::{FamilyQuery, PatternSearch};
 
 #[derive(Args, Default, Deserialize)]

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use crate::base::Play;
 use crate::base::error::printable;
 use crate::base::period::Period;
-use crate::base::value::Play;
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::variables::{document_at, setting, term_cell};

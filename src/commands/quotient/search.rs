@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::base::error::Result;
-use crate::base::game::Halt;
 use crate::base::message::{command_on, message};
 use crate::base::period::Period;
+use crate::base::{Halt, Result};
 use crate::engines::label::SizeLimit;
 use crate::engines::misere::{
     Depth, Element, Form, Forms, Monoid, OctalGame, Presentation, Quotient, Reduce, StepBudget,

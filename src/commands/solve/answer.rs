@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::base::budget::Overtime;
 use crate::base::message::{Spelling, setting_to};
-use crate::base::value::{Length, Nimber, Outcome, Play, Value};
+use crate::base::{Length, Nimber, Outcome, Play, Value};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::genus;
 use crate::commands::output::json::{Document, Json, Text};

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Write};
 use std::path::Path;
 
 use super::answer;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::commands::Session;
 use crate::commands::input::Input;
 use crate::commands::output::Format;

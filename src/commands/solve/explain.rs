@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::value::{Play, Value};
+use crate::base::{Error, ErrorKind, Play, Result, Value};
 use crate::engines::label::SizeLimit;
 use crate::planner::{Labelling, Move, Solver, Target, Verdict};
 use crate::position::{Part, Position};

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::answer::MoveJson;
 use super::explain::{Explanation, Working};
-use crate::base::value::{Mex, Nimber, Outcome, Play, Value};
+use crate::base::{Mex, Nimber, Outcome, Play, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::json::{Document, Json, Text};
 use crate::commands::output::words::{self, shown};

@@ -7,9 +7,7 @@ use serde::Serialize;
 
 use super::explain::Explanation;
 use super::explanation;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::{Length, Outcome, Value};
+use crate::base::{Budget, Length, Outcome, Result, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::{Document, Json};

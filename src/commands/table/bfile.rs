@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use super::rows::{Ending, Rows};
-use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting_to};
-use crate::base::value::Nimber;
+use crate::base::{Error, Nimber, Result};
 use crate::planner::{Row, Table};
 use crate::position::Term;
 

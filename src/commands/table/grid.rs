@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::base::value::Outcome;
+use crate::base::Outcome;
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::variables::term_cell;
 use crate::position::Term;

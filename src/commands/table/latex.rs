@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use super::grid::Grid;
 use super::rows::{Ending, Rows, header, is_grid, later_cells};
-use crate::base::error::Error;
-use crate::base::value::Outcome;
+use crate::base::{Error, Outcome};
 use crate::commands::output::variables::term_cell;
 use crate::commands::output::words;
 use crate::planner::{Row, Table};

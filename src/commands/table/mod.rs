@@ -15,7 +15,7 @@ use super::output::summary::Figures;
 use super::ranges::{Only, Ranges, for_each_job};
 use super::settings::{MisereTheory, Writes, at_most};
 use super::{Command, Data, Event, Session, Settings};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::planner::{Solver, Summary, Table, Totals};
 use crate::position::Term;
 use crate::rules::{Expression, Role};

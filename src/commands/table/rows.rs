@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::bfile::BFile;
 use super::grid::Grid;
 use super::latex::LatexRows;
-use crate::base::value::{Outcome, Value};
+use crate::base::{Outcome, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::genus::{self, GenusAndFormJson};

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::settings::{Limits, OutputSettings, ReadSettings, RuleFiles};
 use super::{Command, Session, Settings};
-use crate::base::error::Result;
+use crate::base::Result;
 use proofs::Verification;
 pub(super) use proofs::{check_provable, prove};
 

@@ -2,12 +2,9 @@
 
 use std::path::Path;
 
-use crate::base::budget::Budget;
 use crate::base::engine::Recall;
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Halt};
 use crate::base::message::{message, setting};
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::{Budget, Error, Halt, Nimber, Outcome, Play, Result, Value, game};
 use crate::graph;
 use crate::laws::proof::{self, Adviser, Claim, Failure, Lemmas, Proof, Reason, StepReader};
 use crate::planner::{Findings, Planner, Solver};

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::proofs::Verification;
+use crate::base::Nimber;
 use crate::base::error::printable;
-use crate::base::value::Nimber;
 use crate::commands::output::Format;
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::Document;

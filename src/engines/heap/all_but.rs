@@ -5,9 +5,7 @@
 
 use super::method::Method;
 use super::values::HeapValues;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 
 pub(super) struct AllBut {
     /// Ascending.

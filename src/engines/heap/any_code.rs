@@ -9,9 +9,7 @@ use std::sync::Arc;
 use super::code::{Code, Digit};
 use super::method::Method;
 use super::values::{Cell, HeapValues, with_cells};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 
 /// A bit for each value.
 #[derive(Clone, Default)]

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::base::error::{Error, Result, abridged};
+use crate::base::error::abridged;
+use crate::base::{Error, Result};
 
 /// Says how many non-empty heaps a move may leave: bit `j` allows `j` of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

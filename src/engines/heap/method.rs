@@ -8,9 +8,7 @@ use super::splitting::Splitting;
 use super::subtraction::Subtraction;
 use super::theorems::Theorem;
 use super::values::HeapValues;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 
 /// A way to compute the values of heaps from those of smaller ones.
 pub(super) trait Method: Send {

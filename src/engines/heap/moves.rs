@@ -2,10 +2,8 @@
 
 use super::Sequence;
 use super::saltus_moves;
-use crate::base::budget::{Budget, Poller};
-use crate::base::engine::Visit;
-use crate::base::game::{Halt, Walk};
 use crate::base::period::Period;
+use crate::base::{Budget, Halt, Poller, Visit, Walk};
 
 /// `heap` must be known.
 pub(super) fn options_worth(

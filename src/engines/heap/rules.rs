@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::code::{Code, Digit};
-use crate::base::game::Walk;
+use crate::base::Walk;
 
 /// Every heap game with an engine of its own. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,10 +4,8 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::Sequence;
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::game::{Halt, Walk};
 use crate::base::period::Period;
+use crate::base::{Budget, Halt, Visit, Walk};
 
 type UpToThree<T> = SmallVec<[T; 3]>;
 

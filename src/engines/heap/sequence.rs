@@ -7,15 +7,11 @@ use super::method::{self, Method};
 use super::rules::HeapRules;
 use super::theorems::{ProofStatus, Theorem};
 use super::values::{Cell, HeapValues, with_cells};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::game::Walk;
 use crate::base::message::{message, setting};
 use crate::base::period::{Observed, Proved};
 use crate::base::platform::Instant;
 use crate::base::store::{Checkpoint, Contents};
-use crate::base::value::{Nimber, Play, Value};
+use crate::base::{Budget, Engine, Error, ErrorKind, Nimber, Play, Result, Value, Visit, Walk};
 
 const CONTENTS: Contents = Contents { kind: "heap values", version: 1 };
 

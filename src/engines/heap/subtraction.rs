@@ -2,9 +2,7 @@
 
 use super::method::Method;
 use super::values::{Cell, HeapValues, with_cells};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 
 pub(super) struct Subtraction {
     /// What may be taken if something is left, ascending.

@@ -6,10 +6,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::{HeapRules, Sequence};
-use crate::base::budget::Budget;
-use crate::base::engine::Engine;
-use crate::base::game::{self, Halt};
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Budget, Engine, Halt, Mex, Nimber, Play, game};
 
 pub(super) fn code(text: &str) -> HeapRules {
     HeapRules::Code(Arc::new(text.parse().unwrap()))

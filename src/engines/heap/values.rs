@@ -3,9 +3,8 @@
 use std::io::{self, Read, Write};
 use std::ops::BitXor;
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::store::{Payload, read_u64, write_u64};
+use crate::base::{Budget, Error, Result};
 
 /// An unsigned integer that holds a value.
 pub(super) trait Cell:

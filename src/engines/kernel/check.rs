@@ -1,6 +1,6 @@
 //! The definition of a kernel, applied to a set. It shares nothing with the methods that find one.
 
-use crate::base::value::Play;
+use crate::base::Play;
 use crate::graph::{Digraph, Vertex};
 
 /// The first fault of each kind that keeps a set from being a kernel.

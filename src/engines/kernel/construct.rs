@@ -5,9 +5,7 @@
 //! where each component is of one of those kinds, and elsewhere it is a cheap first try.
 
 use super::propagator::{Propagator, VertexState};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 use crate::graph::{Components, Digraph, Vertex};
 
 pub(super) fn kernel(digraph: &Digraph, budget: &Budget) -> Result<Option<Vec<Vertex>>> {

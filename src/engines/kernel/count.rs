@@ -9,8 +9,7 @@ use super::order::EliminationOrder;
 use super::search::{KernelSearch, SHORT_TURN, SearchStep};
 use super::subgraphs::Subgraph;
 use super::tables;
-use crate::base::budget::Budget;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::{Budget, ErrorKind, Result};
 use crate::graph::Digraph;
 
 /// The most vertices of a subgraph whose kernels are likely to be listed before a table is planned.

@@ -9,9 +9,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::{Kernels, Obstacle, Solutions, Visit};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Budget, Error, Mex, Nimber, Play, Result};
 use crate::engines::label::VertexValues;
 use crate::graph::{Digraph, Vertex};
 

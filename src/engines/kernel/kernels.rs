@@ -6,9 +6,7 @@ use super::product::KernelProduct;
 use super::propagator::{Propagator, VertexState};
 use super::subgraphs::Remainder;
 use super::{Faults, Obstacle, Solutions, Visit, count, portfolio};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// The vertices that a kernel must have, and must not.

@@ -24,8 +24,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 pub(crate) use check::Faults;
 pub(crate) use function::Functions;
 pub(crate) use kernels::{Conditions, Kernels};

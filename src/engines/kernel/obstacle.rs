@@ -12,9 +12,7 @@ use super::construct::sides;
 use super::propagator::{Propagator, VertexState};
 use super::search::{KernelSearch, SHORT_TURN, SearchStep};
 use super::subgraphs::Remainder;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 use crate::graph::{Components, Digraph, Vertex};
 
 /// A part that no arc leaves and that has no solution.

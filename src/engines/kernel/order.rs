@@ -8,8 +8,7 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashSet;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// A vertex and its bag share the bits of one word.

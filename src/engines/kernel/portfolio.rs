@@ -10,9 +10,8 @@ use super::branch::{self, Branching};
 use super::construct;
 use super::sat::Sat;
 use super::search::{KernelSearch, SHORT_TURN, SearchStep};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::platform::threads;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 type KernelResult = Result<Option<Vec<Vertex>>>;

@@ -2,8 +2,7 @@
 
 use super::search::KernelSearch;
 use super::subgraphs::Subgraph;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::Vertex;
 
 /// A subgraph with more kernels than this is searched again each time round.

@@ -3,9 +3,7 @@
 //! The neighbours of a member stay out. If only one vertex can still absorb a vertex, itself
 //! included, that one becomes a member. With no choice made, this is retrograde analysis.
 
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Poller, Result};
 use crate::graph::{Digraph, Vertex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

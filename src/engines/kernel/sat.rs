@@ -5,8 +5,7 @@ use std::cell::Cell;
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
 
 use super::search::SearchStep;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// A decision costs the solver about as much as this many nodes cost a search by branching.

@@ -7,8 +7,7 @@ use hashbrown::HashSet;
 
 use super::branch::{self, Branching};
 use super::sat::Sat;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// How a call of `advance` has ended.

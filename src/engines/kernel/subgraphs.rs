@@ -1,8 +1,7 @@
 //! Splits the undecided vertices into independent subgraphs.
 
 use super::propagator::{Propagator, VertexState};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// A connected digraph of undecided vertices. One that must stay out has a loop, and no other arc

@@ -9,8 +9,7 @@ use hashbrown::hash_map::Entry;
 use num_bigint::BigUint;
 
 use super::order::{Elimination, EliminationOrder};
-use crate::base::budget::Budget;
-use crate::base::error::Error;
+use crate::base::{Budget, Error};
 use crate::graph::Vertex;
 
 /// Called now and then with the number of rows made. It returns true to cancel the count.

@@ -9,8 +9,7 @@ use proptest::prelude::*;
 use super::order::EliminationOrder;
 use super::search::{KernelSearch, SearchStep};
 use super::*;
-use crate::base::error::ErrorKind;
-use crate::base::value::Play;
+use crate::base::{ErrorKind, Play};
 use crate::graph::testing::{digraph, digraphs};
 use crate::graph::{Digraph, Graph, Vertex};
 

@@ -8,12 +8,9 @@ use std::hash::Hash;
 use super::VertexValues;
 use super::memo_search::{Interruption, Shortcut, stored};
 use super::state_graph::{MoveTable, SizeLimit, StateGraph};
-use crate::base::budget::Budget;
 use crate::base::engine::ProgressRank;
-use crate::base::error::{Error, Result};
-use crate::base::game::Game;
-use crate::base::memo::{Memo, Numbering};
-use crate::base::value::{Nimber, Play, Value};
+use crate::base::memo::Numbering;
+use crate::base::{Budget, Error, Game, Memo, Nimber, Play, Result, Value};
 use crate::graph::{Digraph, Vertex};
 
 /// The states from which play can go on for ever.

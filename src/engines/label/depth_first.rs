@@ -5,12 +5,8 @@
 //! depth the walks are abandoned, and each is begun again when the line has shrunk back to it.
 
 use super::memo_search::{Interruption, Lookup, Shortcut, stored};
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Game, Halt};
-use crate::base::memo::Memo;
 use crate::base::stack;
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Budget, Error, Game, Halt, Memo, Mex, Nimber, Play, Poller, Result, game};
 
 /// In place of a value: the state is on the line of play being searched.
 pub(super) const ON_STACK: u32 = u32::MAX;

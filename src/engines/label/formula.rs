@@ -1,10 +1,6 @@
 //! The engine for a game whose values have a closed form.
 
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Walk};
-use crate::base::value::{Nimber, Play, Value};
+use crate::base::{Budget, Engine, Game, Nimber, Play, Result, Value, Visit, Walk, game};
 
 /// A game that never splits or loops, with a proved formula for its values.
 pub(crate) trait ClosedForm: Game + Sized {

@@ -1,7 +1,6 @@
 //! Topological order, by Kahn's algorithm.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// The vertices that no cycle leads to, in layers by the longest path that leads to them.

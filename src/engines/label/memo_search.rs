@@ -2,12 +2,10 @@
 
 use super::cycles::CyclicLabels;
 use super::depth_first::{DepthFirst, ON_STACK};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, ProgressRank, Visit, VisitRanked};
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Game, Walk};
-use crate::base::memo::Memo;
-use crate::base::value::{Nimber, Play, Value};
+use crate::base::engine::{ProgressRank, VisitRanked};
+use crate::base::{
+    Budget, Engine, Error, Game, Memo, Nimber, Play, Result, Value, Visit, Walk, game,
+};
 
 /// Labels whatever can be reached from the states that it is asked about.
 ///

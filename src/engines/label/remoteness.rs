@@ -1,8 +1,6 @@
 //! Who wins from each vertex of a digraph and how soon, by retrograde analysis.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::{Outcome, Play};
+use crate::base::{Budget, Outcome, Play, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// How many moves are left when the winner wins as fast as possible and the loser delays.

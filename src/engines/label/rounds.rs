@@ -17,8 +17,7 @@
 
 use std::hint::black_box;
 
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::Result;
+use crate::base::{Budget, Poller, Result};
 use crate::graph::{Digraph, Vertex};
 
 /// In place of a value, and of the counter of such a vertex.

@@ -4,10 +4,8 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Game, Options, Walk};
 use crate::base::memo::Numbering;
+use crate::base::{Budget, Error, Game, Options, Result, Walk, game};
 use crate::graph::{Digraph, Vertex};
 
 /// The states met so far and their options. After an error it is incomplete and must be dropped.

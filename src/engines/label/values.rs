@@ -4,9 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::layers::TopologicalLayers;
 use super::rounds::{self, INFINITE};
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::Result;
-use crate::base::value::{Mex, Nimber, Play, Value};
+use crate::base::{Budget, Mex, Nimber, Play, Poller, Result, Value};
 use crate::graph::{Digraph, Vertex, parallel};
 
 /// What a token on each vertex is worth. A vertex with no move is worth what the convention says.

@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use super::{Remoteness, VertexValues};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, ProgressRank, Visit, VisitRanked};
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::{Length, Nimber, Play, Value};
+use crate::base::engine::{ProgressRank, VisitRanked};
+use crate::base::{Budget, Engine, Length, Nimber, Play, Result, Value, Visit, Walk};
 use crate::graph::{Graph, Vertex};
 
 pub(crate) struct WholeGraph {

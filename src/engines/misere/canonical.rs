@@ -3,8 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Form, Forms, Genus, StepBudget};
-use crate::base::error::Result;
-use crate::base::memo::Memo;
+use crate::base::{Memo, Result};
 
 #[derive(Default)]
 pub(super) struct Canonical {

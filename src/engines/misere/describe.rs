@@ -2,8 +2,7 @@
 
 use super::solver::turns;
 use super::{Bag, Form, Genus, MisereSolver, Notation, StepBudget, Summand};
-use crate::base::error::Result;
-use crate::base::value::Nimber;
+use crate::base::{Nimber, Result};
 
 /// Only the canonical form tells every tame game from a wild one, so it has a head start.
 const FIRST_TURN: u64 = 1 << 23;

@@ -11,8 +11,7 @@ use hashbrown::{HashSet, HashTable};
 use smallvec::SmallVec;
 
 use super::{NimSum, StepBudget};
-use crate::base::error::{Error, Result};
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Error, Mex, Nimber, Play, Result};
 
 /// A game in a [`Forms`]: the number of a node, and in the lowest bit whether `*1` is added to it.
 /// That bit is enough because `*1 + *1 = 0`.

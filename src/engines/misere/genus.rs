@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::NimSum;
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Mex, Nimber, Play};
 
 type Tail = SmallVec<[Nimber; 4]>;
 

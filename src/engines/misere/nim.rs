@@ -1,6 +1,6 @@
 //! Bouton's rule for misère Nim: play as in normal Nim, unless no heap is larger than one.
 
-use crate::base::value::{Nimber, Play};
+use crate::base::{Nimber, Play};
 
 /// All that matters about some Nim heaps.
 #[derive(Clone, Copy, Default)]

@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 
 use super::canonical::Canonical;
 use super::{Form, StepBudget};
-use crate::base::error::Result;
+use crate::base::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Notation {

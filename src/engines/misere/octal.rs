@@ -8,9 +8,8 @@
 use std::sync::Arc;
 
 use super::{Element, Form, Forms, Monoid, Quotient, StepBudget};
-use crate::base::error::Result;
-use crate::base::game::{self, Halt, Walk};
 use crate::base::period::{Observed, Period};
+use crate::base::{Halt, Result, Walk, game};
 use crate::engines::heap::{Code, HeapRules};
 
 /// The heaps of a game with a finite code.

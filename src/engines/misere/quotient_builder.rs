@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::octal::{OctalGame, Pretending};
 use super::{Bag, Element, Form, Forms, Monoid, Quotient, StepBudget, Summand};
-use crate::base::error::Result;
+use crate::base::Result;
 
 #[derive(Default)]
 pub(super) struct QuotientBuilder {

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::forms::Atoms;
 use super::{Form, Forms, StepBudget};
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Halt};
-use crate::base::memo::Memo;
+use crate::base::{Game, Halt, Memo, Result, game};
 use crate::engines::label::with_line_of_play;
 
 /// A form, or why there is none.

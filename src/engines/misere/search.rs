@@ -2,9 +2,7 @@
 
 use super::forms::Atoms;
 use super::{Form, Forms, NimSum, Quotient, StepBudget};
-use crate::base::error::Result;
-use crate::base::memo::Memo;
-use crate::base::value::{Mex, Nimber, Play};
+use crate::base::{Memo, Mex, Nimber, Play, Result};
 
 /// Fills in the options of a deferred atom.
 pub(super) type Unfold<'a> = &'a mut dyn FnMut(Form, &mut Forms, &mut StepBudget) -> Result<()>;

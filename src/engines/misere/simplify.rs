@@ -4,7 +4,7 @@
 //! If `H` is `0` there is a proviso: the player to move must win `G`.
 
 use super::{Form, Forms, StepBudget};
-use crate::base::error::Result;
+use crate::base::Result;
 
 impl Forms {
     /// A form other than a new atom that equals the game with these options, which are ascending.

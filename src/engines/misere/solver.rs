@@ -10,11 +10,8 @@ use super::canonical::Canonical;
 use super::quotient_builder::QuotientBuilder;
 use super::search::{OutcomeSearch, value_in_full};
 use super::{Bag, Depth, Form, Forms, NimSum, OctalGame, Reduce, Reduced, StepBudget, Summand};
-use crate::base::error::{Error, Result};
-use crate::base::game::{Halt, Walk};
-use crate::base::memo::Memo;
 use crate::base::message::{message, setting};
-use crate::base::value::{Nimber, Play};
+use crate::base::{Error, Halt, Memo, Nimber, Play, Result, Walk};
 use crate::engines::heap::HeapRules;
 
 /// A heap that takes no more steps than this to list is listed at once.

@@ -1,7 +1,7 @@
 //! Work counted in steps, so that methods which may never end can take turns.
 
-use crate::base::budget::{Budget, Timer};
-use crate::base::error::{Error, Result};
+use crate::base::budget::Timer;
+use crate::base::{Budget, Error, Result};
 
 /// A budget with a count of steps, each of some tens of nanoseconds. Unlike a clock, it gives up at
 /// the same point in every run.

@@ -3,11 +3,8 @@
 use std::hash::Hash;
 use std::mem::take;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::game::Game;
 use crate::base::memo::Numbering;
-use crate::base::value::Play;
+use crate::base::{Budget, Game, Play, Result};
 use crate::engines::label::{MemoSearch, MoveTable, Multiset, SizeLimit, StateGraph, SumGame};
 
 /// Solves sums of parts of one game as wholes. Sums that differ only in order share their work.

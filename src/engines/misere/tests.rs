@@ -8,10 +8,8 @@ use proptest::prelude::*;
 use super::canonical::Canonical;
 use super::describe::TailAttempt;
 use super::*;
-use crate::base::budget::Budget;
-use crate::base::game::{Game, Options, Walk};
 use crate::base::testing::seeded;
-use crate::base::value::{Mex, Nimber};
+use crate::base::{Budget, Game, Mex, Nimber, Options, Walk};
 use crate::engines::heap::HeapRules;
 
 /// For each state its options, each a sum of earlier states. The first states are Nim heaps.

@@ -13,10 +13,8 @@ use super::shared_state::SharedState;
 use super::sums::{Piece, Sums};
 use super::table::{Entry, SharedTable, hash};
 use super::worker::{OpenQuestion, SearchProblem, Step, Stop, Worker};
-use crate::base::budget::{Budget, Poller};
 use crate::base::engine::Recall;
-use crate::base::error::{Error, Result};
-use crate::base::value::Nimber;
+use crate::base::{Budget, Error, Nimber, Poller, Result};
 
 /// A smaller part seldom has a pairing strategy, and is soon searched anyway.
 const MIN_PAIRED_SIZE: u32 = 40;

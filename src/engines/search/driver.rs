@@ -11,12 +11,10 @@ use super::bitset_game::BitsetSearch;
 use super::facts::{Attempt, Facts, Question};
 use super::shared_state::{Counters, SharedState};
 use super::table::TranspositionTable;
-use crate::base::budget::Budget;
 use crate::base::engine::Recall;
-use crate::base::error::{ErrorKind, Result};
 use crate::base::platform::threads;
 use crate::base::store::{Checkpoint, Contents, Payload, read_u64, write_u64};
-use crate::base::value::Nimber;
+use crate::base::{Budget, ErrorKind, Nimber, Result};
 
 /// The payload is the number of words in a key, and then the head and the key of each entry.
 const CONTENTS: Contents = Contents { kind: "a search table", version: 1 };
@@ -245,7 +243,7 @@ fn on_threads(count: usize, work: impl Fn() + Sync) {
 mod tests {
     use super::super::pruned::{GameBoard, Removal};
     use super::*;
-    use crate::base::value::Play;
+    use crate::base::Play;
 
     #[test]
     fn a_search_that_resumes_with_less_memory_keeps_all_of_its_checkpoint() {

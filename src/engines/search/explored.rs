@@ -6,12 +6,7 @@
 
 use std::sync::Arc;
 
-use crate::base::budget::Budget;
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Options, Walk};
-use crate::base::memo::Memo;
-use crate::base::value::Play;
+use crate::base::{Budget, Engine, Game, Memo, Options, Play, Result, Walk, game};
 use crate::engines::label::MemoSearch;
 
 pub(super) struct ExploredGame<G: Game> {
@@ -83,10 +78,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::engine::{ProgressRank, Visit};
-    use crate::base::error::Error;
-    use crate::base::game::Halt;
-    use crate::base::value::{Nimber, Outcome, Value};
+    use crate::base::engine::ProgressRank;
+    use crate::base::{Error, Halt, Nimber, Outcome, Value, Visit};
     use crate::engines::search::Portfolio;
 
     struct Arcs(Vec<Vec<usize>>);

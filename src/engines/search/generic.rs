@@ -12,12 +12,8 @@ use super::facts::{Facts, Question};
 use super::shared_state::{Counters, SharedState};
 use super::sums::{Piece, Sums};
 use super::worker::{OpenQuestion, SearchProblem, Step, Stop, Worker};
-use crate::base::budget::Budget;
 use crate::base::engine::Recall;
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Game, Halt};
-use crate::base::memo::Memo;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Error, Game, Halt, Memo, Nimber, Result, game};
 
 /// A game with longer lines or more options than these has few positions for its size, or is out
 /// of reach anyway.

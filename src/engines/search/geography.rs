@@ -3,9 +3,7 @@
 use super::bits::{Bitboards, Bits};
 use super::bitset_game::BitsetGame;
 use super::sums::Sums;
-use crate::base::budget::Poller;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Play, Poller, Result};
 use crate::graph::Digraph;
 
 /// A part is the unvisited vertices that the token can still reach, and the token.

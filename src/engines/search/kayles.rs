@@ -16,9 +16,8 @@ use super::bits::{Bitboards, Bits, MAX_NARROW_WORDS};
 use super::bitset_game::BitsetGame;
 use super::lanes::Lanes;
 use super::sums::{Piece, Sums};
-use crate::base::budget::Poller;
-use crate::base::error::Result;
 use crate::base::platform::vectors::vectorised;
+use crate::base::{Poller, Result};
 
 /// A game whose moves delete vertices of a graph.
 pub(super) trait Deletion<const N: usize, const M: usize>: Send + Sync {

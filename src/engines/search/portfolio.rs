@@ -12,12 +12,12 @@ use std::time::Duration;
 use super::explored::ExploredGame;
 use super::facts::{Attempt, Question};
 use super::generic::{GenericSearch, SearchFailure};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::game::{self, Game, Walk};
+use crate::base::engine::{ProgressRank, Recall, VisitRanked};
 use crate::base::platform::threads;
-use crate::base::value::{Length, Nimber, Outcome, Value};
+use crate::base::{
+    Budget, Engine, Error, ErrorKind, Game, Length, Nimber, Outcome, Result, Value, Visit, Walk,
+    game,
+};
 
 /// Listing's first turn. The search gets half as long.
 const FIRST_TURN: Duration = Duration::from_millis(500);

@@ -13,11 +13,8 @@ use super::general_graph::GeneralGraph;
 use super::geography::Geography;
 use super::grid_graph::{Grid, GridGraph};
 use super::kayles::{ArcKayles, Kayles, NodeKayles};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Recall, Visit};
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Walk};
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::engine::Recall;
+use crate::base::{Budget, Engine, Game, Nimber, Outcome, Play, Result, Value, Visit, Walk, game};
 use crate::graph::Digraph;
 
 /// A game whose states are sets of vertices. The pieces that one move leaves share their board.

@@ -10,10 +10,7 @@ use super::bits::Bitboards;
 use super::bitset_game::BitsetGame;
 use super::pruned::{Layout, VertexGame};
 use super::sums::Sums;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::{self, Game, Options, Walk};
-use crate::base::value::Play;
+use crate::base::{Game, Options, Play, Result, Visit, Walk, game};
 use crate::engines::misere::{Depth, Form, Forms, Reduce, Reduced, Reducer, StepBudget};
 
 /// The words of the key of a connected part. With none, it is a game of one move.

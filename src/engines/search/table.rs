@@ -17,8 +17,8 @@ use std::sync::atomic::{AtomicU64, fence};
 
 use super::bits::Bitboards;
 use super::facts::Facts;
-use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::platform::Pages;
+use crate::base::{Error, ErrorKind, Result};
 
 /// The memory of a table.
 pub(super) struct TranspositionTable {

@@ -8,10 +8,8 @@ use proptest::prelude::*;
 use super::driver::Driver;
 use super::generic::{GenericSearch, SearchFailure};
 use super::{GameBoard, Grid, Removal};
-use crate::base::budget::Budget;
-use crate::base::game::{Game, Options, Walk};
 use crate::base::testing::seeded;
-use crate::base::value::{Nimber, Play};
+use crate::base::{Budget, Game, Nimber, Options, Play, Walk};
 
 /// The game as what each move needs and what it deletes, with nothing split or merged.
 struct Deletions(Vec<(u32, u32)>);

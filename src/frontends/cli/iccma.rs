@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use crate::base::error::{Error, Result, printable};
-use crate::base::value::Play;
+use crate::base::error::printable;
+use crate::base::{Error, Play, Result};
 use crate::commands::settings::{Limits, graph_format};
 use crate::commands::{Command, Session, Settings};
 use crate::engines::kernel::{Conditions, Kernels, Solutions};

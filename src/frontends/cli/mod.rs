@@ -12,7 +12,7 @@ use std::io::Write;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::commands::{Command, Request, Session, Settings};
 
 /// Solves impartial games: who wins, with which move, and why.

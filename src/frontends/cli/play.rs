@@ -5,8 +5,7 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::value::{Outcome, Play};
+use crate::base::{Error, ErrorKind, Outcome, Play, Result};
 use crate::commands::input::Input;
 use crate::commands::output::words::{self, describe, shown};
 use crate::commands::settings::SolverSettings;

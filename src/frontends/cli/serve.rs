@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::commands::settings::{RuleFiles, seconds, size};
 use crate::commands::{Command, Session, Settings};
 use crate::frontends::api::Api;

@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::Status;
 use super::progress::ProgressLine;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, printable};
+use crate::base::error::printable;
 use crate::base::message::Hint;
 use crate::base::platform::memory::conserve_address_space;
+use crate::base::{Budget, Error};
 use crate::commands::output::Format;
 use crate::commands::{Command, Event, Frontend, Session};
 

@@ -5,11 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::base::budget::Budget;
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::{Nimber, Play};
+use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{MemoSearch, Shortcut};
 use crate::position::{ForeignEngines, Part, Position, Ruleset};
 

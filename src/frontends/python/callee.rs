@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Datum;
 use super::callbacks::CallbackGame;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::planner::Solver;
 use crate::position::{Part, Position, Term};
 use crate::rules::{self, Builtin, Evaluator, Expression, Host, Role, Scope, ShippedFile};

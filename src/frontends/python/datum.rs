@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{self, Snapshot};
 use crate::position::{Position, Term};
 

@@ -18,7 +18,7 @@ pub use results::{Column, Labels, Solution, Tabulation, Verdicts};
 
 use serde_json::Value;
 
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::base::message::Hint;
 use crate::position::Position;
 

@@ -1,9 +1,7 @@
 //! Answers, laid out so that Python can take them in bulk.
 
 use super::Datum;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::value::{Length, Outcome, Value};
+use crate::base::{Budget, Length, Outcome, Result, Value};
 use crate::planner::{Findings, Labelling, Move, Row, Valuation};
 use crate::position::{Position, Term};
 

@@ -17,8 +17,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::api::Api;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use guard::Guard;
 use http::Site;
 pub(crate) use scheduler::PROGRAM;

@@ -18,8 +18,8 @@ use tokio::sync::mpsc::Sender;
 use tokio::time::timeout;
 
 use super::worker::{self, Line};
-use crate::base::budget::{Budget, Progress};
-use crate::base::error::Result;
+use crate::base::budget::Progress;
+use crate::base::{Budget, Result};
 use crate::frontends::api::Api;
 
 pub(super) struct Scheduler {

@@ -12,8 +12,8 @@ use hyper::StatusCode;
 use hyper::body::Bytes;
 use serde_json::{Value, json};
 
-use crate::base::budget::{Budget, Progress};
-use crate::base::error::Result;
+use crate::base::budget::Progress;
+use crate::base::{Budget, Result};
 use crate::frontends::api::Api;
 
 /// The input of a worker.

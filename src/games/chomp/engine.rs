@@ -9,11 +9,9 @@
 
 use smallvec::SmallVec;
 
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Game, Walk};
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::{
+    Budget, Engine, Error, Game, Nimber, Outcome, Play, Result, Value, Visit, Walk, game,
+};
 
 /// The lengths of the rows, longest first. None is empty.
 pub(super) type Bar = SmallVec<[u16; 16]>;

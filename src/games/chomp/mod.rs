@@ -8,10 +8,7 @@ use std::sync::Arc;
 use super::board::Rectangle;
 use super::call::Parameter::{Optional, RowLengths};
 use super::{Call, Entry, Signature};
-use crate::base::engine::Engine;
-use crate::base::error::{Error, Result};
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::Play;
+use crate::base::{Engine, Error, Game, Options, Play, Result, Walk};
 use crate::position::{Listed, Position, Ruleset, Term};
 use engine::{Bar, ChompEngine};
 

@@ -7,10 +7,7 @@
 //! both. For example, a triangle on top of one edge fuses to three loops, worth 1 ^ 1 ^ 1 = 1, and
 //! the bridge below it makes that 2.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Nimber, Result, Walk};
 
 /// A graph with loops and parallel edges, which stands on some of its vertices.
 pub(super) struct Figure {

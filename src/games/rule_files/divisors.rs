@@ -1,11 +1,8 @@
 //! Games on one heap whose moves depend on its divisors.
 
 use super::label_take;
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::{Nimber, divisors, is_prime, prime_factors};
+use crate::base::value::{divisors, is_prime, prime_factors};
+use crate::base::{Budget, Nimber, Result, Visit, Walk};
 use crate::position::{Numbers, Theorem};
 
 /// Dim if the whole heap may be taken, and otherwise Aliquot.

@@ -1,11 +1,7 @@
 //! Relatives of Nim on one heap or several.
 
 use super::{first_change, label_take, replaced};
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Nimber, Result, Visit, Walk};
 use crate::position::{Numbers, Proves, Term, Theorem};
 
 /// What a theorem on outcomes proves, where each heap can shrink to any size and a move changes

@@ -1,11 +1,7 @@
 //! Games in which coins or pieces slide along a strip.
 
 use super::{distinct, first_change, replaced, tuples, xor};
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Nimber, Result, Visit, Walk};
 use crate::position::{Numbers, Term, Theorem};
 
 pub(super) struct Nimble;

@@ -7,9 +7,8 @@ use proptest::string::string_regex;
 use proptest::test_runner::TestRunner;
 
 use super::RULE_FILES;
-use crate::base::game;
 use crate::base::testing::seeded;
-use crate::base::value::{Nimber, Play};
+use crate::base::{Nimber, Play, game};
 use crate::planner::Solver;
 use crate::position::{Part, Position, Proves};
 

@@ -4,11 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{distinct, first_change};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::{Nimber, Play};
+use crate::base::{Budget, Engine, Nimber, Play, Result, Visit, Walk};
 use crate::engines::heap::{HeapRules, Sequence};
 use crate::position::{Numbers, Proves, Term, Theorem};
 

@@ -3,11 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{distinct, tuples};
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::{Error, Result};
-use crate::base::game::Walk;
-use crate::base::value::{Nimber, Play, nim_product};
+use crate::base::value::nim_product;
+use crate::base::{Budget, Engine, Error, Nimber, Play, Result, Visit, Walk};
 use crate::engines::heap::{HeapRules, Sequence};
 use crate::position::{Listed, Numbers, Term, Theorem};
 

@@ -3,11 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit};
-use crate::base::error::{Error, Result};
-use crate::base::game::Walk;
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::{Budget, Engine, Error, Nimber, Outcome, Play, Result, Value, Visit, Walk};
 
 /// The values of all positions below those asked about so far.
 pub(super) struct WythoffTable {

@@ -8,10 +8,7 @@ use std::sync::Arc;
 use super::call::Parameter::Required;
 use super::piles::label_taking;
 use super::{Call, Entry, Signature};
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::Play;
+use crate::base::{Engine, Game, Options, Play, Result, Walk};
 use crate::position::{MisereClass, Position, Ruleset, Term};
 use engine::WythoffTable;
 

@@ -12,7 +12,7 @@ use super::export::{Export, is_one_line, word};
 use super::scanner::NameScanner;
 use super::table::stem;
 use super::{Document, Format, json, multiline, separator};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::normalised;
 use crate::graph::options::Choice;

@@ -8,7 +8,7 @@ use super::document::excerpt;
 use super::edges::numbers::{bounds, read_plain_rows, renumber};
 use super::edges::split_between_lines;
 use super::export::Export;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::names::Names;
 use crate::graph::parallel;

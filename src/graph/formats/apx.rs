@@ -8,7 +8,7 @@ use super::cells::{first_line, trim};
 use super::document::excerpt;
 use super::export::{Export, is_one_line};
 use super::id_builder::IdBuilder;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::Draft;
 
 pub(super) fn detect(document: &Document) -> bool {

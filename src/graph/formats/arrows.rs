@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cells::{in_quotes, starts_comment, trim};
 use super::document::excerpt;
 use super::{Document, Format};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::options::Choice;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::Document;
 use super::columns::known_ends;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Separator;
 
 /// One row of a table. Empty cells at its end are left out.
@@ -348,7 +348,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::budget::Budget;
+    use crate::base::Budget;
     use crate::graph::ReadOptions;
 
     proptest! {

@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use super::export::Export;
-use crate::base::error::Result;
-use crate::base::value::Play;
+use crate::base::{Play, Result};
 
 pub(super) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {
     let (digraph, directed) = (graph.digraph(), graph.graph.is_directed());

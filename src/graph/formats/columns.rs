@@ -1,8 +1,8 @@
 //! Which two columns of a table, or keys of a record, hold the ends of an arc.
 
 use super::document::excerpt;
-use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting};
+use crate::base::{Error, Result};
 use crate::graph::Columns;
 use crate::graph::options::Choice;
 

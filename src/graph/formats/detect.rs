@@ -2,8 +2,7 @@
 
 use super::{Document, Format, adjacency, af, apx, dimacs, dot, edges, gexf, gml, graph6, graphml};
 use super::{json, matrix, matrix_market, pajek, table, tgf};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Encoding, ReadOptions, text};
 
 /// Whether a text looks like one of a format. It fails if the text could be read two ways.

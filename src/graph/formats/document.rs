@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::cells::{CommentStart, comment_start, trim};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Place, Result, printable};
+use crate::base::error::{Place, printable};
+use crate::base::{Budget, Error, Result};
 use crate::graph::interner::Interner;
 use crate::graph::options::Choice;
 use crate::graph::{ReadOptions, Vertex};

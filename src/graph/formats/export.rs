@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::document::excerpt;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, printable};
-use crate::base::value::Play;
+use crate::base::error::printable;
+use crate::base::{Budget, Error, Play, Result};
 use crate::graph::text::unescape_formula;
 use crate::graph::{Digraph, Graph, Vertex};
 

@@ -6,7 +6,7 @@ use super::Document;
 use super::export::Export;
 use super::id_builder::IdBuilder;
 use super::xml::{self, Event, Tag, escaped};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::Draft;
 
 pub(super) fn detect(document: &Document) -> bool {

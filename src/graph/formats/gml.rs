@@ -8,7 +8,7 @@ use super::cells::first_line;
 use super::document::{MAX_DEPTH, excerpt};
 use super::export::Export;
 use super::id_builder::{IdBuilder, escaped, unescaped};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::Draft;
 
 /// Whether `graph [` comes first, or after a few keys such as `Creator`.

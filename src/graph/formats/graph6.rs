@@ -7,8 +7,7 @@ use std::io::Write;
 
 use super::document::check_declared;
 use super::export::Export;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;

@@ -8,7 +8,7 @@ use super::document::excerpt;
 use super::export::Export;
 use super::id_builder::IdBuilder;
 use super::xml::{self, Event, Tag, escaped};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::Draft;
 

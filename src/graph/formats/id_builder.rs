@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use super::Document;
 use super::document::excerpt;
-use crate::base::budget::Poller;
-use crate::base::error::Result;
+use crate::base::{Poller, Result};
 use crate::graph::Vertex;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;

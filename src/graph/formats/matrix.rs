@@ -9,7 +9,7 @@ use super::document::{counted, excerpt};
 use super::export::{Export, is_one_cell};
 use super::table::{MAX_TITLES, SAMPLE, TextTable};
 use super::{Document, Format, separator};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::builder::{Draft, Links};
 use crate::graph::interner::Interner;
 use crate::graph::names::{Names, normalised};
@@ -211,7 +211,8 @@ pub(super) fn detect(document: &Document) -> Result<bool> {
     }
     // 4. Other square tables may be either.
     let is_possible = width > 3 || width == 3 && has_zero_diagonal || width == 2 && is_binary;
-    if is_square && (is_mostly_bits || is_possible && !has_names) {
+    let may_name_vertices = width == 2 && *start == 0;
+    if is_square && (is_mostly_bits || is_possible && (!has_names || may_name_vertices)) {
         return ask();
     }
     // 5. Nearly all 0 and 1, and yet no square of numbers: `read` will name the fault.
@@ -406,6 +407,7 @@ mod tests {
     fn an_error_has_its_line_and_cause() {
         assert_refused(&[
             ("0 1\n1 0\n", 1, r#"input_format: "matrix""#),
+            ("a,b\n0,1\n1,0\n", 2, r#"input_format: "matrix""#),
             ("0 2 0\n0 0 3\n4 0 0\n", 1, r#"input_format: "matrix""#),
             ("x 1 1 0\n0 0 1 0\n0 0 0 1\n0 0 0 0\n", 3, "of its own name"),
             ("a,,b,c,d\n0,a,1,0,0\n0,b,0,1,0\n0,c,0,0,1\n0,d,0,0,0\n", 2, "`a`"),

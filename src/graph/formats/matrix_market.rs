@@ -6,7 +6,7 @@ use std::io::Write;
 use super::Document;
 use super::document::{counted, excerpt};
 use super::export::Export;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;
 

@@ -35,7 +35,7 @@ use std::io::Write;
 use serde::Deserialize;
 
 use super::builder::Draft;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 pub(crate) use cells::in_quotes;
 pub(super) use detect::{declared_encoding, with_declared};
 pub(super) use document::Document;

@@ -2,7 +2,7 @@
 
 use super::Document;
 use super::cells::{CommentStart, comment_start};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::{Builder, Draft};
 
 /// The rows of a list by networkx. Only its first line has a comment with no blank after the `#`.

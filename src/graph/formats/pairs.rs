@@ -4,7 +4,7 @@ use super::Document;
 use super::cells::first_line;
 use super::document::excerpt;
 use super::scanner::NameScanner;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Vertex;
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::normalised;

@@ -6,7 +6,7 @@ use super::Document;
 use super::document::excerpt;
 use super::export::Export;
 use super::id_builder::{Labels, escaped, unescaped};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::{Draft, Links};
 use crate::graph::names::Names;
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Document;
 use super::cells::{first_line, in_quotes, starts_comment, trim};
 use super::document::excerpt;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) struct NameScanner<'a> {
     pub document: &'a Document<'a>,

@@ -14,7 +14,7 @@ use hashbrown::HashSet;
 use super::Document;
 use super::cells::{Row, Rows, comment_start, first_line, is_number};
 use super::table::has_only_weights;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Separator;
 use crate::graph::options::Choice;
 

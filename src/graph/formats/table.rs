@@ -10,7 +10,7 @@ use super::cells::{Row, Rows, is_number};
 use super::columns::{chosen_ends, heading_key, known_ends, which_columns};
 use super::document::{counted, excerpt};
 use super::{Document, Format, separator};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::options::Choice;
 use crate::graph::{Columns, Separator};
 

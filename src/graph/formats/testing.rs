@@ -1,7 +1,6 @@
 //! What the tests of the readers share.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::{Graph, ReadOptions, Reading, Source, read};
 
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Reading> {

@@ -9,9 +9,7 @@ use proptest::prelude::*;
 
 use super::testing::{arc_list, read_with};
 use super::{Attribute, Export, Format};
-use crate::base::budget::Budget;
-use crate::base::error::{ErrorKind, Result};
-use crate::base::value::Play;
+use crate::base::{Budget, ErrorKind, Play, Result};
 use crate::graph::{Graph, ReadOptions, Source, read};
 
 const NAMES: [&str; 24] = [

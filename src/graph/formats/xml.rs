@@ -10,7 +10,7 @@ use super::Document;
 use super::document::{MAX_DEPTH, excerpt};
 use super::export::Export;
 use super::id_builder::{self, unescaped};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) enum Event<'a, 't> {
     Enter(Tag<'a, 't>),

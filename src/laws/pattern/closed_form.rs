@@ -11,8 +11,7 @@ use super::sample::surprisal;
 use super::shapes::SHAPES;
 use super::vocabulary::{Vocabulary, largest, smallest};
 use super::{Law, Quantity, Series};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// Fewer points than this say nothing.
 const MIN_POINTS: usize = 12;

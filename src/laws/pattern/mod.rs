@@ -12,8 +12,7 @@ mod vocabulary;
 
 use std::ops::RangeInclusive;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 pub(crate) use formula::Formula;
 pub(crate) use periodic::Periodic;
 pub(crate) use sample::{Quantity, Sample};

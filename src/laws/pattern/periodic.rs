@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::sample::surprisal;
 use super::{Law, Quantity, Series, Subject, signed};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::period::{Observed, Period};
+use crate::base::{Budget, Result};
 
 /// A period of a sequence whose variable starts at `first`.
 #[derive(Clone)]

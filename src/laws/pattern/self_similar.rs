@@ -2,8 +2,7 @@
 
 use super::sample::surprisal;
 use super::{Law, Quantity, Series, Subject, signed};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// g(base n + residue) = factor g(n + lead) + slope n + offset, for n from `first` on.
 #[derive(Clone)]

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::sample::surprisal;
 use super::{Law, Quantity, Series, Subject, signed};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// The number at a point is `saltus` more than at the point `shift` before it, within `holds`.
 #[derive(Clone)]

@@ -5,11 +5,9 @@
 
 use hashbrown::HashMap;
 
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::{Error, abridged};
-use crate::base::game::{self, Halt};
+use crate::base::error::abridged;
 use crate::base::stack::with_room;
-use crate::base::value::Nimber;
+use crate::base::{Budget, Error, Halt, Nimber, Poller, game};
 use crate::position::{Part, Pieces};
 
 const MAX_DEPTH: usize = 100_000;

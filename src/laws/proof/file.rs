@@ -15,9 +15,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::checker::{Adviser, Claim, Failure, Lemmas, Reason};
-use crate::base::error::Error;
 use crate::base::message::{command, message, setting};
-use crate::base::value::Nimber;
+use crate::base::{Error, Nimber};
 use crate::position::Part;
 
 const MAGIC: &str = "grundy proof ";

@@ -11,10 +11,8 @@ use std::time::Duration;
 
 use super::family_index::FamilyIndex;
 use super::notation::{Template, numbers};
-use crate::base::error::Result;
-use crate::base::game::{self, Halt};
 use crate::base::platform::Instant;
-use crate::base::value::{Nimber, Outcome, Play, Value};
+use crate::base::{Halt, Nimber, Outcome, Play, Result, Value, game};
 use crate::laws::pattern::{Law, Pattern, Quantity};
 use crate::planner::Solver;
 use crate::position::Position;

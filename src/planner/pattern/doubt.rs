@@ -10,7 +10,7 @@ use super::family_index::FamilyIndex;
 use super::notation::substituted;
 use super::sampler::{Sampled, sample};
 use super::{Extent, FamilyQuery, PatternSearch, Patterns, Statement};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::laws::pattern::{Law, Pattern, Quantity};
 use crate::planner::Solver;
 use crate::position::Term;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::notation::numbers;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::planner::Solver;
 use crate::position::{Position, Term};
 use crate::rules::{Evaluator, Expression, Role};

@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use super::extrapolate::AuditLevel;
-use crate::base::error::Result;
-use crate::base::game::{self, Halt, Walk};
 use crate::base::platform::Instant;
-use crate::base::value::{Outcome, Play};
+use crate::base::{Halt, Outcome, Play, Result, Walk, game};
 use crate::laws::pattern::Quantity;
 use crate::planner::moves::{Move, MoveList};
 use crate::planner::{BestMove, Findings, Solver};

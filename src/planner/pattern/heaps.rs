@@ -2,9 +2,8 @@
 
 use super::doubt::{Doubt, MARGIN};
 use super::{Extent, PatternSearch, Patterns, Searched, Statement};
-use crate::base::error::Result;
-use crate::base::game::{self, Halt};
 use crate::base::period::{Observed, Period, Proved};
+use crate::base::{Halt, Result, game};
 use crate::laws::pattern::{self, Law, Pattern, Periodic, Quantity, Sample};
 use crate::planner::Solver;
 use crate::planner::heaps::{HeapFamily, Periodicity};

@@ -15,8 +15,7 @@ use std::time::Duration;
 
 use super::heaps::HeapFamily;
 use super::{Family, Solver, Table};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::value::Play;
+use crate::base::{Error, ErrorKind, Play, Result};
 use crate::games::expand_code;
 use crate::laws::pattern::{self, Law, Pattern, Quantity};
 use crate::position::Term;

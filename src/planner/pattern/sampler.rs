@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::message::{message, setting_to};
-use crate::base::value::Outcome;
+use crate::base::{Budget, Error, Outcome, Result};
 use crate::laws::pattern::Sample;
 use crate::planner::{Row, Solver, Table};
 use crate::position::Term;

@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use super::State;
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, Visit, VisitRanked};
-use crate::base::error::Result;
-use crate::base::game::{self, Walk};
-use crate::base::value::{Nimber, Play, Value};
+use crate::base::engine::VisitRanked;
+use crate::base::{Budget, Engine, Nimber, Play, Result, Value, Visit, Walk, game};
 use crate::engines::label::{Lookup, MemoSearch, Shortcut};
 use crate::position::ForeignEngines;
 use crate::rules::jit::Compiler;

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use super::state::{Decoder, Encoder};
 use super::{Registry, State};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::position::Part;
 use crate::rules::interpreter::{Closure, Slots};
 use crate::rules::object::{Items, Object, order};

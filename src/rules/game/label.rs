@@ -2,10 +2,7 @@
 
 use super::State;
 use super::walk::{self, Labels};
-use crate::base::budget::Budget;
-use crate::base::engine::Visit;
-use crate::base::error::Result;
-use crate::base::game::{self, Halt, Walk};
+use crate::base::{Budget, Halt, Result, Visit, Walk, game};
 use crate::position::{Part, Pieces, Ruleset};
 use crate::rules::module::Module;
 

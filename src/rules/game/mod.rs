@@ -17,11 +17,7 @@ use std::sync::Arc;
 
 use super::module::Module;
 use super::object::Object;
-use crate::base::budget::Budget;
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game::{Game, Options, Walk};
-use crate::base::value::Play;
+use crate::base::{Budget, Engine, Game, Options, Play, Result, Walk};
 use crate::engines::search::Portfolio;
 use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;

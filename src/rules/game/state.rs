@@ -18,7 +18,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::Registry;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::position::Part;
 use crate::rules::object::traversal::deeper;
 use crate::rules::object::{Items, Object, SortedSet};

@@ -4,11 +4,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::State;
-use crate::base::budget::Budget;
-use crate::base::engine::{Engine, ProgressRank, Recall, Visit, VisitRanked};
-use crate::base::error::Result;
-use crate::base::game::Walk;
-use crate::base::value::{Nimber, Outcome, Value};
+use crate::base::engine::{ProgressRank, Recall, VisitRanked};
+use crate::base::{Budget, Engine, Nimber, Outcome, Result, Value, Visit, Walk};
 use crate::position::{Numbers, Proves, Ruleset, Theorem};
 use crate::rules::module::Module;
 use crate::rules::object::{Items, Object};

@@ -5,9 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::State;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::game::{self, Halt, Walk};
+use crate::base::{Budget, Error, Halt, Result, Walk, game};
 use crate::position::Ruleset;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::instance::Instance;

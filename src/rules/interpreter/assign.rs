@@ -2,7 +2,7 @@
 
 use super::eval::local;
 use super::{Frame, Interpreter, Iter, subscript};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::object::{Items, Object};
 use crate::rules::source::Span;
 use crate::rules::syntax::tree::{BinaryOp, Expr, Target};

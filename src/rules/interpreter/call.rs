@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Frame, IntEvaluator, Interpreter, Sink, Slots};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::position::Position;
 use crate::rules::Builtin;
 use crate::rules::game::GameFunction;

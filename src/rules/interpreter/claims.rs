@@ -1,7 +1,7 @@
 //! Rejects tests in a claim that Python allows but that are surely mistakes, such as `nim(n) == 0`.
 
 use super::{Frame, Interpreter};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::library;
 use crate::rules::object::Object;
 use crate::rules::source::Source;

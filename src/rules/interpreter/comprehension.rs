@@ -1,7 +1,7 @@
 //! Runs comprehensions. They are never suspended, so their loops record no resume points.
 
 use super::{Fold, Frame, Interpreter, Sink};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::object::{Items, Object};
 use crate::rules::syntax::tree::{Aggregate, Comprehension, For, Stmt};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::subscript::clamp_index;
 use super::{Frame, Interpreter};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::object::{Items, Object};
 use crate::rules::syntax::tree::{Aggregate, BinaryOp, Expr, Kind, Slice};
 

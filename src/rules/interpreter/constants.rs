@@ -10,9 +10,8 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 
 use super::{Callable, Closure, Frame, Interpreter, Iter, Sink, Slots, Stream};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::stack;
+use crate::base::{Budget, Result};
 use crate::position::Part;
 use crate::rules::Host;
 use crate::rules::instance::Instance;

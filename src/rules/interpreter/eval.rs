@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::call::Callable;
 use super::{Frame, Interpreter, Stream, claims, operators};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::instance::Instance;
 use crate::rules::object::{Dict, Items, Object, format_field, number};
 use crate::rules::syntax::tree::{

@@ -5,7 +5,7 @@
 //! `yield`.
 
 use super::{Frame, Interpreter, Iter, Sink};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::object::Object;
 use crate::rules::syntax::tree::{Block, Expr, For, Stmt};
 

@@ -1,7 +1,7 @@
 //! Folds a stream of items into one value, for comprehensions and for `sum`, `min` and their like.
 
 use super::{Interpreter, Iter, Sink};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::object::{Dict, Items, Object, order};
 use crate::rules::syntax::tree::{Aggregate, BinaryOp};
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Arguments, Frame, Interpreter};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::position::Term;
 use crate::rules::Builtin;
 use crate::rules::object::{Object, number};

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use super::exec::{Flow, Resume};
 use super::{Closure, Frame, Interpreter, Sink, Slots};
-use crate::base::error::{Error, Result};
 use crate::base::stack;
+use crate::base::{Error, Result};
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::object::{Items, Object, ViewKind};
 use crate::rules::syntax::tree::{Expr, Kind};

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Interpreter, Iter};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::object::{Items, Object, ViewKind, number, order, percent_format};
 use crate::rules::syntax::tree::{BinaryOp, Comparison};
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Interpreter;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::object::{Items, Object, SortedSet, order};
 
 /// The most items that are sorted between two polls.

@@ -1,7 +1,7 @@
 //! Indexing and slicing.
 
 use super::{Frame, Interpreter};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::object::{Dict, IntRange, Items, Object, number};
 use crate::rules::syntax::tree::{Expr, Slice};
 

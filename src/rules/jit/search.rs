@@ -9,9 +9,8 @@ use super::code::CompiledWalk;
 use super::mex::MexRows;
 use super::specialisation::MAX_COORDINATES;
 use super::table::{self, Cell, Cells, OPEN, SOLVED, UNKNOWN, ValueTable};
-use crate::base::budget::{Budget, Poller};
-use crate::base::error::Error;
 use crate::base::stack;
+use crate::base::{Budget, Error, Poller};
 
 /// How many loop iterations pass between two polls of the budget.
 const FUEL: i64 = 1 << 20;

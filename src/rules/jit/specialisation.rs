@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::game::{Registry, State};
 use crate::rules::object::{Items, Object};
 

@@ -1,8 +1,7 @@
 //! The values of the positions in a box. A position's key is its exact index in the box.
 
 use super::specialisation::Point;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 
 /// What is known of a position: [`UNKNOWN`], [`OPEN`], or its value with the bit [`SOLVED`].
 pub type Cell = u32;

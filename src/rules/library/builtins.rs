@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{ANY_KEYWORD, MANY, Native, collections, math, native};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::interpreter::{Arguments, Fold, Interpreter, Iter, set_item};
 use crate::rules::object::{Dict, IntRange, Object, SortedSet, format_field, number, order};

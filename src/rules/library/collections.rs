@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{MANY, Native, builtins, method, native};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Interpreter, Iter, clamp_index, get_item};
 use crate::rules::object::{Dict, Items, Object, SortedSet, View, ViewKind, order};
 use crate::rules::syntax::tree::BinaryOp;

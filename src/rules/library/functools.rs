@@ -1,7 +1,7 @@
 //! The module `functools`.
 
 use super::{MANY, Native, native};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Callable, Interpreter, Iter};
 use crate::rules::object::Object;
 

@@ -4,9 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::math::{exact, natural};
 use super::{Native, native};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::value::{self, Outcome, Play, nim_product};
+use crate::base::value::nim_product;
+use crate::base::{Budget, Error, Outcome, Play, Result, value};
 use crate::position::Position;
 use crate::rules::Oracle;
 use crate::rules::interpreter::{Arguments, Interpreter};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lazy::{TupleCache, filter, iters, passes};
 use super::{MANY, Native, native};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Interpreter, Iter, Stream};
 use crate::rules::object::{Items, Object, order};
 use crate::rules::syntax::tree::BinaryOp;

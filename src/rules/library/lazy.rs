@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{MANY, Native, native};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Interpreter, Iter, Stream, get_item};
 use crate::rules::object::{Items, Object};
 

@@ -3,8 +3,8 @@
 use std::f64::consts;
 
 use super::{MANY, Native, method, native};
-use crate::base::error::{Error, Result};
 use crate::base::value::gcd;
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Interpreter, Iter};
 use crate::rules::object::Object;
 use crate::rules::object::number::{self, overflow};

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 use super::interpreter::{Arguments, Interpreter};
 use super::object::Object;
 use super::syntax::tree::{Aggregate, Known};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 pub(super) use builtins::{IDENTITY, TOLERANT_ISINSTANCE, TYPES};
 
 /// The modules that a rule file may import, besides `grundy.games`.

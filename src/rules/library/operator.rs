@@ -1,7 +1,7 @@
 //! The module `operator`.
 
 use super::{MANY, Native, builtins, native};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::interpreter::{Arguments, Callable, Interpreter, get_item};
 use crate::rules::object::{Items, Object, number};
 use crate::rules::syntax::tree::{BinaryOp, Comparison, UnaryOp};

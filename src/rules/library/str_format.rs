@@ -1,6 +1,6 @@
 //! `str.format` and `str.format_map`.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::interpreter::{Arguments, Interpreter, get_item};
 use crate::rules::object::{Object, format_field};
 

@@ -2,7 +2,7 @@
 
 use super::collections::absent;
 use super::{ANY_KEYWORD, MANY, Native, method, str_format};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::interpreter::{Arguments, Interpreter, clamp_index};
 use crate::rules::object::{Items, Object, format_field};
 

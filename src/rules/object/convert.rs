@@ -2,8 +2,7 @@
 
 use super::traversal::Traversal;
 use super::{Items, Object, SortedSet};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::position::{Position, Term};
 use crate::rules::library;
 

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use super::order::check_hashable;
 use super::{Items, Key, Object, SortedSet};
-use crate::base::error::{Error, Result};
 use crate::base::stack;
+use crate::base::{Error, Result};
 
 #[derive(Default)]
 pub struct Dict(IndexMap<Key, Object, RandomState>);

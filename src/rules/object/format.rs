@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use super::traversal::deeper;
 use super::{IntRange, Object, ViewKind};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// The longest text that formatting will make.
 pub(super) const MAX_BYTES: usize = 64 << 20;

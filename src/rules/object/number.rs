@@ -1,7 +1,7 @@
 //! Arithmetic as Python does it, within 128 bits.
 
 use super::Object;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::syntax::tree::{BinaryOp, UnaryOp};
 
 #[cold]

@@ -9,8 +9,8 @@ use foldhash::fast::FixedState;
 
 use super::traversal::Traversal;
 use super::{Object, SortedSet};
-use crate::base::error::{Error, Result};
 use crate::base::stack;
+use crate::base::{Error, Result};
 use crate::graph::Graph;
 use crate::position::Position;
 use crate::rules::SILENT_IN_PYTHON;

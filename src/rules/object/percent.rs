@@ -3,8 +3,7 @@
 use super::format::{MAX_BYTES, too_long};
 use super::spec::{Spec, take_number, take_one};
 use super::{Dict, Object, number};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 pub fn percent_format(template: &str, given: &Object, budget: &Budget) -> Result<String> {
     let mut values = match given {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::order::{check_hashable, check_items, total};
 use super::{Items, Key, Object};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::syntax::tree::BinaryOp;
 
 pub struct SortedSet {

@@ -2,8 +2,7 @@
 
 use super::Object;
 use super::format::{MAX_BYTES, float_repr, too_long};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// `[[fill]align][sign][z][#][0][width][,][.precision][type]`
 #[derive(Default)]

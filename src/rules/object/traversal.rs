@@ -1,6 +1,6 @@
 //! The limits on one pass over nested data.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// How deeply data may be nested where it is compared, shown or made part of a position.
 const MAX_DEPTH: usize = 200;

@@ -9,7 +9,7 @@ use ruff_text_size::Ranged;
 use super::imports::Import;
 use super::lower::Lowerer;
 use super::tree::{Call, Expr, Kind, Known, Literal, Slot};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::library::{self, Methods};
 
 impl Lowerer<'_> {

@@ -7,7 +7,7 @@ use super::lower::Lowerer;
 use super::tree::{
     Aggregate, BinaryOp, Comparison, Expr, FormatPart, Kind, Literal, Slice, UnaryOp,
 };
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::Role;
 use crate::rules::source::Span;
 

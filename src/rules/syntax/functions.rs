@@ -10,7 +10,7 @@ use super::names::{Bindings, Locals};
 use super::tree::{
     Aggregate, Block, Call, Comprehension, Definition, Expr, For, Kind, Parameters, Slot, Stmt,
 };
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rules::module::GameDefinition;
 
 impl Lowerer<'_> {

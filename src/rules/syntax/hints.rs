@@ -1,6 +1,6 @@
 //! Syntax errors, with a hint at what was probably meant.
 
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::rules::source::{Source, Span};
 
 /// The error for `part` of `source`, of which the parser said `complaint` at `at`.

@@ -6,7 +6,8 @@ use ruff_text_size::Ranged;
 use super::lower::Lowerer;
 use super::names::{Bindings, Resolution};
 use super::tree::Known;
-use crate::base::error::{Result, near_miss};
+use crate::base::Result;
+use crate::base::error::near_miss;
 use crate::rules::library::{self, MODULES};
 
 /// What an imported name stands for.

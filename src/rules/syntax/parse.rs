@@ -6,8 +6,8 @@ use ruff_python_parser::{Mode, ParseOptions, lexer, parse_unchecked};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::hints;
-use crate::base::error::{Error, Result};
 use crate::base::stack;
+use crate::base::{Error, Result};
 use crate::rules::source::{Source, Span};
 
 /// How deeply brackets, operators and blocks may nest.

@@ -7,7 +7,7 @@ use super::imports::is_main_guard;
 use super::lower::Lowerer;
 use super::names::Resolution;
 use super::tree::{Block, Expr, For, Kind, Literal, Stmt, Target};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rules::source::Span;
 
 impl Lowerer<'_> {

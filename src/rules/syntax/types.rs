@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::imports::Import;
 use super::lower::Lowerer;
 use super::tree::{Expr, Kind, Known, Stmt};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::base::stack;
 use crate::rules::library;
 

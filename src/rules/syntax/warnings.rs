@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr as Py};
 
 use super::lower::Lowerer;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::base::stack;
 use crate::rules::SILENT_IN_PYTHON;
 use crate::rules::game::{HOW_TO_END, returned_no_options};

@@ -2,7 +2,7 @@
 
 use super::{Start, load};
 
-use crate::base::value::{Play, Value};
+use crate::base::{Play, Value};
 use crate::rules::jit::Compiler;
 
 const RULES: &str = "

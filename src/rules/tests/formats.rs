@@ -1,8 +1,7 @@
 //! Formatting and the views of dicts must give what they give in CPython, or fail where it does.
 
 use super::{NoOracle, load, oracle};
-use crate::base::budget::Budget;
-use crate::base::value::Play;
+use crate::base::{Budget, Play};
 use crate::rules::{Context, Evaluator, Role};
 
 #[test]

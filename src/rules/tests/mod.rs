@@ -13,11 +13,7 @@ use super::module::Module;
 use super::object::Object;
 use super::shipped::Alone;
 use super::{Context, Evaluator, Oracle, Role, Scope};
-use crate::base::budget::Budget;
-use crate::base::engine::Engine;
-use crate::base::error::Result;
-use crate::base::game;
-use crate::base::value::{Outcome, Play, Value};
+use crate::base::{Budget, Engine, Outcome, Play, Result, Value, game};
 use crate::engines::label::MemoSearch;
 use crate::position::Position;
 

@@ -6,8 +6,7 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::{Start, State, load};
-use crate::base::error::Result;
-use crate::base::value::{Play, Value};
+use crate::base::{Play, Result, Value};
 
 /// A rule file from `tests/rules/oracle/programs.py`. A result is absent where CPython raises an error.
 #[derive(Deserialize)]

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{NoOracle, Start, load};
-use crate::base::budget::Budget;
-use crate::base::value::Play;
+use crate::base::{Budget, Play};
 use crate::graph::Graph;
 use crate::position::Term;
 use crate::rules::{Context, Evaluator, Role};

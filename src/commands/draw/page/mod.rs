@@ -10,8 +10,8 @@ use indexmap::IndexSet;
 use quick_xml::escape::escape;
 use serde_json::{Value, json};
 
-use crate::base::error::{Result, printable};
-use crate::base::value::Play;
+use crate::base::error::printable;
+use crate::base::{Play, Result};
 use crate::commands::draw::playbook::{Playbook, Solution};
 use crate::commands::games::listing;
 use crate::commands::output::json::Json;

@@ -5,8 +5,8 @@ use super::marks::{self, Node, Shape, value_text};
 use super::palette::MUTED;
 use super::scene::{Anchor, Point, Scene, point};
 use super::{Subject, font, legend, names};
-use crate::base::budget::Budget;
-use crate::base::error::{Result, printable};
+use crate::base::error::printable;
+use crate::base::{Budget, Result};
 use crate::graph::Vertex;
 
 const NAME_SIZE: f32 = 14.0;

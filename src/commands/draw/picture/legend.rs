@@ -4,7 +4,7 @@ use super::marks::{self, MOVE_PEN, Node, Shape, WINNING_PEN};
 use super::palette::{Colour, INK, MUTED, RULE};
 use super::scene::{Anchor, Lettering, Pen, Point, Scene, point};
 use super::{Subject, font, names};
-use crate::base::value::Play;
+use crate::base::Play;
 
 pub(super) const LOSING: &str = "P: the player to move loses";
 pub(super) const WINNING: &str = "N: the player to move wins";

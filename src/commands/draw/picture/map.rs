@@ -5,7 +5,7 @@ use super::legend::{self, Key, Sign};
 use super::palette::{Colour, DRAWN, INK, LOSING, MUTED, PAPER, RULE, WINNING};
 use super::scene::{Anchor, Point, Scene, point};
 use super::{Plot, Shows, font};
-use crate::base::value::Outcome;
+use crate::base::Outcome;
 use crate::commands::draw::samples::Sample;
 use crate::commands::output::words;
 

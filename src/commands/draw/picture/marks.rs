@@ -3,7 +3,7 @@
 use super::Subject;
 use super::palette::{self, Colour, FAINT, INK, MUTED, WINNING_MOVE};
 use super::scene::{Pen, Point, Scene, Segment, point, polygon};
-use crate::base::value::Outcome;
+use crate::base::Outcome;
 use crate::commands::output::words;
 use crate::graph::Vertex;
 use crate::planner::Verdict;

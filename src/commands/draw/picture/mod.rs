@@ -19,10 +19,8 @@ mod tikz;
 
 use std::io::Write;
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message, setting};
-use crate::base::value::Play;
+use crate::base::{Budget, Error, Play, Result};
 use crate::commands::draw::excerpt::Excerpt;
 use crate::commands::draw::samples::Samples;
 use crate::engines::label::SizeLimit;

@@ -7,8 +7,7 @@ use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Rect, Str
 use super::font::{self, FACE};
 use super::palette::Colour;
 use super::scene::{Item, Lettering, Point, Scene, Segment};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// Twice the size, for print and dense screens, as long as that takes no more pixels than this.
 const MOST_PIXELS: f32 = 3e7;

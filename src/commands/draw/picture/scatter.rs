@@ -8,7 +8,7 @@ use super::marks::{Node, Shape};
 use super::palette::{Colour, DOT, LOSING};
 use super::scene::{Point, Scene, point};
 use super::{Plot, Shows};
-use crate::base::value::Outcome;
+use crate::base::Outcome;
 use crate::commands::draw::samples::{Sample, Variable};
 use crate::commands::output::words;
 

@@ -7,8 +7,7 @@ use super::marks::{self, Node, value_text};
 use super::palette::MUTED;
 use super::scene::{Anchor, Pen, Scene, point};
 use super::{Subject, font, names};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::commands::draw::excerpt::Excerpt;
 use crate::graph::Vertex;
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::ser::{Serialize, Serializer};
 
 use super::{Ask, KernelWriter, Listing};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::commands::kernel::vertices::Sought;
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::{Document, Text};

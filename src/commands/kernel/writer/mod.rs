@@ -9,10 +9,8 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::message::Spelling;
-use crate::base::value::Play;
+use crate::base::{Budget, Play, Result};
 use crate::commands::kernel::vertices::Sought;
 use crate::commands::output::Format;
 use crate::engines::kernel::{Faults, Obstacle, Solutions};

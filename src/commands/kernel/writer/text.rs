@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use num_bigint::BigUint;
 
 use super::{KernelWriter, Listing};
-use crate::base::error::{Result, abridged, printable};
+use crate::base::error::{abridged, printable};
 use crate::base::message::{Spelling, command, setting_to};
-use crate::base::value::Play;
+use crate::base::{Play, Result};
 use crate::commands::kernel::vertices::{Sought, split_names};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::words;

@@ -13,10 +13,9 @@ use super::colouring::SparseSpace;
 use super::marks::{self, Scratch, insert, members};
 use super::moves::{SplitMoves, halves};
 use super::simd::{Simd, with_simd};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::platform::threads::Pool;
 use crate::base::platform::vectors::Vectors;
+use crate::base::{Budget, Result};
 use crate::engines::heap::values::{Cell, HeapValues, with_cells};
 
 /// So many consecutive totals are paired with each rare heap together, since they read one cache

@@ -5,10 +5,9 @@ use super::candidates::{Candidates, ROUND};
 use super::colouring::SparseSpace;
 use super::moves::SplitMoves;
 use super::witnesses::Witnesses;
-use crate::base::budget::Budget;
-use crate::base::error::Result;
 use crate::base::platform::threads::Pool;
 use crate::base::platform::vectors::Vectors;
+use crate::base::{Budget, Result};
 use crate::engines::heap::values::{HeapValues, with_cells};
 
 pub(super) struct Stream {

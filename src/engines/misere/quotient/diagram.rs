@@ -9,9 +9,9 @@
 
 use smallvec::SmallVec;
 
-use crate::base::error::Result;
-use crate::base::memo::{Memo, Numbering};
+use crate::base::memo::Numbering;
 use crate::base::stack;
+use crate::base::{Memo, Result};
 use crate::engines::misere::StepBudget;
 
 /// Generators are numbered from 1, each after those that its options are sums of.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Form, Forms, StepBudget};
-use crate::base::error::Result;
+use crate::base::Result;
 use diagram::{Diagram, Level, Word};
 pub(crate) use monoid::{Element, Monoid};
 pub(crate) use presentation::Presentation;

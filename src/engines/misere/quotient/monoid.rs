@@ -1,8 +1,8 @@
 //! A finite commutative monoid with its losing elements.
 
 use super::diagram::{Diagram, Level, SumSet};
-use crate::base::error::{Error, Result};
 use crate::base::memo::Numbering;
+use crate::base::{Error, Result};
 use crate::engines::misere::StepBudget;
 
 /// Elements are numbered from the identity.

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::monoid::{Element, Monoid};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::engines::misere::StepBudget;
 
 /// A set of elements, a bit for each.

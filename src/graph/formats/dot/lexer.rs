@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::first_line;
 

@@ -10,7 +10,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Document;
 use super::document::{MAX_DEPTH, excerpt};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::{Encoding, Vertex, text};
 use lexer::{Lexer, Token, TokenKind};

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::formats::export::Export;
 
 pub(in crate::graph::formats) fn write(graph: &Export, out: &mut dyn Write) -> Result<()> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::name_checks::whole_decimal;
 use super::numbers::{bounds, read_plain_rows};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::Row;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::chunk::{Chunk, ChunkReader};
 use super::overall_bounds;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Separator;
 use crate::graph::formats::cells::Row;
 use crate::graph::formats::document::counted;

@@ -11,7 +11,7 @@ use super::cells::{Row, first_line};
 use super::columns::heading_key;
 use super::document::counted;
 use super::table::{TextTable, has_only_weights};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Separator;
 use crate::graph::builder::{Arcs, Draft};
 use crate::graph::interner::Interner;

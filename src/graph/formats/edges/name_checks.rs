@@ -3,8 +3,7 @@
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::builder::Arcs;
 use crate::graph::formats::Document;
 use crate::graph::formats::cells::is_number;

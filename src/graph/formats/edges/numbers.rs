@@ -1,7 +1,6 @@
 //! Vertices that are all numbers need no table of names, and plain rows of them are read fast.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::{Budget, Result};
 use crate::graph::builder::Arcs;
 use crate::graph::names::Names;
 use crate::graph::{Vertex, parallel};

@@ -3,7 +3,7 @@ use std::num::NonZero;
 
 use proptest::prelude::*;
 
-use crate::base::budget::Budget;
+use crate::base::Budget;
 use crate::graph::formats::testing::{arc_list, arcs, read_with, reading, refusal};
 use crate::graph::{Format, ReadOptions, Source, read};
 

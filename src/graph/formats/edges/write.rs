@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::name_checks::whole_decimal;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::Vertex;
 use crate::graph::formats::cells::is_number;
 use crate::graph::formats::export::{Export, is_one_cell, word};

@@ -15,7 +15,7 @@ use super::document::excerpt;
 use super::edges::numbers::renumber;
 use super::export::Export;
 use super::{Document, Format, adjacency};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::graph::builder::{Builder, Draft};
 use crate::graph::names::{Names, number};
 use crate::graph::options::Choice;

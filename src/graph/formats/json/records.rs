@@ -1,8 +1,7 @@
 //! Arcs as JSON lists them: pairs, records with two known keys, or the columns of a data frame.
 
 use super::text::Json;
-use crate::base::budget::Poller;
-use crate::base::error::Result;
+use crate::base::{Poller, Result};
 use crate::graph::Vertex;
 use crate::graph::builder::Draft;
 use crate::graph::formats::Document;

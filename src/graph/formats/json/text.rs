@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::graph::formats::Document;
 use crate::graph::formats::document::{MAX_DEPTH, excerpt};
 

@@ -8,7 +8,7 @@ use super::loops::{ConstantTable, constant_set};
 use super::statements::storable;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Inlined, Translated, Translator, at, refuse};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::base::stack::with_room;
 use crate::rules::interpreter::{Interpreter, get_item, slice_indices};
 use crate::rules::object::{Object, number};

@@ -10,7 +10,7 @@ use super::flow::Edges;
 use super::loops::Item;
 use super::value::{Class, Int, Sequence, Val};
 use super::{Inlined, Translated, Translator, at, refuse};
-use crate::base::value::Play;
+use crate::base::Play;
 use crate::rules::jit::search::{MOVED, NO_MOVE, WalkContext};
 use crate::rules::jit::specialisation::{MAX_COORDINATES, Shape, Specialisation};
 use crate::rules::object::Object;
