@@ -149,7 +149,8 @@ impl Planner {
             return Ok(Ok(smallvec![heap]));
         }
         check_form_size(part)?;
-        let cache = self.rulesets.get_or_insert_with(part, Default::default);
+        let cache =
+            self.rulesets.get_or_insert_with(part, Default::default).misere.get_or_insert_default();
         let reducer = *cache.reducer.get_or_insert_with(|| solver.add_reducer(part.reducer()));
         Ok(solver
             .reduce(reducer, part, depth, steps_left)?

@@ -57,11 +57,16 @@ pub(crate) struct Planner {
     misere_sums: Option<SumSearch<Part>>,
 }
 
-/// What has been started for one ruleset.
+/// What has been started for one ruleset. A batch may have a ruleset on each line, so it is small.
 #[derive(Default)]
 pub(super) struct RulesetCache {
-    /// For each convention, the engine and the part that it was first asked about.
-    engines: [Option<(PartEngine, Part)>; 2],
+    normal: Option<PartEngine>,
+    pub misere: Option<Box<MisereCache>>,
+}
+
+#[derive(Default)]
+pub(super) struct MisereCache {
+    engine: Option<PartEngine>,
     /// The number of the ruleset's reducer in the misère solver.
     pub reducer: Option<usize>,
 }
@@ -72,15 +77,20 @@ impl Planner {
     }
 
     pub(super) fn part_engine(&mut self, part: &Part, play: Play) -> &mut PartEngine {
-        let engine =
-            &mut self.rulesets.get_or_insert_with(part, Default::default).engines[play as usize];
-        &mut engine.get_or_insert_with(|| (part.engine(play), part.clone())).0
+        let cache = self.rulesets.get_or_insert_with(part, Default::default);
+        let engine = match play {
+            Play::Normal => &mut cache.normal,
+            Play::Misere => &mut cache.misere.get_or_insert_default().engine,
+        };
+        engine.get_or_insert_with(|| part.engine(play))
     }
 
     /// How each game was solved.
     pub fn methods(&self) -> Vec<String> {
-        let engines = self.rulesets.values().flat_map(|cache| cache.engines.iter().flatten());
-        let engines = engines.map(|(engine, part)| format!("{part}: {}", engine.method()));
+        let engines = self.rulesets.iter().flat_map(|(part, RulesetCache { normal, misere })| {
+            let engines = normal.iter().chain(misere.iter().flat_map(|cache| &cache.engine));
+            engines.map(move |engine| format!("{part}: {}", engine.method()))
+        });
         let mut methods: Vec<_> = engines.collect();
         methods.sort();
         methods

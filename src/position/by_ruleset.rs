@@ -15,8 +15,8 @@ impl<T> ByRuleset<T> {
         &mut entry.or_insert_with(|| (part.clone(), new())).into_mut().1
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().map(|(_, value)| value)
+    pub fn iter(&self) -> impl Iterator<Item = &(Part, T)> {
+        self.0.iter()
     }
 }
 
