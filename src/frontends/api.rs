@@ -42,10 +42,18 @@ impl Api {
         route == READ || Request::has_subcommand(route)
     }
 
-    /// The answer, as JSON on one line.
-    pub fn answer(&self, route: &str, body: &[u8], budget: Budget) -> Result<String> {
-        let (mut answer, notes) =
-            if route == READ { read(body, &budget)? } else { self.run(route, body, budget)? };
+    /// A solver for one request. The caller owns it, and so can answer before its memo is freed.
+    pub fn solver(budget: Budget) -> Solver {
+        Solver::without_files().with_budget(budget)
+    }
+
+    /// The answer, as JSON on one line, from a new [solver](Self::solver).
+    pub fn answer(&self, route: &str, body: &[u8], solver: &mut Solver) -> Result<String> {
+        let (mut answer, notes) = if route == READ {
+            read(body, &solver.budget)?
+        } else {
+            self.run(route, body, solver)?
+        };
         if !notes.is_empty() {
             let notes = Vec::from_iter(notes.iter().map(|note| note.spelt(spelling)));
             answer.extend([field("notes", notes)?]);
@@ -72,7 +80,7 @@ impl Api {
         json!({ "error": fields }).to_string()
     }
 
-    fn run(&self, route: &str, body: &[u8], budget: Budget) -> Result<(Object, Vec<Message>)> {
+    fn run(&self, route: &str, body: &[u8], solver: &mut Solver) -> Result<(Object, Vec<Message>)> {
         let mut fields = Fields::parse(if body.is_empty() { b"{}" } else { body })?;
         let rules = fields.0.remove("rules").unwrap_or(json!(""));
         let rules = rules.as_str().ok_or_else(|| Error::input("`rules` is the text of a file"))?;
@@ -81,8 +89,8 @@ impl Api {
 
         let time = settings.limits.time.unwrap_or(Duration::MAX).min(self.time);
         let memory = settings.limits.memory.unwrap_or(u64::MAX).min(self.memory);
-        let solver = Solver::without_files().with_play(settings.game.play());
-        let mut solver = solver.with_budget(budget.with_time(time).with_memory(memory));
+        solver.budget = solver.budget.clone().with_time(time).with_memory(memory);
+        solver.play = settings.game.play();
         self.rules.iter().try_for_each(|(name, text)| solver.add_rules(name, text))?;
         solver.take_messages();
         if !rules.is_empty() {
@@ -102,7 +110,7 @@ impl Api {
                 Event::Row(_) => {}
             },
         };
-        let report = Session::run(request.command(), &mut solver, frontend);
+        let report = Session::run(request.command(), solver, frontend);
         report.error.or(failure).map_or(Ok(()), Err)?;
 
         let documents =

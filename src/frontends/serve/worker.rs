@@ -5,6 +5,7 @@
 //! writes lines of JSON: progress, and last an answer or an error.
 
 use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -81,7 +82,8 @@ fn answer() -> Result<String> {
     let budget = budget.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
         let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
     });
-    api.answer(&route, &body, budget)
+    // The process is about to end, and freeing a large memo takes long.
+    api.answer(&route, &body, &mut ManuallyDrop::new(Api::solver(budget)))
 }
 
 /// Polls the limits from a thread of its own, for a step so long that the work does not.
