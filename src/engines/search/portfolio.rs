@@ -4,6 +4,7 @@
 //! turn, which settles all small games. Then the two run side by side, or on one thread take ever
 //! longer turns. Each keeps what it has learnt.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -37,6 +38,8 @@ pub(crate) struct Portfolio<G: Game> {
     /// The search answered last.
     is_search_ahead: bool,
     questions_listed: u32,
+    /// States that reach no explored cycle, each with the search's node count when that was found.
+    acyclic: HashMap<G::State, u64>,
 }
 
 impl<G: Game> Portfolio<G> {
@@ -49,6 +52,7 @@ impl<G: Game> Portfolio<G> {
             is_too_large_to_list: false,
             is_search_ahead: false,
             questions_listed: 0,
+            acyclic: HashMap::new(),
         }
     }
 
@@ -174,12 +178,21 @@ impl<G: Game> Portfolio<G> {
 
     /// The labelling of what the leading search has explored, if that has a cycle in reach of `state`.
     fn explored_cycles(
-        &self,
+        &mut self,
         state: &G::State,
         budget: &Budget,
     ) -> Result<Option<impl Engine<G::State> + use<G>>> {
         let Some(search) = self.leading_search() else { return Ok(None) };
-        ExploredGame::label_if_cyclic(self.game.clone(), search.expanded(budget)?, state, budget)
+        let nodes = search.nodes;
+        if self.acyclic.get(state) == Some(&nodes) {
+            return Ok(None);
+        }
+        let expanded = search.expanded(budget)?;
+        let labelling = ExploredGame::label_if_cyclic(self.game.clone(), expanded, state, budget)?;
+        if labelling.is_none() {
+            self.acyclic.insert(state.clone(), nodes);
+        }
+        Ok(labelling)
     }
 
     fn are_worth(&mut self, parts: &[G::State], target: Nimber, budget: &Budget) -> Result<bool> {
