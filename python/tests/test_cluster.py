@@ -153,13 +153,14 @@ def test_an_exception_on_a_worker_reaches_the_caller(client, eager):
         solve(faulty(5), client=client)
 
 
-def test_a_sweep_and_a_search_outlast_a_restart(client, eager, tmp_path):
+@pytest.mark.parametrize("job", ["sweep", "search"])
+def test_a_job_outlasts_a_restart(client, eager, tmp_path, job):
     client.wait_for_workers(2)
     tester = os.getpid()
 
     def pause(n):
         while os.getpid() != tester and not (tmp_path / "restarted").exists():
-            (tmp_path / f"waiting {n}").touch()
+            (tmp_path / "waiting").touch()
             time.sleep(0.02)
         return n
 
@@ -167,15 +168,18 @@ def test_a_sweep_and_a_search_outlast_a_restart(client, eager, tmp_path):
     def pile(n):
         yield from map(pile, range(pause(n) if n else 0))
 
+    jobs = {
+        "sweep": lambda: sweep(pause, [3], client),
+        "search": lambda: [solve(pile(3), client=client).value],
+    }
     with ThreadPoolExecutor() as threads:
-        swept = threads.submit(sweep, pause, [7], client)
-        solved = threads.submit(solve, pile(3), client=client)
+        running = threads.submit(jobs[job])
         try:
-            wait_for(lambda: len(list(tmp_path.glob("waiting *"))) > 1)
+            wait_for((tmp_path / "waiting").exists)
             client.restart()
         finally:
             (tmp_path / "restarted").touch()
-        assert (swept.result(), solved.result().value) == ([7], 3)
+        assert running.result() == [3]
 
 
 def test_only_the_item_that_exits_is_blamed(tmp_path_factory, tmp_path):
