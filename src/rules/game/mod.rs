@@ -6,6 +6,7 @@ mod call;
 mod engine;
 mod function;
 mod label;
+mod parts;
 mod registry;
 mod state;
 mod theorem;
@@ -23,6 +24,7 @@ use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
 pub(super) use function::GameFunction;
 pub(crate) use label::{label_of, options_with_labels};
+pub(super) use parts::Parts;
 pub(super) use registry::Registry;
 pub(super) use state::State;
 use state::{Decoder, Encoder, StateView};
@@ -76,6 +78,23 @@ impl Registry {
     ) -> (usize, impl Iterator<Item = Object> + 'a) {
         let mut decoder = Decoder { rest: key, registry: self };
         (decoder.number() as usize, decoder)
+    }
+}
+
+impl Module {
+    /// Calls `visit` with each option of the state `key`.
+    pub(super) fn walk_keys(
+        &self,
+        key: &[u8],
+        budget: &Budget,
+        visit: &mut dyn FnMut(&Parts) -> Walk,
+    ) -> Walk {
+        let mut parts = Parts::default();
+        walk::walk(self, key, budget, |states| {
+            parts.clear();
+            states.iter().for_each(|state| parts.push(state));
+            visit(&parts)
+        })
     }
 }
 
