@@ -29,6 +29,11 @@ pub(crate) trait Engine<S>: Send {
         Ok(self.value(state, budget)?.outcome())
     }
 
+    /// In misère play: who wins, if that can be found without knowing whether the state splits.
+    fn lone_outcome(&mut self, _state: &S, _budget: &Budget) -> Result<Option<Outcome>> {
+        Ok(None)
+    }
+
     /// Whether the value is `target`, which a pruned search tells more cheaply than the value.
     fn is_worth(&mut self, state: &S, target: Nimber, budget: &Budget) -> Result<bool> {
         Ok(self.value(state, budget)?.finite() == Some(target))

@@ -4,6 +4,7 @@ pub(crate) mod budget;
 pub(crate) mod engine;
 pub(crate) mod error;
 pub(crate) mod game;
+pub(crate) mod keys;
 pub(crate) mod memo;
 pub(crate) mod message;
 pub(crate) mod period;

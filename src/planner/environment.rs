@@ -101,6 +101,14 @@ impl Host for Environment {
         games::RULE_FILES
     }
 
+    fn open_graph(&self, path: &str, budget: &Budget) -> Result<Arc<Graph>> {
+        self.open(path, budget)
+    }
+
+    fn opened_graphs(&self) -> Vec<(String, Arc<Graph>)> {
+        lock(&self.files).iter().map(|(path, graph)| (path.clone(), graph.clone())).collect()
+    }
+
     fn call(
         &self,
         builtin: &Builtin,

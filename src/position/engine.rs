@@ -95,6 +95,10 @@ impl<R: Ruleset> Engine<Part> for ErasedEngine<R> {
         self.engine.outcome(Self::state(part), budget)
     }
 
+    fn lone_outcome(&mut self, part: &Part, budget: &Budget) -> Result<Option<Outcome>> {
+        self.engine.lone_outcome(Self::state(part), budget)
+    }
+
     fn is_worth(&mut self, part: &Part, target: Nimber, budget: &Budget) -> Result<bool> {
         self.engine.is_worth(Self::state(part), target, budget)
     }

@@ -13,7 +13,7 @@ use crate::base::{Engine, Game, Options, Play, Walk};
 use crate::engines::heap::HeapRules;
 use crate::engines::label::MemoSearch;
 use crate::engines::misere::{Reduce, Reducer};
-use crate::engines::search::Portfolio;
+use crate::engines::search::{GenericSearch, Portfolio};
 use crate::graph::Graph;
 
 /// The sizes of some Nim heaps.
@@ -165,7 +165,10 @@ impl<G: Game + Eq + Hash> Ruleset for Custom<G> {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<G::State>> {
         match play {
             Play::Normal => {
-                Box::new(Portfolio::new(self, |game| Box::new(MemoSearch::new(game, Play::Normal))))
+                let search = GenericSearch::new(self.clone());
+                Box::new(Portfolio::new(self, search, |game| {
+                    Box::new(MemoSearch::new(game, Play::Normal))
+                }))
             }
             Play::Misere => Box::new(MemoSearch::new(self, play)),
         }

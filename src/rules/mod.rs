@@ -23,8 +23,10 @@ mod syntax;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::base::{Budget, Outcome, Play, Result, Value};
+use crate::base::{Budget, Error, Outcome, Play, Result, Value};
+use crate::graph::Graph;
 use crate::position::{Part, Position, Term};
 pub(crate) use expression::{Evaluator, Expression};
 pub(crate) use game::{call_of, label_of, options_with_labels};
@@ -56,6 +58,16 @@ pub(crate) trait Host: Send + Sync {
         keywords: &[(&str, Term)],
         budget: &Budget,
     ) -> Result<Term>;
+
+    /// The graph in a file, as `graph(path)` gives it.
+    fn open_graph(&self, path: &str, _budget: &Budget) -> Result<Arc<Graph>> {
+        Err(Error::input(format!("`{path}` cannot be read here")))
+    }
+
+    /// The graphs that have been read from files, with their paths.
+    fn opened_graphs(&self) -> Vec<(String, Arc<Graph>)> {
+        Vec::new()
+    }
 
     /// The numbers in a user's rules for `part`, at which the game may change its behaviour.
     fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {

@@ -8,7 +8,7 @@ use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -32,7 +32,7 @@ pub struct Budget {
     /// Once one of them is set, the time is up.
     stop_flags: Vec<Arc<AtomicBool>>,
     /// The checkpoint file, and the subject of the engine that has claimed it.
-    checkpoint: Option<Arc<(PathBuf, OnceLock<String>)>>,
+    checkpoint: Option<Arc<(PathBuf, Mutex<Option<String>>)>>,
     shared: Arc<Shared>,
 }
 
@@ -128,7 +128,7 @@ impl Budget {
 
     /// Has a long run save its state in this file, and go on from what is there.
     pub(crate) fn with_checkpoint(self, path: PathBuf) -> Self {
-        Self { checkpoint: Some(Arc::new((path, OnceLock::new()))), ..self }
+        Self { checkpoint: Some(Arc::new((path, Mutex::default()))), ..self }
     }
 
     pub(crate) fn checkpoint(&self) -> Option<&Path> {
@@ -137,14 +137,29 @@ impl Budget {
 
     /// Reserves the checkpoint file, if there is one, for the game that `subject` describes. Gives
     /// the file and the subject that holds it, which differs if another game came first.
-    pub(crate) fn claim_checkpoint(&self, subject: &str) -> Option<(&Path, &str)> {
-        let (path, holder) = self.checkpoint.as_deref()?;
-        Some((path, holder.get_or_init(|| subject.to_owned())))
+    pub(crate) fn claim_checkpoint(&self, subject: &str) -> Option<(&Path, String)> {
+        let holder = self.checkpoint_holder()?.get_or_insert_with(|| subject.to_owned()).clone();
+        Some((self.checkpoint()?, holder))
     }
 
-    /// Whether a checkpoint was asked for and no engine has claimed it.
+    /// For the engine that has claimed the checkpoint, once it has given up.
+    pub(crate) fn release_checkpoint(&self) {
+        self.checkpoint_holder().and_then(|mut holder| holder.take());
+    }
+
+    /// Whether a checkpoint was asked for and no engine holds it.
     pub(crate) fn has_idle_checkpoint(&self) -> bool {
-        self.checkpoint.as_deref().is_some_and(|(_, holder)| holder.get().is_none())
+        self.checkpoint_holder().is_some_and(|holder| holder.is_none())
+    }
+
+    fn checkpoint_holder(&self) -> Option<MutexGuard<'_, Option<String>>> {
+        let (_, holder) = self.checkpoint.as_deref()?;
+        Some(holder.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The same budget, for work that is not to be saved.
+    pub(crate) fn without_checkpoint(&self) -> Self {
+        Self { checkpoint: None, ..self.clone() }
     }
 
     pub(crate) fn files(&self) -> MutexGuard<'_, Files> {

@@ -1,41 +1,57 @@
 //! Memory for a large hash table.
 
 use std::io;
+use std::ops::Deref;
 use std::sync::atomic::AtomicU64;
 
-/// Zeroed words. Where the system maps memory, a page costs nothing until it is used.
-pub(crate) struct Pages {
+use zerocopy::FromBytes;
+
+/// Zeroed words for threads to share. Where the system maps memory, a page costs nothing until it
+/// is used.
+pub(crate) struct Pages<Word = AtomicU64> {
     #[cfg(any(unix, windows))]
-    memory: memmap2::MmapMut,
+    memory: (memmap2::MmapRaw, std::marker::PhantomData<Word>),
     #[cfg(not(any(unix, windows)))]
-    memory: Vec<AtomicU64>,
+    memory: Vec<Word>,
 }
 
-impl Pages {
+impl<Word: FromBytes> Pages<Word> {
     /// Fails if the system has no room for so many `words`.
     pub fn zeroed(words: usize) -> io::Result<Self> {
         #[cfg(any(unix, windows))]
-        let memory = memmap2::MmapMut::map_anon(words.saturating_mul(size_of::<u64>()))?;
-        // With small pages, nearly every probe would also miss the TLB.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = {
+            let memory = memmap2::MmapMut::map_anon(words.saturating_mul(size_of::<Word>()))?;
+            // With small pages, nearly every probe would also miss the TLB.
+            #[cfg(target_os = "linux")]
+            let _ = memory.advise(memmap2::Advice::HugePage);
+            (memory.into(), std::marker::PhantomData)
+        };
         #[cfg(not(any(unix, windows)))]
         let memory = {
             let mut memory = Vec::new();
             memory.try_reserve_exact(words)?;
-            memory.resize_with(words, AtomicU64::default);
+            memory.resize_with(words, Word::new_zeroed);
             memory
         };
         Ok(Self { memory })
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.memory[..])
+impl<Word: FromBytes> Deref for Pages<Word> {
+    type Target = [Word];
+
+    #[cfg(any(unix, windows))]
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    fn deref(&self) -> &[Word] {
+        let (map, words) = (&self.memory.0, self.memory.0.len() / size_of::<Word>());
+        // SAFETY: the map is private, writable, aligned to a page, and lives as long as `self`. It
+        // is reached only through this slice, and any bytes are a valid `Word`.
+        unsafe { std::slice::from_raw_parts(map.as_mut_ptr().cast(), words) }
     }
 
-    /// The words, for threads to share.
-    pub fn words(&mut self) -> &[AtomicU64] {
-        use zerocopy::{FromBytes, IntoBytes};
-        <[AtomicU64]>::mut_from_bytes(self.memory[..].as_mut_bytes()).expect("pages are aligned")
+    #[cfg(not(any(unix, windows)))]
+    fn deref(&self) -> &[Word] {
+        &self.memory
     }
 }

@@ -73,6 +73,31 @@ pub(crate) fn with_helpers<T>(
     })
 }
 
+/// Threads that help with one job after another, and keep their thread-local data in between.
+#[derive(Default)]
+pub(crate) struct Helpers(Option<rayon::ThreadPool>);
+
+impl Helpers {
+    /// If any of the `count` threads is refused, there are none.
+    pub fn new(count: usize) -> Self {
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(count).build().ok();
+        Self((count > 0).then(build).flatten())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
+    }
+
+    /// Runs `work` on each helper and on this thread, and waits for all.
+    pub fn run(&self, work: impl Fn() + Sync) {
+        let Some(pool) = &self.0 else { return work() };
+        pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| work());
+            work();
+        });
+    }
+}
+
 /// Runs `main` on this thread and `optional` on a new one, which has a stack for deep recursion.
 /// If that is refused, `optional` does not run.
 pub(crate) fn side_by_side<A, B: Send>(

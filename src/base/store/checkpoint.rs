@@ -59,7 +59,7 @@ impl Checkpoint {
     pub fn of(budget: &Budget, contents: Contents, subject: &str) -> Result<Option<Self>> {
         let Some((path, holder)) = budget.claim_checkpoint(subject) else { return Ok(None) };
         if holder != subject {
-            let (first, second) = (abridged(holder, 80), abridged(subject, 80));
+            let (first, second) = (abridged(&holder, 80), abridged(subject, 80));
             return Err(Error::input(format!(
                 "a checkpoint holds one game, and this run has both {first} and {second}"
             ))
@@ -225,9 +225,9 @@ impl Checkpoint {
         let mut out = BufWriter::with_capacity(BUFFER, checksummed);
         out.write_all(MAGIC)?;
         write_u64(&mut out, LAYOUT)?;
-        write_text(&mut out, self.contents.kind)?;
+        write_bytes(&mut out, self.contents.kind.as_bytes())?;
         write_u64(&mut out, self.contents.version)?;
-        write_text(&mut out, &self.subject)?;
+        write_bytes(&mut out, self.subject.as_bytes())?;
         write(&mut out)?;
         let Checkchecksummed { mut inner, hasher } = out.into_inner()?;
         write_u64(&mut inner, hasher.finalize().into())?;
@@ -265,14 +265,20 @@ pub(crate) fn read_u64(reader: &mut impl Read) -> io::Result<u64> {
     reader.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
 }
 
-fn write_text(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    write_u64(out, text.len() as u64)?;
-    out.write_all(text.as_bytes())
+/// Writes the length and then the bytes.
+pub(crate) fn write_bytes(out: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
+    write_u64(out, bytes.len() as u64)?;
+    out.write_all(bytes)
 }
 
-fn read_text(reader: &mut impl Read) -> io::Result<String> {
-    let length = read_u64(reader)?;
-    io::read_to_string(reader.take(length))
+pub(crate) fn read_bytes(reader: &mut impl Read) -> io::Result<Vec<u8>> {
+    let (length, mut bytes) = (read_u64(reader)?, Vec::new());
+    let read = reader.take(length).read_to_end(&mut bytes)?;
+    if read as u64 == length { Ok(bytes) } else { Err(damage()) }
+}
+
+pub(crate) fn read_text(reader: &mut impl Read) -> io::Result<String> {
+    String::from_utf8(read_bytes(reader)?).map_err(|_| damage())
 }
 
 /// Keeps the checksum of what is written.

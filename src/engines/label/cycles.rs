@@ -6,6 +6,7 @@
 use std::hash::Hash;
 
 use super::VertexValues;
+use super::labels::Labels;
 use super::memo_search::{Interruption, Shortcut, stored};
 use super::state_graph::{MoveTable, SizeLimit, StateGraph};
 use crate::base::engine::ProgressRank;
@@ -62,7 +63,7 @@ impl<S: Clone + Eq + Hash> CyclicLabels<S> {
         game: &G,
         start: &S,
         play: Play,
-        ending: &mut Memo<S, u32>,
+        ending: &mut impl Labels<G>,
         shortcut: &mut impl Shortcut<S>,
         budget: &Budget,
     ) -> Result<Option<Interruption>> {
@@ -73,7 +74,7 @@ impl<S: Clone + Eq + Hash> CyclicLabels<S> {
                 return Ok(true);
             }
             match shortcut.value(state, budget)?.map(stored) {
-                Some(Ok(value)) => ending.insert(state.clone(), value, budget).map(|()| true),
+                Some(Ok(value)) => ending.insert(state, value, budget).map(|()| true),
                 _ => Ok(false),
             }
         };
@@ -99,7 +100,7 @@ impl<S: Clone + Eq + Hash> CyclicLabels<S> {
             poller.tick()?;
             let first = members[0];
             let state = &states[first as usize];
-            if let Some(&value) = ending.get(state) {
+            if let Some(value) = ending.get(state) {
                 labeller.values[first as usize] = u64::from(value).into();
                 continue;
             }
@@ -131,7 +132,7 @@ impl<S: Clone + Eq + Hash> CyclicLabels<S> {
                 labeller.values[member as usize] = value.clone();
                 levels[member as usize] = level;
                 match value.finite().filter(|_| level.is_none()) {
-                    Some(value) => ending.insert(state, stored(value)?, budget)?,
+                    Some(value) => ending.insert(&state, stored(value)?, budget)?,
                     None => {
                         let (level, component) = (level.unwrap_or(0), self.components);
                         let label = CyclicLabel { value, counter, level, component };

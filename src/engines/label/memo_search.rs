@@ -1,7 +1,8 @@
 //! The engine for a game of which only the moves are known: memoised search.
 
 use super::cycles::CyclicLabels;
-use super::depth_first::{DepthFirst, ON_STACK};
+use super::depth_first::DepthFirst;
+use super::labels::{Labels, MAX_LABEL};
 use crate::base::engine::{ProgressRank, VisitRanked};
 use crate::base::{
     Budget, Engine, Error, Game, Memo, Nimber, Play, Result, Value, Visit, Walk, game,
@@ -10,12 +11,12 @@ use crate::base::{
 /// Labels whatever can be reached from the states that it is asked about.
 ///
 /// It stores no moves until it meets a cycle, and then hands what is unlabelled to [`CyclicLabels`].
-pub(crate) struct MemoSearch<G: Game, S = ()> {
+pub(crate) struct MemoSearch<G: Game, S = (), L = Memo<<G as Game>::State, u32>> {
     game: G,
     play: Play,
     shortcut: S,
     /// The values of the states from which play always ends.
-    ending: Memo<G::State, u32>,
+    ending: L,
     cycles: CyclicLabels<G::State>,
     /// In misère play: some move has left several parts, whose values do not add up.
     met_split: bool,
@@ -64,8 +65,13 @@ impl<G: Game> MemoSearch<G> {
 
 impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
     pub fn with_shortcut(game: G, play: Play, shortcut: S) -> Self {
-        let (ending, cycles) = Default::default();
-        Self { game, play, shortcut, ending, cycles, met_split: false }
+        Self::with_labels(game, play, shortcut, Memo::default())
+    }
+}
+
+impl<G: Game, S: Shortcut<G::State>, L: Labels<G>> MemoSearch<G, S, L> {
+    pub fn with_labels(game: G, play: Play, shortcut: S, ending: L) -> Self {
+        Self { game, play, shortcut, ending, cycles: CyclicLabels::default(), met_split: false }
     }
 
     pub fn shortcut(&self) -> &S {
@@ -88,7 +94,7 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
 
     fn known(&self, state: &G::State) -> Option<Value> {
         match self.ending.get(state) {
-            Some(&value) => Some(u64::from(value).into()),
+            Some(value) => Some(u64::from(value).into()),
             None => self.cycles.value(state).cloned(),
         }
     }
@@ -105,10 +111,7 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
                 Lookup::Restart => continue,
                 Lookup::Miss => {}
             }
-            let is_endless = &|state: &G::State| cycles.value(state).is_some();
-            let mut depth_first =
-                DepthFirst { game, play: *play, ending, is_endless, shortcut, budget };
-            match depth_first.label(state)? {
+            match DepthFirst::new(game, *play, ending, cycles, shortcut, budget).label(state)? {
                 Some(Interruption::Restart) => {}
                 Some(Interruption::Cycle) => {
                     break cycles.label(game, state, *play, ending, shortcut, budget)?;
@@ -123,11 +126,11 @@ impl<G: Game, S: Shortcut<G::State>> MemoSearch<G, S> {
 
 /// A value as the memo holds it.
 pub(super) fn stored(value: Nimber) -> Result<u32> {
-    let small = u32::try_from(value.0).ok().filter(|&value| value != ON_STACK);
+    let small = u32::try_from(value.0).ok().filter(|&value| value <= MAX_LABEL);
     small.ok_or_else(|| Error::too_large("a position has 2^32 options of different values"))
 }
 
-impl<G: Game, S: Shortcut<G::State>> Engine<G::State> for MemoSearch<G, S> {
+impl<G: Game, S: Shortcut<G::State>, L: Labels<G>> Engine<G::State> for MemoSearch<G, S, L> {
     fn method(&self) -> String {
         let searched = format!("memoised search of {} positions", self.ending.len());
         match self.cycles.len() {

@@ -3,6 +3,7 @@
 mod cycles;
 mod depth_first;
 mod formula;
+mod labels;
 mod layers;
 mod memo_search;
 mod remoteness;
@@ -13,6 +14,7 @@ mod whole_graph;
 
 pub(crate) use depth_first::with_line_of_play;
 pub(crate) use formula::{ClosedForm, Formula};
+pub(crate) use labels::KeyLabels;
 pub(crate) use memo_search::{Lookup, MemoSearch, Shortcut};
 pub(crate) use remoteness::Remoteness;
 pub(crate) use state_graph::{MoveTable, Multiset, SizeLimit, StateGraph, SumGame};

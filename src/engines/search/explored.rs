@@ -80,7 +80,7 @@ mod tests {
     use super::*;
     use crate::base::engine::ProgressRank;
     use crate::base::{Error, Halt, Nimber, Outcome, Value, Visit};
-    use crate::engines::search::Portfolio;
+    use crate::engines::search::{GenericSearch, Portfolio};
 
     struct Arcs(Vec<Vec<usize>>);
 
@@ -112,8 +112,9 @@ mod tests {
     /// The moves that can be played while the winner keeps to the least rank. It fails if the
     /// search meets a cycle.
     fn played(game: &Arc<Arcs>) -> Result<Vec<Vec<usize>>> {
+        let search = GenericSearch::new(game.clone());
         let (mut portfolio, budget) =
-            (Portfolio::new(game.clone(), |_| Box::new(TooLarge)), Budget::new());
+            (Portfolio::new(game.clone(), search, |_| Box::new(TooLarge)), Budget::new());
         let outcomes = (0..game.0.len()).map(|state| portfolio.outcome(&state, &budget));
         let outcomes = outcomes.collect::<Result<Vec<_>>>()?;
         let mut played = game.0.clone();

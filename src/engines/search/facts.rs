@@ -5,7 +5,7 @@
 pub(super) struct Facts(u32);
 
 /// What is asked of a part: whether it has a given value, or with `None`, which value it has.
-pub(super) type Question = Option<u32>;
+pub(crate) type Question = Option<u32>;
 
 /// How a search that may be interrupted has ended.
 pub(super) enum Attempt<T> {

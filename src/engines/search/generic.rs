@@ -9,24 +9,13 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::facts::{Facts, Question};
+use super::keyed_problem::Limits;
+use super::portfolio::{Search, SearchFailure};
 use super::shared_state::{Counters, SharedState};
 use super::sums::{Piece, Sums};
 use super::worker::{OpenQuestion, SearchProblem, Step, Stop, Worker};
 use crate::base::engine::Recall;
 use crate::base::{Budget, Error, Game, Halt, Memo, Nimber, Result, game};
-
-/// A game with longer lines or more options than these has few positions for its size, or is out
-/// of reach anyway.
-const MAX_DEPTH: usize = 128;
-const MAX_OPTIONS: usize = 1 << 11;
-
-/// Why there is no answer.
-pub(super) enum SearchFailure {
-    /// The game has a cycle, a long line, many options or a large value, or its rules have failed.
-    /// Listing suits it better, and explains the failure.
-    Unsuited,
-    Stopped(Error),
-}
 
 impl From<Error> for SearchFailure {
     fn from(error: Error) -> Self {
@@ -34,11 +23,11 @@ impl From<Error> for SearchFailure {
     }
 }
 
-pub(super) struct GenericSearch<G: Game> {
+pub(crate) struct GenericSearch<G: Game> {
     game: G,
     table: HashTable<Entry<G::State>>,
     hasher: RandomState,
-    pub nodes: u64,
+    nodes: u64,
 }
 
 struct Entry<S> {
@@ -51,49 +40,6 @@ struct Entry<S> {
 impl<G: Game> GenericSearch<G> {
     pub fn new(game: G) -> Self {
         Self { game, table: HashTable::new(), hasher: RandomState::default(), nodes: 0 }
-    }
-
-    /// The value of a sum, or `None` if it is not the one asked about.
-    pub fn answer(
-        &mut self,
-        parts: &[G::State],
-        question: Question,
-        budget: &Budget,
-    ) -> Result<Option<Nimber>, SearchFailure> {
-        let (stop, failure, nodes) = (OnceLock::new(), OnceCell::new(), self.nodes);
-        let should_continue = |counters: &Counters| {
-            budget.tell_with("nodes", nodes + counters.nodes.load(Relaxed), || {
-                counters.root_progress()
-            });
-            budget.poll().map_err(|error| stop.set(error)).is_ok()
-        };
-        let (shared, mut position) = (SharedState::new(1, &should_continue), Sums::default());
-        position.add(0, parts.iter().map(|part| (part.clone(), 0)));
-        let visit = GenericProblem { search: self, budget, failure: &failure };
-        let answer = Worker::new(visit, &shared, position).answer(question);
-        self.nodes += shared.into_counters().nodes.into_inner();
-        answer.map(|value| value.map(|value| Nimber(value.into()))).map_err(|_| {
-            let stopped = stop.into_inner().map(SearchFailure::Stopped);
-            stopped.or(failure.into_inner()).unwrap_or(SearchFailure::Unsuited)
-        })
-    }
-
-    pub fn recall(&self, state: &G::State) -> Recall {
-        let entry = self.entry(state, self.hasher.hash_one(state));
-        Recall {
-            value: entry.and_then(|entry| entry.facts.value()).map(|value| Nimber(value.into())),
-            size: entry.map_or(0, |entry| entry.size),
-        }
-    }
-
-    /// The states whose options the search has looked at, and learnt something from.
-    pub fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {
-        let (mut states, mut poller) = (Memo::default(), budget.poller());
-        for entry in self.table.iter().filter(|entry| entry.facts != Facts::default()) {
-            poller.tick()?;
-            states.insert(entry.state.clone(), (), budget)?;
-        }
-        Ok(states)
     }
 
     fn entry(&self, state: &G::State, hash: u64) -> Option<&Entry<G::State>> {
@@ -117,6 +63,53 @@ impl<G: Game> GenericSearch<G> {
     }
 }
 
+impl<G: Game> Search<G::State> for GenericSearch<G> {
+    fn answer(
+        &mut self,
+        parts: &[G::State],
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>, SearchFailure> {
+        let (stop, failure, nodes) = (OnceLock::new(), OnceCell::new(), self.nodes);
+        let should_continue = |counters: &Counters| {
+            budget.tell_with("nodes", nodes + counters.nodes.load(Relaxed), || {
+                counters.root_progress()
+            });
+            budget.poll().map_err(|error| stop.set(error)).is_ok()
+        };
+        let (shared, mut position) = (SharedState::new(1, &should_continue), Sums::default());
+        position.add(0, parts.iter().map(|part| (part.clone(), 0)));
+        let visit = GenericProblem { search: self, budget, failure: &failure };
+        let answer = Worker::new(visit, &shared, position).answer(question);
+        self.nodes += shared.into_counters().nodes.into_inner();
+        answer.map(|value| value.map(|value| Nimber(value.into()))).map_err(|_| {
+            let stopped = stop.into_inner().map(SearchFailure::Stopped);
+            stopped.or(failure.into_inner()).unwrap_or(SearchFailure::Unsuited)
+        })
+    }
+
+    fn recall(&self, state: &G::State) -> Recall {
+        let entry = self.entry(state, self.hasher.hash_one(state));
+        Recall {
+            value: entry.and_then(|entry| entry.facts.value()).map(|value| Nimber(value.into())),
+            size: entry.map_or(0, |entry| entry.size),
+        }
+    }
+
+    fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {
+        let (mut states, mut poller) = (Memo::default(), budget.poller());
+        for entry in self.table.iter().filter(|entry| entry.facts != Facts::default()) {
+            poller.tick()?;
+            states.insert(entry.state.clone(), (), budget)?;
+        }
+        Ok(states)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
 /// The search while it works on one question.
 struct GenericProblem<'a, G: Game> {
     search: &'a mut GenericSearch<G>,
@@ -130,7 +123,11 @@ impl<G: Game> GenericProblem<'_, G> {
         let mut count = 0;
         let walk = game::walk(&self.search.game, state, self.budget, |parts| {
             count += 1;
-            if count <= MAX_OPTIONS && visit(parts) { Ok(()) } else { Err(Halt::ENOUGH) }
+            if count <= Limits::BESIDE_LISTING.options && visit(parts) {
+                Ok(())
+            } else {
+                Err(Halt::ENOUGH)
+            }
         });
         match game::completed(walk) {
             Ok(true) => return Ok(count as u32),
@@ -150,7 +147,9 @@ impl<G: Game> SearchProblem for GenericProblem<'_, G> {
         let is_on_line = |part: &G::State| line.iter().any(|(piece, _)| piece.key == *part);
         let walked = self.walk(&line[line.len() - 1].0.key, |parts| {
             sums.add(0, parts.iter().map(|part| (part.clone(), 0)));
-            line.len() <= MAX_DEPTH && self.failure.get().is_none() && !parts.iter().any(is_on_line)
+            line.len() <= Limits::BESIDE_LISTING.depth
+                && self.failure.get().is_none()
+                && !parts.iter().any(is_on_line)
         });
         walked.map(drop)
     }

@@ -9,9 +9,12 @@ mod shared_state;
 mod sums;
 mod worker;
 
-// Running it on bit sets, with a transposition table that threads share.
-mod bitset_game;
+// Running it on all threads, with a transposition table that they share.
 mod driver;
+
+// On bit sets.
+mod bitset_game;
+mod bitset_table;
 mod pruned;
 mod regions;
 mod table;
@@ -28,12 +31,19 @@ mod lanes;
 // Running it on a game of which only the moves are known.
 mod explored;
 mod generic;
+mod key_orders;
+mod keyed;
+mod keyed_problem;
 mod portfolio;
 
 #[cfg(test)]
+mod keyed_tests;
+#[cfg(test)]
 mod tests;
 
+pub(crate) use generic::GenericSearch;
 pub(crate) use grid_graph::Grid;
-pub(crate) use portfolio::Portfolio;
+pub(crate) use keyed::{KeyFormat, KeyedSearch, SearchedGame};
+pub(crate) use portfolio::{Portfolio, Search, SearchFailure};
 pub(crate) use pruned::{GameBoard, PrunedSearch, Removal, VertexGame};
 pub(crate) use regions::RegionReducer;

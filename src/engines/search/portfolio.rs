@@ -1,10 +1,12 @@
 //! Chooses between listing and the pruned search, for a game of which only the moves are known.
 //!
-//! No rule tells in advance which is faster, and either can be so by far. So listing has the first
-//! turn, which settles all small games. Then the two run side by side, or on one thread take ever
-//! longer turns. Each keeps what it has learnt.
+//! An outcome goes to the search alone where that can hardly lose. Otherwise no rule tells in advance
+//! which is faster, and either can be so by far. So listing has the first turn, which settles all
+//! small games. Then the two run side by side, or on one thread take ever longer turns. Each keeps
+//! what it has learnt.
 
 use std::collections::HashMap;
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,19 +14,64 @@ use std::time::Duration;
 
 use super::explored::ExploredGame;
 use super::facts::{Attempt, Question};
-use super::generic::{GenericSearch, SearchFailure};
 use crate::base::engine::{ProgressRank, Recall, VisitRanked};
 use crate::base::platform::threads;
 use crate::base::{
-    Budget, Engine, Error, ErrorKind, Game, Length, Nimber, Outcome, Result, Value, Visit, Walk,
-    game,
+    Budget, Engine, Error, ErrorKind, Game, Length, Memo, Nimber, Outcome, Result, Value, Visit,
+    Walk, game,
 };
 
-/// Listing's first turn. The search gets half as long.
-const FIRST_TURN: Duration = Duration::from_millis(500);
+/// Listing's first turn.
+const FIRST_TURN: Duration = Duration::from_millis(300);
 /// Once listing has answered this many questions, the caller is filling a table. Listing suits
 /// that, so the search is dropped.
 const MAX_CONTESTED_QUESTIONS: u32 = 64;
+
+/// The pruned search of a game of which only the moves are known.
+pub(crate) trait Search<S>: Send {
+    /// Loads the checkpoint, if it keeps one and has not done so. A turn would be too short for that.
+    fn resume(&mut self, _budget: &Budget) -> Result<()> {
+        Ok(())
+    }
+
+    /// The value of a sum, or `None` if it is not the one asked about.
+    fn answer(
+        &mut self,
+        parts: &[S],
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>, SearchFailure>;
+
+    fn recall(&self, state: &S) -> Recall;
+
+    fn nodes(&self) -> u64;
+
+    /// Whether, as far as is known yet, listing cannot be much quicker at the outcome of a sum.
+    fn finds_outcome_alone(&self, _parts: &[S], _budget: &Budget) -> bool {
+        false
+    }
+
+    /// How long its turns should be, where those of listing last 1.
+    fn time_share(&self) -> f32 {
+        0.5
+    }
+
+    /// False if the moves from `state`, and all those that were searched, are known to make no cycle.
+    fn may_reach_cycle(&self, _state: &S, _budget: &Budget) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// The states whose options the search has looked at, and learnt something from.
+    fn expanded(&self, budget: &Budget) -> Result<Memo<S, ()>>;
+}
+
+/// Why there is no answer.
+pub(crate) enum SearchFailure {
+    /// The game has a cycle, a long line, many options or a large value, or its rules have failed.
+    /// Listing suits it better, and explains the failure.
+    Unsuited,
+    Stopped(Error),
+}
 
 /// An engine for normal play.
 pub(crate) struct Portfolio<G: Game> {
@@ -32,9 +79,11 @@ pub(crate) struct Portfolio<G: Game> {
     listing: Box<dyn Engine<G::State>>,
     new_listing: fn(Arc<G>) -> Box<dyn Engine<G::State>>,
     /// `None` once it has dropped out.
-    search: Option<GenericSearch<Arc<G>>>,
+    search: Option<Box<dyn Search<G::State>>>,
     /// Listing ran out of its half of the memory.
     is_too_large_to_list: bool,
+    /// Listing has had a turn and not finished.
+    is_slow_to_list: bool,
     /// The search answered last.
     is_search_ahead: bool,
     questions_listed: u32,
@@ -43,13 +92,18 @@ pub(crate) struct Portfolio<G: Game> {
 }
 
 impl<G: Game> Portfolio<G> {
-    pub fn new(game: Arc<G>, new_listing: fn(Arc<G>) -> Box<dyn Engine<G::State>>) -> Self {
+    pub fn new(
+        game: Arc<G>,
+        search: impl Search<G::State> + 'static,
+        new_listing: fn(Arc<G>) -> Box<dyn Engine<G::State>>,
+    ) -> Self {
         Self {
             listing: new_listing(game.clone()),
             new_listing,
-            search: Some(GenericSearch::new(game.clone())),
+            search: Some(Box::new(search)),
             game,
             is_too_large_to_list: false,
+            is_slow_to_list: false,
             is_search_ahead: false,
             questions_listed: 0,
             acyclic: HashMap::new(),
@@ -63,30 +117,47 @@ impl<G: Game> Portfolio<G> {
         question: Question,
         budget: &Budget,
     ) -> Result<Option<Value>> {
-        let (mut turn, mut may_run_both) = (FIRST_TURN, false);
+        let (mut turn, mut is_first_turn) = (FIRST_TURN, true);
+        let mut is_turn_of_search = self.is_search_ahead;
         while let Some(search) = &mut self.search {
+            // What listing has answered before, it may well know already.
+            let has_listed = is_first_turn && !self.is_search_ahead && self.questions_listed > 0;
+            let is_alone = self.is_too_large_to_list
+                || question == Some(0) && !has_listed && search.finds_outcome_alone(parts, budget);
+            if is_alone || !is_first_turn {
+                search.resume(budget)?;
+            }
             let (mut listed, mut searched) = (None, None);
-            let mut share = budget.at_most(if self.is_search_ahead { turn / 2 } else { turn });
-            if may_run_both && !self.is_too_large_to_list {
+            let share;
+            if !is_alone
+                && !is_first_turn
+                && let Some(others) = NonZero::new(budget.threads() - 1)
+            {
                 let stop_flag = Arc::default();
                 share = budget.until(&stop_flag);
                 let listing = || list(&mut *self.listing, parts, &share.with_half_the_memory());
-                let searching = || search.answer(parts, question, &share.unwatched());
+                let searching =
+                    || search.answer(parts, question, &share.unwatched().with_threads(others));
                 let results = threads::side_by_side(
                     || then_stop(&stop_flag, listing),
                     || then_stop(&stop_flag, searching),
                 );
                 (listed, searched) = (Some(results.0), results.1);
-            } else if self.is_search_ahead || self.is_too_large_to_list {
+            } else if is_alone || is_turn_of_search {
+                share =
+                    budget.at_most(turn.mul_f32(if is_alone { 1.0 } else { search.time_share() }));
                 searched = Some(search.answer(parts, question, &share));
-                turn *= 2;
+                // A search that stays alone is interrupted seldom.
+                turn = turn.saturating_mul(if is_alone && !is_first_turn { 4 } else { 2 });
             } else {
+                share = budget.at_most(turn);
                 listed = Some(list(&mut *self.listing, parts, &share.with_half_the_memory()));
             }
+            is_turn_of_search = searched.is_none();
+            is_first_turn = false;
             if let Some(listed) = listed
                 && let Attempt::Answered(value) = self.after_listing(listed, &share, budget)?
             {
-                self.is_search_ahead = false;
                 return Ok(Some(value));
             }
             if let Some(searched) = searched
@@ -94,10 +165,18 @@ impl<G: Game> Portfolio<G> {
             {
                 return Ok(answer.map(Value::from));
             }
-            self.is_search_ahead = !self.is_search_ahead;
-            may_run_both = budget.threads() > 1;
         }
         list(&mut *self.listing, parts, budget).map(Some)
+    }
+
+    /// Lists a small game that the search has answered, so that separate runs rank its moves alike.
+    fn list_if_small(&mut self, state: &G::State, budget: &Budget) -> Result<()> {
+        if self.leading_search().is_some() && !self.is_slow_to_list {
+            let share = budget.at_most(FIRST_TURN);
+            let listed = self.listing.value(state, &share.with_half_the_memory());
+            self.after_listing(listed, &share, budget)?;
+        }
+        Ok(())
     }
 
     fn after_listing(
@@ -106,8 +185,10 @@ impl<G: Game> Portfolio<G> {
         share: &Budget,
         budget: &Budget,
     ) -> Result<Attempt<Value>> {
+        self.is_slow_to_list |= listed.is_err();
         match listed {
             Ok(value) => {
+                self.is_search_ahead = false;
                 self.questions_listed += 1;
                 self.search.take_if(|_| self.questions_listed == MAX_CONTESTED_QUESTIONS);
                 Ok(Attempt::Answered(value))
@@ -142,8 +223,8 @@ impl<G: Game> Portfolio<G> {
         }
     }
 
-    fn leading_search(&self) -> Option<&GenericSearch<Arc<G>>> {
-        self.search.as_ref().filter(|_| self.is_search_ahead)
+    fn leading_search(&self) -> Option<&dyn Search<G::State>> {
+        self.search.as_deref().filter(|_| self.is_search_ahead)
     }
 
     /// Visits the options of `state` that the search finds worth `target`. Those that its table
@@ -182,9 +263,10 @@ impl<G: Game> Portfolio<G> {
         state: &G::State,
         budget: &Budget,
     ) -> Result<Option<impl Engine<G::State> + use<G>>> {
+        self.list_if_small(state, budget)?;
         let Some(search) = self.leading_search() else { return Ok(None) };
-        let nodes = search.nodes;
-        if self.acyclic.get(state) == Some(&nodes) {
+        let nodes = search.nodes();
+        if self.acyclic.get(state) == Some(&nodes) || !search.may_reach_cycle(state, budget)? {
             return Ok(None);
         }
         let expanded = search.expanded(budget)?;
@@ -230,7 +312,7 @@ fn end_of_turn<T>(error: Error, share: &Budget, budget: &Budget) -> Result<Attem
 impl<G: Game> Engine<G::State> for Portfolio<G> {
     fn method(&self) -> String {
         match self.leading_search() {
-            Some(search) => format!("pruned search of {} nodes", search.nodes),
+            Some(search) => format!("pruned search of {} nodes", search.nodes()),
             None => self.listing.method(),
         }
     }

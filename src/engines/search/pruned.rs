@@ -7,7 +7,8 @@ use hashbrown::hash_map::Entry;
 
 use super::bit_graph::BitGraph;
 use super::bitset_game::{BitsetSearch, erase};
-use super::driver::Driver;
+use super::bitset_table::BitsetTable;
+use super::driver::{Driver, SharedSearch};
 use super::facts::Question;
 use super::general_graph::GeneralGraph;
 use super::geography::Geography;
@@ -131,7 +132,7 @@ fn kayles<const N: usize, const L: usize>(
 pub(crate) struct PrunedSearch<G> {
     game: Arc<G>,
     play: Play,
-    searches: HashMap<Layout, Driver>,
+    searches: HashMap<Layout, Driver<BitsetTable>>,
     /// The vertices of the position being asked about.
     bits: Vec<usize>,
 }
@@ -147,7 +148,7 @@ impl<G: VertexGame> PrunedSearch<G> {
         state: &G::State,
         pieces: &[G::State],
         budget: &Budget,
-    ) -> Result<(&mut Driver, &[usize])> {
+    ) -> Result<(&mut Driver<BitsetTable>, &[usize])> {
         let board = self.game.game_board(state);
         self.bits.clear();
         let vertices = pieces.iter().flat_map(|piece| self.game.vertices(piece));
@@ -155,7 +156,7 @@ impl<G: VertexGame> PrunedSearch<G> {
         let search = match self.searches.entry(board.layout()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut search = Driver::new(board.game(self.play), None)?;
+                let mut search = Driver::new(BitsetTable::new(board.game(self.play), None)?);
                 search.resume(&board.subject(self.play), budget)?;
                 entry.insert(search)
             }
@@ -170,8 +171,8 @@ impl<G: VertexGame> PrunedSearch<G> {
         question: Question,
         budget: &Budget,
     ) -> Result<Option<Nimber>> {
-        let (search, vertices) = self.prepare(state, pieces, budget)?;
-        Ok(search.answer(vertices, question, budget)?.map(|value| Nimber(value.into())))
+        let (driver, vertices) = self.prepare(state, pieces, budget)?;
+        Ok(driver.answer(vertices, question, budget)?.map(|value| Nimber(value.into())))
     }
 
     fn are_worth(
@@ -213,8 +214,8 @@ impl<G: VertexGame> Engine<G::State> for PrunedSearch<G> {
     }
 
     fn recall(&mut self, state: &G::State, budget: &Budget) -> Result<Recall> {
-        let (search, vertices) = self.prepare(state, std::slice::from_ref(state), budget)?;
-        Ok(search.recall(vertices))
+        let (driver, vertices) = self.prepare(state, std::slice::from_ref(state), budget)?;
+        Ok(driver.search.recall(vertices))
     }
 
     /// Options that the table already knows come first, so that one move costs no new search.
@@ -227,8 +228,8 @@ impl<G: VertexGame> Engine<G::State> for PrunedSearch<G> {
     ) -> Walk {
         let (game, mut open) = (self.game.clone(), Vec::new());
         game::walk(&*game, state, budget, |pieces| {
-            let (search, vertices) = self.prepare(state, pieces, budget)?;
-            match search.recall(vertices).value {
+            let (driver, vertices) = self.prepare(state, pieces, budget)?;
+            match driver.search.recall(vertices).value {
                 Some(value) if value == target => visit(pieces)?,
                 Some(_) => {}
                 None => open.push(pieces.to_vec()),

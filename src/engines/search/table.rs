@@ -60,7 +60,7 @@ impl TranspositionTable {
     }
 
     pub fn bytes(&self) -> usize {
-        self.memory.bytes()
+        size_of_val(&*self.memory)
     }
 
     pub fn slots(&self) -> usize {
@@ -69,8 +69,8 @@ impl TranspositionTable {
     }
 
     /// The memory, for [`SharedTable::new`].
-    pub fn words(&mut self) -> &[AtomicU64] {
-        self.memory.words()
+    pub fn words(&self) -> &[AtomicU64] {
+        &self.memory
     }
 }
 

@@ -5,9 +5,10 @@ use std::num::NonZero;
 
 use proptest::prelude::*;
 
+use super::bitset_table::BitsetTable;
 use super::driver::Driver;
-use super::generic::{GenericSearch, SearchFailure};
 use super::{GameBoard, Grid, Removal};
+use super::{GenericSearch, Search, SearchFailure};
 use crate::base::testing::seeded;
 use crate::base::{Budget, Game, Nimber, Options, Play, Walk};
 
@@ -57,8 +58,10 @@ fn on_threads(threads: usize) -> Budget {
 
 /// Asks about each small value, and then for the value, with a table that grows or overflows.
 fn assert_worth(board: GameBoard<'_>, bits: &[usize], value: u32, fixed_bytes: Option<usize>) {
-    let (mut search, budget) =
-        (Driver::new(board.game(Play::Normal), fixed_bytes).unwrap(), on_threads(3));
+    let (mut search, budget) = (
+        Driver::new(BitsetTable::new(board.game(Play::Normal), fixed_bytes).unwrap()),
+        on_threads(3),
+    );
     for asked in [4, 0, 2, 1] {
         let answer = search.answer(bits, Some(asked), &budget).unwrap();
         assert!(answer == Some(value) || answer.is_none() && asked != value, "{asked}: {answer:?}");
@@ -121,9 +124,8 @@ proptest! {
 fn threads_agree_on_a_table_that_overflows() {
     let grid = Grid { rows: 3, cols: 8 };
     let bits: Vec<_> = (0..24).map(|cell| grid.bit(cell)).collect();
-    let mut search =
-        Driver::new(GameBoard::Grid(grid, Removal::Edge).game(Play::Normal), Some(1 << 14))
-            .unwrap();
+    let game = GameBoard::Grid(grid, Removal::Edge).game(Play::Normal);
+    let mut search = Driver::new(BitsetTable::new(game, Some(1 << 14)).unwrap());
     assert_eq!(search.answer(&bits, None, &on_threads(4)).unwrap(), Some(3));
     assert!(search.nodes > 2000, "{}", search.nodes);
 }

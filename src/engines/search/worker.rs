@@ -44,7 +44,17 @@ pub(super) trait SearchProblem {
     /// Whether play is known to end, so that two equal parts add up to 0.
     const ALWAYS_ENDS: bool;
 
-    /// Adds the options of the last part of `line` to `sums`, which is empty.
+    /// Smaller parts are solved too soon to be worth keeping threads apart on.
+    const MIN_SHARED_SIZE: u32 = 30;
+
+    /// The value of a piece that is solved by other means than its options.
+    #[inline]
+    fn evaluate(&mut self, _piece: &Piece<Self::Key>) -> Step<Option<Facts>> {
+        Ok(None)
+    }
+
+    /// Adds the options of the last part of `line` to `sums`, which is empty. It may leave out those
+    /// that cannot change the answer to its question.
     fn options(&mut self, line: &[OpenQuestion<Self::Key>], sums: &mut Sums<Self::Key>)
     -> Step<()>;
 
@@ -62,8 +72,6 @@ pub(super) trait SearchProblem {
 }
 
 const NODES_PER_REPORT: u32 = 128;
-/// Smaller parts are solved too soon to be worth keeping threads apart on.
-const MIN_SHARED_SIZE: u32 = 30;
 /// Below a part this large there is so much work that one move of look-ahead costs nothing.
 const MIN_LOOK_AHEAD_SIZE: u32 = 50;
 /// Few parts have a value this large, so looking for one would list the whole game.
@@ -175,9 +183,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
 
     fn search(&mut self, piece: &Piece<P::Key>, question: Question) -> Step<Facts> {
         // 1. The options whose values are in the table settle most questions.
-        self.expanded.clear();
-        self.problem.options(&self.line, &mut self.expanded)?;
-        let mut facts = piece.facts.and(self.add_up_known());
+        let mut facts = piece.facts.and(self.expand(piece)?);
         if facts.answers(question) {
             return Ok(facts);
         }
@@ -205,6 +211,17 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
             value += 1;
         }
         Ok(facts)
+    }
+
+    /// Lists the options of `piece`, which ends the line, and gives what their known values show.
+    #[inline]
+    fn expand(&mut self, piece: &Piece<P::Key>) -> Step<Facts> {
+        self.expanded.clear();
+        if let Some(facts) = self.problem.evaluate(piece)? {
+            return Ok(facts);
+        }
+        self.problem.options(&self.line, &mut self.expanded)?;
+        Ok(self.add_up_known())
     }
 
     /// Folds the pieces of known value into the heaps of the expanded options, and rules out the
@@ -313,12 +330,10 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
             return Ok((needed.is_none() || piece.facts.value() != needed).then_some(1));
         }
         self.count_node()?;
-        self.expanded.clear();
         self.line.push((piece.clone(), needed));
-        let listed = self.problem.options(&self.line, &mut self.expanded);
+        let expanded = self.expand(&piece);
         self.line.pop();
-        listed?;
-        let facts = piece.facts.and(self.add_up_known());
+        let facts = piece.facts.and(expanded?);
         self.store(&piece, facts);
         self.pieces[largest].facts = facts;
         Ok(Some(if facts.answers(needed) { 1 } else { work_left(&self.expanded, facts, needed) }))
@@ -326,7 +341,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
 
     /// Whether threads tell each other that they are searching this piece.
     fn is_shared(&self, piece: &Piece<P::Key>) -> bool {
-        piece.size >= MIN_SHARED_SIZE && self.shared.threads > 1
+        piece.size >= P::MIN_SHARED_SIZE && self.shared.threads > 1
     }
 
     fn is_searched_elsewhere(&self, sum: Sum) -> bool {

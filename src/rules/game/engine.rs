@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::State;
 use crate::base::engine::VisitRanked;
-use crate::base::{Budget, Engine, Nimber, Play, Result, Value, Visit, Walk, game};
-use crate::engines::label::{Lookup, MemoSearch, Shortcut};
+use crate::base::{Budget, Engine, Nimber, Outcome, Play, Result, Value, Visit, Walk, game};
+use crate::engines::label::{KeyLabels, Lookup, MemoSearch, Shortcut};
+use crate::engines::search::{KeyedSearch, Search, SearchFailure};
 use crate::position::ForeignEngines;
 use crate::rules::jit::Compiler;
 use crate::rules::module::Module;
@@ -13,7 +14,9 @@ use crate::rules::module::Module;
 pub(super) struct RuleEngine {
     module: Arc<Module>,
     play: Play,
-    search: MemoSearch<Arc<Module>, RuleShortcut>,
+    search: MemoSearch<Arc<Module>, RuleShortcut, KeyLabels<Arc<Module>>>,
+    /// In misère play, the search for outcomes, until it gives up.
+    pruned: Option<KeyedSearch<Arc<Module>>>,
 }
 
 struct RuleShortcut {
@@ -24,7 +27,7 @@ struct RuleShortcut {
 impl Shortcut<State> for RuleShortcut {
     /// This is asked beside a cycle, which compiled code cannot get past.
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
-        if let State::Foreign(part) = state { self.foreign.value(part, budget) } else { Ok(None) }
+        Shortcut::value(&mut self.foreign, state, budget)
     }
 
     fn lookup(&mut self, state: &State, budget: &Budget) -> Result<Lookup> {
@@ -39,7 +42,9 @@ impl RuleEngine {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let compiler = Compiler::new(module.clone(), play);
         let shortcuts = RuleShortcut { compiler, foreign: ForeignEngines::new(play) };
-        Self { search: MemoSearch::with_shortcut(module.clone(), play, shortcuts), module, play }
+        let search = MemoSearch::with_labels(module.clone(), play, shortcuts, KeyLabels::default());
+        let pruned = (play == Play::Misere).then(|| KeyedSearch::new(module.clone(), play));
+        Self { module, play, search, pruned }
     }
 }
 
@@ -49,11 +54,32 @@ impl Engine<State> for RuleEngine {
         if self.search.has_searched() {
             methods.push(format!("interpreted, {}", self.search.method()));
         }
+        let nodes = self.pruned.as_ref().map(Search::nodes).filter(|&nodes| nodes > 0);
+        methods.extend(nodes.map(|nodes| format!("pruned search of {nodes} nodes")));
         methods.join("; ")
     }
 
     fn value(&mut self, state: &State, budget: &Budget) -> Result<Value> {
         self.search.value(state, budget)
+    }
+
+    fn lone_outcome(&mut self, state: &State, budget: &Budget) -> Result<Option<Outcome>> {
+        let parts = std::slice::from_ref(state);
+        // What has been listed may well include this position.
+        let is_wanted = |pruned: &&mut KeyedSearch<_>| {
+            !self.search.has_searched() && pruned.finds_outcome_alone(parts, budget)
+        };
+        let Some(pruned) = self.pruned.as_mut().filter(is_wanted) else { return Ok(None) };
+        pruned.resume(budget)?;
+        match pruned.answer(parts, Some(0), budget) {
+            Ok(Some(Nimber::ZERO)) => Ok(Some(Outcome::P)),
+            Ok(_) => Ok(Some(Outcome::N)),
+            Err(SearchFailure::Stopped(error)) => Err(error),
+            Err(SearchFailure::Unsuited) => {
+                self.pruned = None;
+                Ok(None)
+            }
+        }
     }
 
     fn options_worth(
@@ -74,7 +100,7 @@ impl Engine<State> for RuleEngine {
         visit: VisitRanked<'_, State>,
     ) -> Walk {
         self.value(state, budget)?;
-        let Self { module, play, search } = self;
+        let Self { module, play, search, .. } = self;
         game::walk(module, state, budget, |parts| {
             let values = parts.iter().map(|part| search.value(part, budget));
             let value = play.add(values.collect::<Result<Vec<_>>>()?);

@@ -5,9 +5,11 @@
 mod call;
 mod engine;
 mod function;
+mod keyed;
 mod label;
 mod parts;
 mod registry;
+mod saved_keys;
 mod state;
 mod theorem;
 mod walk;
@@ -19,7 +21,7 @@ use std::sync::Arc;
 use super::module::Module;
 use super::object::Object;
 use crate::base::{Budget, Engine, Game, Options, Play, Result, Walk};
-use crate::engines::search::Portfolio;
+use crate::engines::search::{KeyedSearch, Portfolio};
 use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
 pub(super) use function::GameFunction;
@@ -148,7 +150,8 @@ impl Ruleset for Module {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<State>> {
         match play {
             Play::Normal => {
-                let search = Portfolio::new(self.clone(), |module| {
+                let pruned = KeyedSearch::new(self.clone(), play);
+                let search = Portfolio::new(self.clone(), pruned, |module| {
                     Box::new(engine::RuleEngine::new(module, Play::Normal))
                 });
                 theorem::TheoremEngine::before(self, Box::new(search))

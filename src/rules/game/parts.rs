@@ -63,8 +63,8 @@ impl Parts {
     #[inline]
     pub fn states(&self) -> impl Iterator<Item = State> {
         let mut foreign = self.foreign.iter().cloned().map(State::Foreign);
-        self.all_keys().filter_map(
-            move |key| if key.is_empty() { foreign.next() } else { Some(State::of_key(key)) },
-        )
+        self.all_keys().filter_map(move |key| {
+            if key.is_empty() { foreign.next() } else { Some(State::of_key(key)) }
+        })
     }
 }

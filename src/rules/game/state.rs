@@ -135,12 +135,8 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline]
-    pub fn number(&mut self, mut number: u128) {
-        while number >= 0x80 {
-            self.key.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.key.push(number as u8);
+    pub fn number(&mut self, number: u128) {
+        push_number(self.key, number);
     }
 
     /// Lists and ranges are written as tuples, and sets as frozensets.
@@ -217,6 +213,49 @@ impl<'a> Encoder<'a> {
     }
 }
 
+#[inline]
+pub(super) fn push_number(key: &mut Vec<u8>, mut number: u128) {
+    while number >= 0x80 {
+        key.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    key.push(number as u8);
+}
+
+/// Takes a number from the start of `rest`, unless that is damaged.
+#[inline]
+pub(super) fn split_number(rest: &mut &[u8]) -> Option<u128> {
+    let (mut number, mut shift) = (0, 0);
+    loop {
+        let byte = *rest.split_off_first()?;
+        number |= u128::from(byte & 0x7f).checked_shl(shift)?;
+        if byte < 0x80 {
+            return Some(number);
+        }
+        shift += 7;
+    }
+}
+
+/// Appends some `values` to `key`, with graph `n` as `graphs[n]`. Gives `None` if they are damaged.
+pub(super) fn renumber_graphs(
+    mut values: &[u8],
+    graphs: &[usize],
+    key: &mut Vec<u8>,
+) -> Option<()> {
+    while let Some(&tag) = values.split_off_first() {
+        key.push(tag);
+        if (TUPLE..NONE).contains(&tag) {
+            let number = split_number(&mut values)?;
+            let small = usize::try_from(number).ok();
+            push_number(key, if tag == GRAPH { *graphs.get(small?)? as u128 } else { number });
+            if tag == STR {
+                key.extend_from_slice(values.split_off(..small?)?);
+            }
+        }
+    }
+    Some(())
+}
+
 #[cold]
 fn too_large() -> Error {
     Error::too_large(format!("one position would take more than {} MiB", MAX_BYTES >> 20))
@@ -241,15 +280,7 @@ impl Decoder<'_> {
 
     #[inline]
     pub fn number(&mut self) -> u128 {
-        let (mut number, mut shift) = (0, 0);
-        loop {
-            let byte = self.byte();
-            number |= u128::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return number;
-            }
-            shift += 7;
-        }
+        split_number(&mut self.rest).expect("a key is whole")
     }
 
     fn items(&mut self, count: usize) -> Items {

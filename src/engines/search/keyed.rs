@@ -1,0 +1,346 @@
+//! The pruned search on a game whose states are keys, with a table that threads share.
+
+use std::io::{self, Read, Write};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+
+use super::driver::{Driver, Run, SharedSearch};
+use super::facts::{Facts, Question};
+use super::key_orders::KeyOrders;
+use super::keyed_problem::{KeyedProblem, Limits};
+use super::portfolio::{Search, SearchFailure};
+use super::worker::Step;
+use crate::base::engine::Recall;
+use crate::base::keys::{Batch, KeyTable, KeyedGame};
+use crate::base::store::{Contents, Payload};
+use crate::base::{Budget, ErrorKind, Memo, Nimber, Play, Result, game};
+use crate::engines::label::Shortcut;
+
+/// What the search needs of a [`KeyedGame`] besides its moves.
+pub(crate) trait SearchedGame: KeyedGame {
+    /// Whether listing the positions below `state` may be so quick that pruning gains nothing.
+    fn suits_listing(&self, state: &Self::State, budget: &Budget) -> bool;
+
+    /// What solves the states that have no key.
+    fn other_games(&self, play: Play) -> Box<dyn Shortcut<Self::State>>;
+
+    fn key_format(&self) -> Box<dyn KeyFormat>;
+}
+
+/// Carries keys from one run to another, in which the numbers in them may stand for other things.
+pub(crate) trait KeyFormat: Send + Sync {
+    /// Identifies the rules.
+    fn subject(&self) -> String;
+
+    /// Writes what the numbers in the keys of this run stand for.
+    fn write(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Reads what another run wrote. Its keys can then be translated.
+    fn read(&mut self, payload: &mut Payload, budget: &Budget) -> io::Result<()>;
+
+    /// Writes this run's form of a `saved` key, or gives `None` if that is damaged.
+    fn translate(&self, saved: &[u8], key: &mut Vec<u8>) -> Option<()>;
+}
+
+/// A head in the table: a priority of 11 bits, and then the [`Facts`]. The entries of least
+/// priority are the first to be forgotten.
+///
+/// Up to [`Head::MAX_SIZE`], the priority is the part's size. Any larger one tells how near to the
+/// start the part was searched, which is all that is known of most parts of a game without sums.
+#[derive(Clone, Copy)]
+pub(super) struct Head(pub u32);
+
+impl Head {
+    const MAX_SIZE: u32 = 1023;
+
+    pub fn sized(size: u32, facts: Facts) -> Self {
+        Self(size.clamp(1, Self::MAX_SIZE) << Facts::BITS | facts.bits())
+    }
+
+    pub fn at_depth(depth: u32, facts: Facts) -> Self {
+        Self((2 * Self::MAX_SIZE - depth.min(Self::MAX_SIZE - 1)) << Facts::BITS | facts.bits())
+    }
+
+    #[inline]
+    pub fn facts(self) -> Facts {
+        Facts::from_bits(self.0)
+    }
+
+    /// The size, or 0 if it is not known.
+    #[inline]
+    pub fn size(self) -> u32 {
+        Some(self.0 >> Facts::BITS).filter(|&size| size <= Self::MAX_SIZE).unwrap_or(0)
+    }
+
+    /// Adds to the entry of `key`, and tells whether it is new.
+    #[inline]
+    pub fn store(self, key: &[u8], table: &KeyTable) -> bool {
+        let priority = self.0 - self.facts().bits();
+        table.update(key, |old| priority | self.facts().and(Self(old).facts()).bits()) == 0
+    }
+}
+
+/// All that the threads of a search share.
+pub(super) struct KeyedTable<G: KeyedGame> {
+    pub game: G,
+    pub play: Play,
+    pub table: KeyTable,
+    pub limits: Limits,
+    others: Mutex<Others<G::State>>,
+    /// The bits of the [`KeyOrders`] that every move so far has followed.
+    pub orders: AtomicU8,
+    pub has_split: AtomicBool,
+    pub is_unsuited: AtomicBool,
+    /// Whether options are tried in the order of the rules, and the node count at which that changes.
+    pub keeps_order: bool,
+    next_change: u64,
+    /// The node count when this run began.
+    pub nodes: u64,
+    /// There is one once there is a checkpoint.
+    format: Option<Box<dyn KeyFormat>>,
+}
+
+/// The states that have no key.
+pub(super) struct Others<S> {
+    pub engines: Box<dyn Shortcut<S>>,
+    pub values: HashMap<S, Nimber>,
+}
+
+impl<G: KeyedGame> KeyedTable<G> {
+    pub fn others(&self) -> MutexGuard<'_, Others<G::State>> {
+        self.others.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn recall_part(&self, state: &G::State) -> Recall {
+        let Some(key) = G::key(state) else {
+            let obvious = G::obvious_value(state).filter(|_| self.play == Play::Normal);
+            let value = obvious.or_else(|| self.others().values.get(state).copied());
+            return Recall { value, size: 0 };
+        };
+        let head = Head(self.table.get(key));
+        Recall { value: head.facts().value().map(|value| Nimber(value.into())), size: head.size() }
+    }
+
+    /// Lets the table grow, or if the budget refuses that, forgets half of it.
+    fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        // Stacks, buffers and the keys that wait must still fit beside the table.
+        const SPARE_BYTES: usize = 2 << 20;
+        const TOO_FEW_TO_FORGET: usize = 1 << 12;
+        while self.table.is_crowded() {
+            let spare = budget.claim::<u8>(SPARE_BYTES + self.table.bytes() / 2);
+            match spare.and_then(|()| self.table.make_room(budget)) {
+                Err(error)
+                    if error.kind() == ErrorKind::Memory
+                        && self.table.len() > TOO_FEW_TO_FORGET =>
+                {
+                    self.table.forget_half(budget)?;
+                }
+                made => return made,
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the next entry of a checkpoint, with its key in this run's form.
+    fn read_entry(&self, payload: &mut Payload, keys: &mut [Vec<u8>; 2]) -> io::Result<Head> {
+        let (mut words, [key, saved]) = ([[0; 4]; 2], keys);
+        payload.read_exact(words.as_flattened_mut())?;
+        let [head, len] = words.map(u32::from_le_bytes);
+        let is_sound =
+            (1..2047).contains(&(head >> Facts::BITS)) && u64::from(len) <= payload.limit();
+        saved.resize(if is_sound { len as usize } else { 0 }, 0);
+        payload.read_exact(saved)?;
+        let translated = self.format.as_ref().and_then(|format| format.translate(saved, key));
+        translated.map(|()| Head(head)).ok_or_else(|| io::ErrorKind::InvalidData.into())
+    }
+
+    fn format(&mut self) -> &mut dyn KeyFormat {
+        self.format.as_deref_mut().expect("a checkpoint comes with a format")
+    }
+}
+
+fn write_entry(out: &mut dyn Write, key: &[u8], head: u32) -> io::Result<()> {
+    out.write_all([head, key.len() as u32].map(u32::to_le_bytes).as_flattened())?;
+    out.write_all(key)
+}
+
+impl<G: KeyedGame> SharedSearch for KeyedTable<G> {
+    type Position = [G::State];
+
+    /// The payload is what the [`KeyFormat`] writes. Then each entry is its head and the length of
+    /// its key, in four bytes each, and the key.
+    const CONTENTS: Contents = Contents { kind: "a search table of keys", version: 1 };
+    /// Each new thread runs the top level of a rule file.
+    const SINGLE_THREAD_NODES: u64 = if cfg!(test) { 1 << 5 } else { 1 << 13 };
+
+    fn recall(&mut self, parts: &[G::State]) -> Recall {
+        let mut values = parts.iter().map(|part| self.recall_part(part).value);
+        let value = if let [_] = parts { values.next().flatten() } else { values.sum() };
+        Recall { value, size: 0 }
+    }
+
+    /// The order of the keys is usually the better one, but the rules may put a winning move first.
+    /// So their own order gets the first nodes, and then about one in sixteen.
+    fn prepare(&mut self, nodes: u64, budget: &Budget) -> Result<()> {
+        if nodes >= self.next_change {
+            self.keeps_order = !self.keeps_order;
+            self.next_change = if self.keeps_order { nodes + nodes / 16 + 256 } else { 4 * nodes };
+        }
+        self.nodes = nodes;
+        self.make_room(budget)
+    }
+
+    fn search(&self, parts: &[G::State], question: Question, run: &Run) -> Step<Option<u32>> {
+        KeyedProblem::search(self, parts, question, run)
+    }
+
+    fn should_pause(&self, nodes: u64, _: usize) -> bool {
+        nodes >= self.next_change || self.table.is_crowded()
+    }
+
+    fn usage(&self) -> (usize, usize) {
+        (self.table.len(), self.table.slots())
+    }
+
+    fn save(
+        &mut self,
+        inherited: Option<&mut Payload>,
+        out: &mut dyn Write,
+        budget: &Budget,
+    ) -> io::Result<()> {
+        self.format().write(out)?;
+        // What the table has no room for must stay in the file.
+        if let Some(payload) = inherited {
+            self.format().read(payload, budget)?;
+            let mut keys = Default::default();
+            while payload.limit() > 0 {
+                let head = self.read_entry(payload, &mut keys)?;
+                let known = Head(self.table.get(&keys[0])).facts();
+                if known.and(head.facts()) != known {
+                    write_entry(out, &keys[0], head.0)?;
+                }
+            }
+        }
+        self.table.try_for_each(|key, head| write_entry(out, key, head))
+    }
+
+    fn load(&mut self, payload: &mut Payload, budget: &Budget) -> io::Result<()> {
+        self.format().read(payload, budget)?;
+        // The moves that the earlier run followed are not seen again.
+        self.orders = KeyOrders::NONE.0.into();
+        let (mut keys, mut poller) = (Default::default(), budget.counting("entries", None));
+        while payload.limit() > 0 {
+            self.read_entry(payload, &mut keys)?.store(&keys[0], &self.table);
+            poller.tick().and_then(|()| self.make_room(budget)).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}
+
+/// The search of one game in one convention. In misère play it gives up at a sum.
+pub(crate) struct KeyedSearch<G: KeyedGame> {
+    driver: Driver<KeyedTable<G>>,
+}
+
+impl<G: SearchedGame> KeyedSearch<G> {
+    pub fn new(game: G, play: Play) -> Self {
+        let others = Others { engines: game.other_games(play), values: HashMap::default() };
+        let table = KeyedTable {
+            format: None,
+            game,
+            play,
+            table: KeyTable::default(),
+            limits: Limits::BESIDE_LISTING,
+            others: others.into(),
+            orders: KeyOrders::ALL.0.into(),
+            has_split: false.into(),
+            is_unsuited: false.into(),
+            keeps_order: false,
+            next_change: 0,
+            nodes: 0,
+        };
+        Self { driver: Driver::new(table) }
+    }
+}
+
+impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
+    /// It does without the checkpoint if another game of this run has taken that.
+    fn resume(&mut self, budget: &Budget) -> Result<()> {
+        if self.driver.has_checkpoint() || !budget.has_idle_checkpoint() {
+            return Ok(());
+        }
+        let KeyedTable { game, play, format, .. } = &mut self.driver.search;
+        let convention = if *play == Play::Misere { "misère play by " } else { "" };
+        let subject = format!("{convention}{}", format.insert(game.key_format()).subject());
+        self.driver.resume(&subject, budget)
+    }
+
+    fn answer(
+        &mut self,
+        parts: &[G::State],
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>, SearchFailure> {
+        let is_alone = question == Some(0) && self.finds_outcome_alone(parts, budget);
+        self.driver.search.limits = if is_alone { Limits::ALONE } else { Limits::BESIDE_LISTING };
+        match self.driver.answer(parts, question, budget) {
+            Ok(value) => Ok(value.map(|value| Nimber(value.into()))),
+            Err(error)
+                if self.driver.search.is_unsuited.load(Relaxed)
+                    || error.kind() == ErrorKind::Memory =>
+            {
+                self.driver.release_checkpoint(budget);
+                Err(SearchFailure::Unsuited)
+            }
+            Err(error) => Err(SearchFailure::Stopped(error)),
+        }
+    }
+
+    fn recall(&self, state: &G::State) -> Recall {
+        self.driver.search.recall_part(state)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.driver.nodes
+    }
+
+    fn finds_outcome_alone(&self, parts: &[G::State], budget: &Budget) -> bool {
+        let search = &self.driver.search;
+        !search.has_split.load(Relaxed)
+            && !parts.iter().any(|part| search.game.suits_listing(part, budget))
+    }
+
+    /// Without sums, a value seldom costs the search much less than it costs listing.
+    fn time_share(&self) -> f32 {
+        let is_favoured =
+            self.driver.search.has_split.load(Relaxed) || self.driver.has_checkpoint();
+        if is_favoured { 1.0 } else { 0.25 }
+    }
+
+    fn may_reach_cycle(&self, state: &G::State, budget: &Budget) -> Result<bool> {
+        let (search, Some(key)) = (&self.driver.search, G::key(state)) else { return Ok(true) };
+        // The search may have stopped before it saw all the options of this state.
+        game::completed(search.game.add_options(key, budget, &mut Batch::default(), |batch| {
+            for option in batch.parts().iter().filter_map(|part| batch.key(part).ok()) {
+                search.orders.fetch_and(KeyOrders::of_move(key, option).0, Relaxed);
+            }
+            batch.clear();
+            Ok(())
+        }))?;
+        Ok(KeyOrders(search.orders.load(Relaxed)) == KeyOrders::NONE)
+    }
+
+    fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {
+        let (mut states, mut poller) = (Memo::default(), budget.poller());
+        self.driver.search.table.try_for_each(|key, head| {
+            if Head(head).facts() != Facts::default() {
+                states.insert(G::state(key), (), budget)?;
+            }
+            poller.tick()
+        })?;
+        Ok(states)
+    }
+}

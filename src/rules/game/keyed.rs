@@ -1,0 +1,81 @@
+//! A rule file as the engines for keys see it.
+
+use std::sync::Arc;
+
+use super::State;
+use super::saved_keys::SavedKeys;
+use crate::base::keys::{Batch, KeyedGame};
+use crate::base::{Budget, Nimber, Play, Result, Walk};
+use crate::engines::label::Shortcut;
+use crate::engines::search::{KeyFormat, SearchedGame};
+use crate::position::ForeignEngines;
+use crate::rules::module::Module;
+use crate::rules::object::Object;
+
+impl KeyedGame for Arc<Module> {
+    #[inline]
+    fn key(state: &State) -> Option<&[u8]> {
+        state.key()
+    }
+
+    #[inline]
+    fn state(key: &[u8]) -> State {
+        State::of_key(key)
+    }
+
+    #[inline]
+    fn add_options(
+        &self,
+        key: &[u8],
+        budget: &Budget,
+        batch: &mut Batch<State>,
+        mut after_option: impl FnMut(&mut Batch<State>) -> Walk,
+    ) -> Walk {
+        self.walk_keys(key, budget, &mut |parts| {
+            if let Some(key) = parts.only_key() {
+                batch.push_key(key);
+            } else {
+                parts.keys().for_each(|key| batch.push_key(key));
+                for part in parts.foreign() {
+                    batch.push_other(State::Foreign(part.clone()));
+                }
+            }
+            batch.end_option();
+            after_option(batch)
+        })
+    }
+
+    fn obvious_value(state: &State) -> Option<Nimber> {
+        let State::Foreign(part) = state else { return None };
+        Some(part.nim_heaps()?.into_iter().map(Nimber).sum())
+    }
+}
+
+impl SearchedGame for Arc<Module> {
+    /// It does if the position is a point in a box of a few integers.
+    fn suits_listing(&self, state: &State, _: &Budget) -> bool {
+        let Some(key) = state.key() else { return false };
+        let size = |argument: Object| match argument {
+            Object::Tuple(items) => items.len(),
+            Object::Set(_) | Object::Str(_) => usize::MAX,
+            _ => 1,
+        };
+        self.registry.decode(key).1.map(size).fold(0, usize::saturating_add) <= 4
+    }
+
+    fn other_games(&self, play: Play) -> Box<dyn Shortcut<State>> {
+        Box::new(ForeignEngines::new(play))
+    }
+
+    fn key_format(&self) -> Box<dyn KeyFormat> {
+        Box::new(SavedKeys::new(self.clone()))
+    }
+}
+
+impl Shortcut<State> for ForeignEngines {
+    fn value(&mut self, state: &State, budget: &Budget) -> Result<Option<Nimber>> {
+        let State::Foreign(part) = state else { return Ok(None) };
+        // A checkpoint holds one game, which is that of the file.
+        self.value(part, &budget.without_checkpoint())
+    }
+}
