@@ -16,7 +16,7 @@ use crate::position::{Position, Term};
 
 /// A checked expression in some variables.
 pub(crate) struct Expression {
-    function: Function,
+    function: Arc<Function>,
     /// How often it names each variable.
     used: Vec<u32>,
 }
@@ -30,7 +30,11 @@ impl Expression {
         role: Role,
     ) -> Result<Self> {
         let lowered = lower_expression(source, part, variables, role, scope)?;
-        Ok(Self { function: lowered.function, used: lowered.used })
+        Ok(Self { function: lowered.function.into(), used: lowered.used })
+    }
+
+    pub(super) fn function(&self) -> &Arc<Function> {
+        &self.function
     }
 
     pub fn text(&self) -> &str {

@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use super::game::GameFunction;
+use super::game::{GameFunction, Walkers};
 use super::interpreter::{Frame, Interpreter, unbound};
 use super::module::{GameDefinition, Module};
-use super::object::Object;
+use super::object::{Object, order};
 use super::syntax::tree::Slot;
 use crate::base::{Budget, Error, Result};
 
@@ -21,7 +21,8 @@ pub(super) struct Instance {
     /// The interpreter's steps in its games so far. The compiler decides by them.
     pub steps: Cell<u64>,
     /// How many positions it has generated the moves of.
-    pub expansions: Cell<u64>,
+    expansions: Cell<u64>,
+    pub walkers: RefCell<Walkers>,
 }
 
 /// Breaks the reference cycle between an instance and the functions among its globals.
@@ -84,6 +85,18 @@ impl Instance {
     #[inline]
     pub fn get(&self, slot: Slot) -> Option<Object> {
         Some(self.globals.borrow()[slot].clone()).filter(|value| !matches!(value, Object::Unbound))
+    }
+
+    /// The global that holds this very object.
+    pub fn slot_of(&self, object: &Object) -> Option<Slot> {
+        let address = order::address(object)?;
+        self.globals.borrow().iter().position(|it| order::address(it) == Some(address))
+    }
+
+    /// A serial number for the next position whose moves are generated.
+    pub fn next_expansion(&self) -> u64 {
+        self.expansions.update(|count| count + 1);
+        self.expansions.get()
     }
 
     pub fn set(&self, slot: Slot, value: Object) {

@@ -8,6 +8,7 @@ mod expression;
 mod game;
 mod instance;
 mod interpreter;
+pub(crate) mod ir;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
 mod library;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use indexmap::IndexMap;
 
-use super::game::Registry;
+use super::game::{Programs, Registry};
 use super::instance::Instance;
 use super::source::{Source, Span};
 use super::syntax::lower_file;
@@ -29,8 +29,8 @@ pub(super) struct Module {
     pub is_game: Vec<bool>,
     /// What solves the game of a shipped file.
     pub new_theorem: Option<NewTheorem>,
-
     pub registry: Registry,
+    pub programs: Programs,
 }
 
 /// A function under `@game`.
@@ -86,8 +86,8 @@ impl Module {
             games: lowered.games,
             is_game,
             new_theorem,
-
             registry: Registry::default(),
+            programs: Programs::default(),
         });
         Instance::of(&module, budget)?;
         Ok((module, lowered.warnings))

@@ -3,6 +3,7 @@
 //! Games that call each other therefore share one search, which also finds cycles through several.
 
 mod call;
+mod compiled;
 mod engine;
 mod function;
 mod keyed;
@@ -10,7 +11,7 @@ mod label;
 mod parts;
 mod registry;
 mod saved_keys;
-mod state;
+pub(super) mod state;
 mod theorem;
 mod walk;
 
@@ -18,12 +19,15 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::module::Module;
 use super::object::Object;
 use crate::base::{Budget, Engine, Game, Options, Play, Result, Walk};
 use crate::engines::search::{KeyedSearch, Portfolio};
 use crate::position::{Numbers, Part, Ruleset, Theorem};
 pub(crate) use call::call_of;
+pub(super) use compiled::{Programs, Walkers};
 pub(super) use function::GameFunction;
 pub(crate) use label::{label_of, options_with_labels};
 pub(super) use parts::Parts;
@@ -83,23 +87,6 @@ impl Registry {
     }
 }
 
-impl Module {
-    /// Calls `visit` with each option of the state `key`.
-    pub(super) fn walk_keys(
-        &self,
-        key: &[u8],
-        budget: &Budget,
-        visit: &mut dyn FnMut(&Parts) -> Walk,
-    ) -> Walk {
-        let mut parts = Parts::default();
-        walk::walk(self, key, budget, |states| {
-            parts.clear();
-            states.iter().for_each(|state| parts.push(state));
-            visit(&parts)
-        })
-    }
-}
-
 impl Game for Module {
     type State = State;
 
@@ -107,7 +94,12 @@ impl Game for Module {
     fn options(&self, state: &State, options: &mut impl Options<State>) -> Walk {
         let budget = options.budget().clone();
         match state.view() {
-            StateView::Key(key) => walk::walk(self, key, &budget, |parts| options.sum(parts)),
+            StateView::Key(key) => {
+                self.walk_keys(key, &budget, &mut |parts| match parts.only_key() {
+                    Some(key) => options.one(State::of_key(key)),
+                    None => options.sum(&SmallVec::<[State; 2]>::from_iter(parts.states())),
+                })
+            }
             StateView::Foreign(part) => part.options(&budget, &mut |pieces| {
                 options.sum(&pieces.iter().cloned().map(State::Foreign).collect::<Vec<_>>())
             }),

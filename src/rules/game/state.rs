@@ -23,17 +23,17 @@ use crate::position::Part;
 use crate::rules::object::traversal::deeper;
 use crate::rules::object::{Items, Object, SortedSet};
 
-const LEAST_SMALL: i64 = -16;
-const SHORT_TUPLE: u8 = 216;
-const TUPLE: u8 = 232;
-const SET: u8 = 233;
-const INT: u8 = 234;
-const FLOAT: u8 = 235;
-const STR: u8 = 236;
+pub const LEAST_SMALL: i64 = -16;
+pub const SHORT_TUPLE: u8 = 216;
+pub const TUPLE: u8 = 232;
+pub const SET: u8 = 233;
+pub const INT: u8 = 234;
+pub const FLOAT: u8 = 235;
+pub const STR: u8 = 236;
 const GRAPH: u8 = 237;
-const NONE: u8 = 238;
-const FALSE: u8 = 239;
-const TRUE: u8 = 240;
+pub const NONE: u8 = 238;
+pub const FALSE: u8 = 239;
+pub const TRUE: u8 = 240;
 
 const MAX_BYTES: usize = 16 << 20;
 /// A decoded tuple or set takes over 100 bytes, and as little as one in the key.
@@ -214,7 +214,7 @@ impl<'a> Encoder<'a> {
 }
 
 #[inline]
-pub(super) fn push_number(key: &mut Vec<u8>, mut number: u128) {
+pub fn push_number(key: &mut Vec<u8>, mut number: u128) {
     while number >= 0x80 {
         key.push(number as u8 | 0x80);
         number >>= 7;
@@ -224,7 +224,7 @@ pub(super) fn push_number(key: &mut Vec<u8>, mut number: u128) {
 
 /// Takes a number from the start of `rest`, unless that is damaged.
 #[inline]
-pub(super) fn split_number(rest: &mut &[u8]) -> Option<u128> {
+pub fn split_number(rest: &mut &[u8]) -> Option<u128> {
     let (mut number, mut shift) = (0, 0);
     loop {
         let byte = *rest.split_off_first()?;

@@ -49,8 +49,7 @@ pub(super) fn walk_labelling(
         error.note(format!("while finding the moves from {position}"))
     };
     let mut vm = Interpreter::new(&*module.host, budget);
-    instance.expansions.update(|count| count + 1);
-    vm.expansion = instance.expansions.get();
+    vm.expansion = instance.next_expansion();
     walker.run(key, &mut vm).and_then(|()| vm.poll_if_due()).map_err(add_context)?;
     instance.steps.update(|steps| steps + vm.steps());
     walker.halt.map_or(Ok(()), Err)

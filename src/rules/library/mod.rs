@@ -58,7 +58,6 @@ impl Native {
         Self { aggregate: Some(aggregate), ..self }
     }
 
-    #[cfg(feature = "jit")]
     pub fn is_method(&self) -> bool {
         self.is_method
     }
@@ -204,10 +203,13 @@ impl Methods {
 
     #[inline]
     pub fn of(&self, owner: &Object) -> Result<&'static Native> {
-        let is_bool = matches!(owner, Object::True | Object::False);
-        let wanted = if is_bool { "int" } else { owner.type_name() };
-        let found = self.by_type.iter().find(|(name, _)| *name == wanted);
-        found.map(|(_, native)| *native).ok_or_else(|| self.missing_from(owner))
+        self.of_type(owner.type_name()).ok_or_else(|| self.missing_from(owner))
+    }
+
+    #[inline]
+    pub fn of_type(&self, type_name: &str) -> Option<&'static Native> {
+        let wanted = if type_name == "bool" { "int" } else { type_name };
+        self.by_type.iter().find(|(name, _)| *name == wanted).map(|(_, native)| *native)
     }
 
     #[cold]
