@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::ir::{Fault, Program, Receiver, Runtime};
 use super::module::Module;
 use crate::base::{Budget, Play, Result};
 use crate::engines::label::Lookup;
@@ -18,6 +19,26 @@ impl Compiler {
     }
 
     pub fn methods(&self) -> Vec<String> {
-        vec!["nothing is compiled, since this build leaves out the `jit` feature".into()]
+        Vec::new()
+    }
+}
+
+/// There is never any.
+pub(super) enum MachineCode {}
+
+impl MachineCode {
+    pub fn new(_: &Arc<Program>) -> Result<Self, String> {
+        Err("this build leaves out the `jit` feature".into())
+    }
+
+    pub fn walk(
+        &self,
+        _target: usize,
+        _arguments: &[i64],
+        _: &mut Runtime,
+        _: &Budget,
+        _: &mut dyn Receiver,
+    ) -> Result<(), Fault> {
+        match *self {}
     }
 }

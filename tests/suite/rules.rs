@@ -77,14 +77,17 @@ fn a_dropped_rule_gets_a_warning() {
 fn verbose_tells_which_path_ran() {
     let halve = "def f(n):\n if n:\n  yield f(n - 1)\n  yield f(n // 2)";
     let climb = "def f(n):\n if n < 10**5:\n  yield f(n + 1)";
-    let digits = "def f(n):\n if n:\n  yield f(int(str(n)[1:] or 0))";
+    let circle = "def f(n):\n yield f((n + 1) % 10**4)\n yield f(n // 2)";
+    let lengthen = "def f(s):\n for c in 'ab' * (len(s) < 12):\n  yield f(s + c)";
     for (body, start, path) in [
-        (halve, "f(5)", "too small to be worth compiling"),
-        (halve, "f(10**5)", "compiled to machine code, with a dense table of"),
-        (climb, "f(0)", "compiled to machine code, with a dense table of"),
-        (digits, "f(987654321)", "not compiled: r.py:6 uses `str`"),
+        (halve, "'f(5)'", "too small to be worth compiling"),
+        (halve, "'f(10**5)'", "compiled to machine code, with a dense table of"),
+        (climb, "'f(0)'", "compiled to machine code, with a dense table of"),
+        (circle, "'f(0)'", "in a cycle; the moves of `f` are compiled to machine code; memoised"),
+        // In normal play the pruned search may answer before anything is compiled.
+        (lengthen, "'f(\"\")' --misere", "the moves of `f` are compiled to machine code"),
     ] {
-        let run = solve(body, &format!("'{start}' --only value --verbose"));
+        let run = solve(body, &format!("{start} --only value --verbose"));
         assert!(run.stderr.contains(path), "{start}: {run:?}");
     }
 }

@@ -15,6 +15,7 @@ use crate::rules::instance::Instance;
 use crate::rules::ir::{
     Declined, Evaluator, Fault, Feedback, Point, Program, Receiver, Runtime, Signature, lower_any,
 };
+use crate::rules::jit::MachineCode;
 use crate::rules::module::Module;
 
 /// Compiling takes about as long as this many steps of the interpreter.
@@ -30,7 +31,9 @@ const MAX_COMPILATIONS: u32 = 32;
 struct Executable {
     program: Arc<Program>,
     feedback: Feedback,
-    code: Evaluator,
+    /// Or why there is none, and the evaluator must serve.
+    machine_code: Result<MachineCode, String>,
+    evaluator: Evaluator,
     /// How many programs it replaces.
     generation: u32,
 }
@@ -230,8 +233,9 @@ impl Module {
         }
         match lower_any(&starts, &feedback, budget).map(Arc::new) {
             Ok(program) => {
-                Ok(Ok(Executable { code: Evaluator::new(&program), program, feedback, generation }
-                    .into()))
+                let (machine_code, evaluator) =
+                    (MachineCode::new(&program), Evaluator::new(&program));
+                Ok(Ok(Executable { program, feedback, machine_code, evaluator, generation }.into()))
             }
             Err(Declined::Reason(reason)) => Ok(Err(reason)),
             Err(Declined::Error(error)) => Err(error),
@@ -245,7 +249,12 @@ impl Module {
             let name = &self.games[self.registry.variant(variant).game].function.name;
             match compiled {
                 Ok(executable) => {
-                    notes.insert(format!("the moves of `{name}` are compiled"));
+                    notes.insert(match &executable.machine_code {
+                        Ok(_) => format!("the moves of `{name}` are compiled to machine code"),
+                        Err(why) => {
+                            format!("the moves of `{name}` are compiled to bytecode: {why}")
+                        }
+                    });
                     notes.extend(executable.program.interpreted.iter().cloned());
                 }
                 Err(reason) => {
@@ -333,7 +342,12 @@ impl Walker {
                     skipped: *given,
                     halt: None,
                 };
-                let walked = executable.code.walk(number, words, runtime, budget, &mut receiver);
+                let walked = match &executable.machine_code {
+                    Ok(code) => code.walk(number, words, runtime, budget, &mut receiver),
+                    Err(_) => {
+                        executable.evaluator.walk(number, words, runtime, budget, &mut receiver)
+                    }
+                };
                 *given = receiver.count.max(*given);
                 return walked.map_err(|fault| {
                     receiver.halt.map_or(Unfinished::Fault(fault), Unfinished::Halted)

@@ -51,10 +51,12 @@ impl RuleEngine {
 impl Engine<State> for RuleEngine {
     fn method(&self) -> String {
         let mut methods = self.search.shortcut().compiler.methods();
-        if self.search.has_searched() {
-            methods.push(format!("interpreted, {}", self.search.method()));
-        }
         let nodes = self.pruned.as_ref().map(Search::nodes).filter(|&nodes| nodes > 0);
+        methods.extend(self.module.compilation_notes());
+        if methods.is_empty() && (self.search.has_searched() || nodes.is_some()) {
+            methods.push("interpreted, since it is too small to be worth compiling".into());
+        }
+        methods.extend(self.search.has_searched().then(|| self.search.method()));
         methods.extend(nodes.map(|nodes| format!("pruned search of {nodes} nodes")));
         methods.join("; ")
     }

@@ -35,8 +35,6 @@ use exec::Resume;
 pub(super) use fold::Fold;
 use int_expr::IntEvaluator;
 pub(super) use iterate::{Iter, Stream};
-#[cfg(feature = "jit")]
-pub(super) use subscript::slice_indices;
 pub(super) use subscript::{clamp_index, get_item, set_item};
 
 /// How deeply calls may nest.

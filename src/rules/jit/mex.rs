@@ -57,6 +57,10 @@ impl MexRows {
         Some((at * CHUNK + chunks[at].iter().position(|mark| mark != stamp)?) as Cell)
     }
 
+    pub fn has_room_for(&self, value: u64) -> bool {
+        value < self.width as u64
+    }
+
     /// Doubles the rows, and says whether values that large fit in a cell. No walk may be under way.
     pub fn widen(&mut self) -> bool {
         const MAX_WIDTH: usize = 1 << 30;

@@ -1,12 +1,16 @@
-//! Compiles rules over integers to machine code, with the table look-up inside the generated loop.
+//! Compiles the IR to machine code, in two forms that differ only in what becomes of an option.
 //!
-//! A game is compiled for one variant and one box of positions, which are constants in the code.
-//! Errors, numbers past 64 bits and cycles are left to the interpreter, which defines the meaning.
+//! `bounds` finds the interval of each variable, `codegen` turns the IR into Cranelift's
+//! instructions, and `code` holds the result. Errors and numbers past 64 bits are left to the
+//! interpreter, which defines the meaning.
+//!
+//! [`MachineCode`] takes any position, and hands each option to a callback. The other form is for
+//! games over a few integers. It has a box of positions as constants, and looks options up itself:
 //!
 //! 1. [`Compiler`] counts the interpreter's steps, and creates a [`Unit`] once compiling pays.
-//! 2. `specialisation` flattens the arguments to a point, and `table` gives it an index in a box.
-//! 3. `translate` generates a function that visits each option, looks it up and marks its value.
-//! 4. `search` calls that function, takes the mex, and is called back for each unsolved option.
+//! 2. A `Signature` flattens the arguments to a point, and `table` gives it an index in a box.
+//! 3. `lookup` generates the code that finds each option's cell and marks its value.
+//! 4. `search` calls that code, takes the mex, and is called back for each unsolved option.
 //! 5. An option outside the box makes the unit enlarge the table and compile again.
 //!
 //! For example, take `f(n, *, most)` with `for k in range(1, min(n, most) + 1): yield f(n - k,
@@ -19,13 +23,17 @@
 //!     row[cell.value] = stamp
 //! ```
 
+mod bounds;
 mod code;
+mod codegen;
+mod context;
+mod lookup;
+mod machine;
 mod mex;
 mod search;
-mod specialisation;
+mod symmetry;
 mod table;
 mod trampoline;
-mod translate;
 mod unit;
 
 use std::collections::BTreeSet;
@@ -34,12 +42,16 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::instance::Instance;
-use super::interpreter::Slots;
+use super::ir::{Declined, Point, Signature};
 use super::module::Module;
 use crate::base::{Budget, Error, Play, Result};
 use crate::engines::label::Lookup;
+use crate::position::ForeignEngines;
+#[cfg(test)]
+pub(super) use machine::IS_FORBIDDEN;
+pub(super) use machine::MachineCode;
 use mex::MexRows;
-use specialisation::{MAX_COORDINATES, Point, Specialisation};
+use search::Shared;
 use unit::Unit;
 
 /// Why compiled code gives no value.
@@ -55,13 +67,22 @@ impl From<Error> for JitError {
     }
 }
 
+impl From<Declined> for JitError {
+    fn from(declined: Declined) -> Self {
+        match declined {
+            Declined::Reason(reason) => Self::Declined(reason),
+            Declined::Error(error) => Self::Error(error),
+        }
+    }
+}
+
 /// Compiling takes about as long as this many steps of the interpreter.
 const COMPILE_THRESHOLD: u64 = 1 << 15;
 
 /// What a position costs the interpreter apart from its loops, in steps.
 const STEPS_PER_POSITION: u64 = 8;
 
-/// Where a specialisation is compiled: its unit, and its number there.
+/// Where a signature is compiled: its unit, and its target there.
 #[derive(Clone, Copy)]
 struct CodeIndex {
     unit: usize,
@@ -84,8 +105,8 @@ enum Tier {
 struct Profile {
     /// The steps that the interpreter has spent on it since it was last compiled.
     steps: u64,
-    /// Its compiled specialisation that was used last.
-    recent: Option<(Specialisation, CodeIndex)>,
+    /// Its compiled signature that was used last.
+    recent: Option<(Signature, CodeIndex)>,
     is_declined: bool,
 }
 
@@ -100,8 +121,8 @@ pub(super) struct Compiler {
     profiles: HashMap<usize, Profile>,
     /// A unit that has been declined is dropped.
     units: Vec<Option<Unit>>,
-    locations: HashMap<Specialisation, CodeIndex>,
-    marks: MexRows,
+    locations: HashMap<Signature, CodeIndex>,
+    shared: Shared,
     reasons: BTreeSet<String>,
     threshold: u64,
     /// The interpreter's count of steps when it was last read.
@@ -110,9 +131,10 @@ pub(super) struct Compiler {
 
 impl Compiler {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
-        let (profiles, units, locations, marks, reasons) = Default::default();
+        let (profiles, units, locations, reasons) = Default::default();
+        let shared = Shared { marks: MexRows::default(), foreign: ForeignEngines::new(play) };
         let (threshold, steps) = (COMPILE_THRESHOLD, None);
-        Self { module, play, profiles, units, locations, marks, reasons, threshold, steps }
+        Self { module, play, profiles, units, locations, shared, reasons, threshold, steps }
     }
 
     /// A compiler that takes on even the smallest game.
@@ -136,18 +158,19 @@ impl Compiler {
             Tier::Compiled { variant, location } => (variant, location),
         };
         let Some(unit) = &mut self.units[location.unit] else { return Ok(Lookup::Miss) };
-        let known = unit.specs().len();
-        match unit.value(location.number, &point, &mut self.marks, budget) {
+        let known = unit.signatures().count();
+        match unit.value(location.number, &point, &mut self.shared, budget) {
             Ok(value) => {
-                for (number, spec) in unit.specs().iter().enumerate().skip(known) {
-                    self.locations.entry(spec.clone()).or_insert(CodeIndex { number, ..location });
+                for (number, signature) in unit.signatures().enumerate().skip(known) {
+                    self.locations
+                        .entry(signature.clone())
+                        .or_insert(CodeIndex { number, ..location });
                 }
                 Ok(Lookup::Hit(value))
             }
             Err(JitError::Error(error)) => Err(error),
             Err(JitError::Declined(reason)) => {
-                self.reasons.insert(format!("`{}` is not compiled: {reason}", unit.name()));
-                self.profiles.entry(variant).or_default().is_declined = true;
+                self.decline(variant, &reason);
                 self.units[location.unit] = None;
                 Ok(Lookup::Miss)
             }
@@ -156,27 +179,41 @@ impl Compiler {
 
     /// How the state `key` is to be solved. Sets `point` to its coordinates.
     fn tier(&mut self, key: &[u8], point: &mut Point, budget: &Budget) -> Result<Tier> {
-        let registry = &self.module.registry;
-        let (variant, arguments) = registry.decode(key);
+        let variant = self.module.registry.decode(key).0;
         let profile = self.profiles.entry(variant).or_default();
         if profile.is_declined {
             return Ok(Tier::Interpreted);
         }
-        let arguments: Slots = arguments.collect();
-        if let Some((spec, location)) = &profile.recent
-            && spec.locate(&arguments, point, registry)
+        if let Some((signature, location)) = &profile.recent
+            && signature.locate(key, point)
         {
             return Ok(Tier::Compiled { variant, location: *location });
         }
-        let spec = Specialisation::of(variant, &arguments, registry)?;
-        spec.locate(&arguments, point, registry);
-        let location = match self.locations.get(&spec).copied() {
-            Some(location) => location,
-            None if self.should_compile(variant, point) => self.add_unit(spec.clone(), point),
-            None => return self.charge(variant, budget),
+        let Some((signature, start)) = Signature::of_integers(&self.module, key) else {
+            self.decline(variant, "its positions are not a few integers");
+            return Ok(Tier::Interpreted);
         };
-        self.profiles.entry(variant).or_default().recent = Some((spec, location));
+        *point = start;
+        let location = match self.locations.get(&signature).copied() {
+            Some(location) => location,
+            None if !self.should_compile(variant, point) => return self.charge(variant, budget),
+            None => match self.add_unit(&signature, point, budget) {
+                Ok(location) => location,
+                Err(JitError::Error(error)) => return Err(error),
+                Err(JitError::Declined(reason)) => {
+                    self.decline(variant, &reason);
+                    return Ok(Tier::Interpreted);
+                }
+            },
+        };
+        self.profiles.entry(variant).or_default().recent = Some((signature, location));
         Ok(Tier::Compiled { variant, location })
+    }
+
+    fn decline(&mut self, variant: usize, reason: &str) {
+        let name = &self.module.games[self.module.registry.variant(variant).game].function.name;
+        self.reasons.insert(format!("`{name}` has no table of integers: {reason}"));
+        self.profiles.entry(variant).or_default().is_declined = true;
     }
 
     /// Whether to compile `variant` now, for the position at `point`.
@@ -184,8 +221,7 @@ impl Compiler {
         let profile = self.profiles.entry(variant).or_default();
         let volume =
             point.iter().fold(1_u64, |volume, x| volume.saturating_mul(x.unsigned_abs() + 1));
-        // A point that is too long is declined at once, so that its variant costs no more time.
-        let is_due = profile.steps.max(volume) > self.threshold || point.len() > MAX_COORDINATES;
+        let is_due = profile.steps.max(volume) > self.threshold;
         if is_due {
             profile.steps = 0;
         }
@@ -201,14 +237,22 @@ impl Compiler {
         Ok(if profile.steps > self.threshold { Tier::RestartCompiled } else { Tier::Interpreted })
     }
 
-    fn add_unit(&mut self, spec: Specialisation, start: &[i64]) -> CodeIndex {
-        let location = CodeIndex { unit: self.units.len(), number: 0 };
-        self.units.push(Some(Unit::new(self.module.clone(), self.play, spec.clone(), start)));
-        self.locations.insert(spec, location);
-        location
+    fn add_unit(
+        &mut self,
+        signature: &Signature,
+        start: &[i64],
+        budget: &Budget,
+    ) -> Result<CodeIndex, JitError> {
+        let unit = Unit::new(self.module.clone(), self.play, signature, start, budget)?;
+        for (number, signature) in unit.signatures().enumerate() {
+            let location = CodeIndex { unit: self.units.len(), number };
+            self.locations.entry(signature.clone()).or_insert(location);
+        }
+        self.units.push(Some(unit));
+        Ok(self.locations[signature])
     }
 
-    /// What was compiled, and why the rest was not.
+    /// Which games have a table, and why others do not.
     pub fn methods(&self) -> Vec<String> {
         const SHOWN: usize = 8;
         let units = || self.units.iter().flatten();
@@ -216,9 +260,6 @@ impl Compiler {
         let more = units().skip(SHOWN).count();
         methods.extend((more > 0).then(|| format!("so are {more} more settings of the rules")));
         methods.extend(self.reasons.iter().cloned());
-        if methods.is_empty() && !self.profiles.is_empty() {
-            methods.push("too small to be worth compiling".into());
-        }
         methods
     }
 }

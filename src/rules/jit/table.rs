@@ -1,7 +1,8 @@
 //! The values of the positions in a box. A position's key is its exact index in the box.
 
-use super::specialisation::Point;
+use super::bounds::Interval;
 use crate::base::{Budget, Result};
+use crate::rules::ir::Point;
 
 /// What is known of a position: [`UNKNOWN`], [`OPEN`], or its value with the bit [`SOLVED`].
 pub type Cell = u32;
@@ -22,6 +23,10 @@ pub struct Axis {
 impl Axis {
     pub fn contains(self, x: i64) -> bool {
         (self.low..=self.high).contains(&x)
+    }
+
+    pub fn interval(self) -> Interval {
+        Interval::new(self.low, self.high)
     }
 
     /// Extends it past `x` with room to spare, so that a box is outgrown only a few times.

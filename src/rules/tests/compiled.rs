@@ -61,9 +61,9 @@ def wide(n):
         yield wide((n << 70) % n)
 
 @game
-def letters(n):
-    for letter in str(n)[1:]:
-        yield letters(int(letter))
+def letters(n, word):
+    if n:
+        yield letters(n - 1, word + 'ab'[n % 2])
 
 @game
 def listed(n):
@@ -72,6 +72,18 @@ def listed(n):
     if n == 1:
         return [listed(0)]
     return [listed(k) + listed(n - 2 - k) for k in range(n - 1)]
+
+@game
+def digits(n):
+    for digit in sorted(str(n)):
+        if digit != '0':
+            yield digits(n - int(digit))
+
+@game
+def hoard(n):
+    smaller = [k for k in range(n) if k * k % 7 < 3]
+    for k in smaller[::-1]:
+        yield hoard(k)
 ";
 
 /// The value by compiled code if there is one, and how that came about.
@@ -91,12 +103,29 @@ fn every_kind_of_table_gives_the_interpreters_value() {
         ("sparse(6002 * 10**6)", "hashed"),
         ("ping(41, True)", "dense"),
         ("rows(2, 5, 6)", "dense"),
+        ("digits(1234)", "dense"),
+        ("hoard(300)", "dense"),
     ] {
         for play in [Play::Normal, Play::Misere] {
             let start = Start::new(&scope, text);
             let (value, method) = compiled(&start, play);
             assert_eq!(value, Some(start.interpreted(play).unwrap()), "{text}: {method}");
             assert!(method.contains(table), "{text}: {method}");
+        }
+    }
+}
+
+#[test]
+fn only_a_symmetric_loop_is_halved() {
+    for (shift, first) in [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2)] {
+        let body =
+            format!("for k in range({first}, n - {first}): yield f(k) + f(n - 1 - k - {shift})");
+        let scope = load(&format!("from grundy import game\n@game\ndef f(n):\n    {body}"));
+        let mut compiler = Compiler::eager(Start::new(&scope, "f(0)").module, Play::Normal);
+        for n in (0..30).rev() {
+            let start = Start::new(&scope, &format!("f({n})"));
+            let expected = Some(start.interpreted(Play::Normal).unwrap());
+            assert_eq!(start.compiled(&mut compiler).unwrap(), expected, "f({n}) with {body}");
         }
     }
 }
@@ -110,10 +139,13 @@ fn a_game_may_return_its_options() {
 #[test]
 fn what_is_left_to_the_interpreter_says_why() {
     let scope = load(RULES);
-    for (text, reason) in
-        [("circle(0)", "cycle"), ("wide(3)", "64-bit"), ("letters(25)", "test.py:58 uses `str`")]
-    {
-        let (value, method) = compiled(&Start::new(&scope, text), Play::Normal);
+    for (text, play, reason) in [
+        ("circle(0)", Play::Normal, "cycle"),
+        ("wide(3)", Play::Normal, "64-bit"),
+        ("letters(3, '')", Play::Normal, "test.py:59 uses"),
+        ("listed(9)", Play::Misere, "a sum"),
+    ] {
+        let (value, method) = compiled(&Start::new(&scope, text), play);
         assert!(value.is_none() && method.contains(reason), "{text}: {method}");
     }
 }

@@ -1,5 +1,7 @@
 //! Random programs must mean the same to CPython, to the interpreter and to compiled code.
 
+mod boards;
+
 use std::collections::BTreeSet;
 use std::process::Command;
 

@@ -57,7 +57,7 @@ fn the_compiler_gives_up_on_a_doubling_state_while_it_is_small() {
     let start = Start::new(&load(RULES), "nest((((((0,) * 2,) * 2,) * 2,) * 2,) * 2, 0)");
     let mut compiler = crate::rules::jit::Compiler::new(start.module.clone(), Play::Normal);
     assert_eq!(start.compiled(&mut compiler).unwrap(), None);
-    assert!(compiler.methods().concat().contains("`nest` is not compiled"));
+    assert!(compiler.methods().concat().contains("`nest` has no table"));
 }
 
 #[test]

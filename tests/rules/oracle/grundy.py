@@ -43,3 +43,12 @@ def value(part):
 
 def divisors(n):
     return [d for d in range(1, n + 1) if n % d == 0]
+
+
+def components(items, adjacent):
+    groups = []
+    for item in items:
+        touched = [group for group in groups if any(adjacent(item, other) for other in group)]
+        groups = [group for group in groups if group not in touched]
+        groups.append(frozenset({item}).union(*touched))
+    return sorted(groups, key=min)

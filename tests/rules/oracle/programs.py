@@ -136,6 +136,8 @@ class Writer:
         self.kind = kind
         self.random = random.Random(seed)
         self.templates = INTEGERS if kind == "integers" else DATA
+        self.atoms, self.statements, self.loops = ATOMS, STATEMENTS.get(kind), LOOPS.get(kind)
+        self.depth = 2
 
     def pick(self, choices, without="$^"):
         allowed = [it for it in re.split(r"\s\|\s", choices) if not re.search(without, it)]
@@ -144,7 +146,7 @@ class Writer:
     def fill(self, template, depth=2, without="$^"):
         def expression(hole):
             if depth == 0 or self.random.random() < 0.25:
-                return f"({self.random.choice(ATOMS[hole[1]].split())})"
+                return f"({self.random.choice(self.atoms[hole[1]].split())})"
             chosen = self.pick(self.templates[hole[1]], without)
             # Python forbids `:=` in much of a comprehension.
             inner = without + "|:=" if " for " in chosen else without
@@ -154,7 +156,7 @@ class Writer:
 
     def block(self, results, depth, without="$^", in_loop=False):
         def fill(template):
-            return self.fill(template, 2, without)
+            return self.fill(template, self.depth, without)
 
         def inner(is_loop=False):
             return [
@@ -166,7 +168,7 @@ class Writer:
         for _ in range(self.random.randint(1, 3)):
             roll = self.random.random() * (1 if depth else 0.6)
             if roll < 0.25:
-                lines.append(fill(self.pick(STATEMENTS[self.kind])))
+                lines.append(fill(self.pick(self.statements)))
             elif roll < 0.53:
                 lines.append(fill(self.pick(results)))
             elif roll < 0.6:
@@ -178,7 +180,7 @@ class Writer:
             else:
                 if roll < 0.93:
                     lines += [
-                        fill(f"for v in {self.pick(LOOPS[self.kind], without)}:"),
+                        fill(f"for v in {self.pick(self.loops, without)}:"),
                         *inner(True),
                     ]
                 else:
@@ -222,11 +224,14 @@ class Writer:
         )
 
 
+MISTAKES = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+
+
 def attempt(compute):
     """The result, or None where Python raises an error."""
     try:
         return compute()
-    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+    except (*MISTAKES, AssertionError):
         return None
 
 
