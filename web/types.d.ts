@@ -4,7 +4,15 @@ type Outcome = "N" | "P" | "D";
 /** An integer past 2^53 arrives as its digits. */
 type Value = number | string | { infinite: number[] } | null;
 type Point = [x: number, y: number];
-type Child = Node | string | number | false | null | undefined | Child[];
+type Attributes = Record<string, unknown>;
+/** What `html` and `svg` give. */
+interface Description {
+  namespace: string;
+  tag: string;
+  attributes: Attributes;
+  children: Child[];
+}
+type Child = Description | Node | string | number | false | null | undefined | Child[];
 type Word = keyof typeof import("./page/words/en.js").en;
 
 interface Verdict {
@@ -15,7 +23,6 @@ interface Verdict {
 interface Label extends Verdict {
   position: string;
   remoteness?: number | null;
-  successors?: string[];
 }
 
 interface Move extends Verdict {
@@ -54,15 +61,42 @@ interface Watch {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Where a match gets its answers: the server, or the table in an exported file. */
+/** Sends a request, and passes on each line of JSON until `onLine` says that it was the last. */
+type Transport = (
+  route: string,
+  body: string | Blob,
+  signal: AbortSignal | undefined,
+  onLine: (line: string) => boolean,
+) => Promise<void>;
+
+interface Window {
+  trustedTypes?: {
+    createPolicy(name: string, rules: object): { createScriptURL(url: string): string };
+  };
+}
+
+/** The graph that a game is played on. Its `edges` have no direction, and keep parallel ones. */
+interface Graph {
+  vertices: string[];
+  arcs: [from: number, to: number][];
+  edges: [number, number][];
+}
+
+/** Where a match gets its answers: the solver, or the table in an exported file. */
 interface Oracle {
   games(): Promise<Game[]>;
   /** The position of these parts; of none, the start. */
   turn(parts: string[] | null, watch: Watch): Promise<Turn>;
-  /** What a part can reach. With `most`, also the successors, or nothing if there are more. */
-  labels(part: string, most?: number): Promise<Label[] | null>;
+  /** What a part can reach. */
+  labels(part: string): Promise<Label[]>;
+  /** The graph that these parts of the start share, unless it is too large to draw. */
+  graph(parts: string[]): Promise<Graph | null>;
+  /** The vertices that these tokens can reach, with their names as positions. */
+  vertexLabels(tokens: string[]): Promise<Label[]>;
   /** Whether parts print as the bare names of vertices. */
   namesVertices: boolean;
+  /** Where the user has put the vertices. */
+  drawing?: Drawing;
 }
 
 /** A call of a game, as a position prints. */
@@ -78,6 +112,10 @@ interface Choice {
   move: Move;
   cells: number[];
   name: string;
+  /** What must be picked before it is on offer. */
+  picks?: number[];
+  /** Whether an earlier choice makes the same move. */
+  isRepeat?: boolean;
 }
 
 /** What a board draws. */
@@ -85,12 +123,16 @@ interface Scene {
   pieces: string[];
   past: Choice[];
   choices: Choice[];
+  /** The cells that are picked on the way to a move. */
+  picked: number[];
   /** Empty unless the answers are shown. */
   labels: Label[];
   showsAnswers: boolean;
   isNarrow: boolean;
   /** The attributes that make an element play a choice. */
-  control(choice: Choice): Record<string, unknown>;
+  control(choice: Choice): Attributes;
+  /** Those that make it change what is picked. */
+  picker(name: string, picked: number[], wins?: boolean): Attributes;
 }
 
 interface Size {
@@ -101,16 +143,16 @@ interface Size {
 }
 
 interface Board {
-  game: string;
-  choices(moves: Move[], past: Choice[]): Choice[];
-  draw(scene: Scene): Element;
+  choices(moves: Move[], past: Choice[], pieces: string[]): Choice[];
+  draw(scene: Scene): Child;
+  isZoomable?: boolean;
   /** Whether it has a place for every position, and so shows `labels`. */
   isMap?: boolean;
   sizes?: Size[];
   /** The start that has these sizes. */
   resized?(sizes: number[]): string;
-  /** The graph that it shows, if it does. */
-  drawing?: Drawing;
+  /** The graph that it shows with the tokens at the start, if it can be edited. */
+  sketch?: Sketch;
   /** The summands of a part, if they are not the part itself. */
   summands?(part: Label): [name: string, value: Value][];
 }
@@ -119,10 +161,16 @@ interface Board {
 interface Place {
   board: Board;
   start: string[];
+  /** Whether those are the bare names of vertices. */
+  isBare: boolean;
   labels: Label[];
+  title: string;
+  rule: string;
 }
 
 interface Setup {
+  /** The start. It is empty for the game of a drawing or of an exported file. */
+  game: string;
   misere: boolean;
   opponent: string;
   second: boolean;
@@ -132,4 +180,11 @@ interface Setup {
 interface Drawing {
   vertices: { name: string; at: Point }[];
   arcs: [from: number, to: number][];
+}
+
+/** A drawing, with the vertices that hold tokens and those that are picked for a kernel. */
+interface Sketch {
+  drawing: Drawing;
+  tokens: number[];
+  picked: number[];
 }

@@ -1,6 +1,7 @@
 //! The JSON API, apart from any transport: a route and a body in, and one JSON object out.
 
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,8 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use crate::base::budget::Progress;
 use crate::base::message::{Hint, Message};
-use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::base::{Budget, Error, ErrorKind, Result, stack};
+use crate::commands::draw::page;
 use crate::commands::output::Format;
 use crate::commands::{Event, Fields, Frontend, Request, Session};
 use crate::graph::{self, ReadOptions, Reading, Source};
@@ -19,8 +22,10 @@ use crate::planner::Solver;
 
 /// What errors call the rule text of a request.
 const RULES: &str = "<rules>";
-/// The one route that is no command. It stands in for the files that commands cannot name here.
+/// A route that is no command. It stands in for the files that commands cannot name here.
 const READ: &str = "read";
+/// The other. It gives the graph that a position is played on, for drawing its board.
+const GRAPH: &str = "graph";
 
 /// The top-level fields of an answer. Their values are already written.
 type Object = IndexMap<String, Box<RawValue>>;
@@ -39,7 +44,17 @@ pub struct Api {
 impl Api {
     /// Whether `route` is the name of one.
     pub fn has_route(route: &str) -> bool {
-        route == READ || Request::has_subcommand(route)
+        [READ, GRAPH].contains(&route) || Request::has_subcommand(route)
+    }
+
+    /// The limits of one request, on one thread. `send` gets its progress, as JSON on one line.
+    pub fn budget(&self, send: impl Fn(&str) + Send + Sync + 'static) -> Budget {
+        let budget = Budget::new().with_time(self.time).with_memory(self.memory);
+        budget.with_threads(NonZero::<usize>::MIN).with_watcher(move |it| send(&Self::progress(it)))
+    }
+
+    pub(crate) fn progress(&Progress { unit, done, total, .. }: &Progress) -> String {
+        json!({"progress": {"unit": unit, "done": done, "total": total}}).to_string()
     }
 
     /// A solver for one request. The caller owns it, and so can answer before its memo is freed.
@@ -49,11 +64,12 @@ impl Api {
 
     /// The answer, as JSON on one line, from a new [solver](Self::solver).
     pub fn answer(&self, route: &str, body: &[u8], solver: &mut Solver) -> Result<String> {
-        let (mut answer, notes) = if route == READ {
-            read(body, &solver.budget)?
-        } else {
-            self.run(route, body, solver)?
-        };
+        // Where the size of the stack is unknown, each outermost `with_room` allocates one.
+        let (mut answer, notes) = stack::with_room(|| match route {
+            READ => read(body, &solver.budget),
+            GRAPH => graph_of(body, solver),
+            _ => self.run(route, body, solver),
+        })?;
         if !notes.is_empty() {
             let notes = Vec::from_iter(notes.iter().map(|note| note.spelt(spelling)));
             answer.extend([field("notes", notes)?]);
@@ -159,6 +175,17 @@ fn read(body: &[u8], budget: &Budget) -> Result<(Object, Vec<Message>)> {
     let lists: [Box<RawValue>; 2] = serde_json::from_slice(&written.0).map_err(io::Error::from)?;
     let answer = ["vertices", "arcs"].map(str::to_owned).into_iter().zip(lists).collect();
     Ok((answer, notes.into_iter().map(Message::from).collect()))
+}
+
+fn graph_of(body: &[u8], solver: &mut Solver) -> Result<(Object, Vec<Message>)> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Question {
+        target: String,
+    }
+    let Question { target } = Fields::parse(body)?.read(|fields| fields)?;
+    let graph = solver.parse(&target)?.parts().first().map(page::graph);
+    Ok(([field("graph", graph)?].into(), Vec::new()))
 }
 
 /// An answer, which is held until it has been sent.

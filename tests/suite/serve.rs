@@ -232,6 +232,16 @@ fn the_games_of_its_rule_files_are_on_offer() {
 }
 
 #[test]
+fn the_graph_of_a_position_is_given_if_it_can_be_drawn() {
+    let server = Server::start(Folder::new(), "");
+    let graph = |target: &str| server.ask("graph", json!({ "target": target })).1["graph"].clone();
+    let twice = json!({"vertices": ["b", "a"], "arcs": [[0, 1]], "edges": [[0, 1], [0, 1]]});
+    assert_eq!(graph("hackenbush(graph([('b', 'a'), ('b', 'a')]), 'a')"), twice);
+    assert!(graph("nim(3)").is_null() && graph("token(path(301), 0)").is_null());
+    assert_eq!(server.ask("graph", json!({"target": "0", "misere": true})).0, 400);
+}
+
+#[test]
 fn a_port_in_use_is_named() {
     let server = Server::start(Folder::new(), "");
     let port = server.address.rsplit(':').next().unwrap();

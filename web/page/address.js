@@ -7,61 +7,47 @@ export function address() {
   return { view, state: new URLSearchParams(query) };
 }
 
+/** @param {string | null | undefined} text A setting of a link. Its name alone turns it on. */
+export function isOn(text) {
+  return typeof text === "string" && !/^(0|false|no|off)$/i.test(text);
+}
+
+/** @param {string | null | undefined} text Such as `3.0.12`. */
+export function numbers(text) {
+  return text?.match(/\d+/g)?.map(Number) ?? [];
+}
+
+/** @param {State} state What is false or empty is left out. */
+export function query(state) {
+  const fields = new URLSearchParams();
+  for (const [name, value] of Object.entries(state)) {
+    if (value) fields.set(name, value === true ? "1" : String(value));
+  }
+  return String(fields).replace(/%(28|29|2C)/g, decodeURIComponent);
+}
+
 /**
  * @param {string} view
- * @param {State} state What is false or empty is left out.
+ * @param {State} state
  */
 export function link(view, state = {}) {
-  const query = new URLSearchParams();
-  /** @type {State} */
-  const whole = { lang: address().state.get("lang"), ...state };
-  for (const [name, value] of Object.entries(whole)) {
-    if (value) query.set(name, value === true ? "1" : String(value));
-  }
-  const legible = String(query).replace(/%(28|29|2C)/g, decodeURIComponent);
-  return `#${view}${legible && "?"}${legible}`;
+  const text = query({ lang: address().state.get("lang"), ...state });
+  return `#${view}${text && "?"}${text}`;
 }
 
 let retry = 0;
 
-/** @param {State} changes Go into the address, with no new step for the Back button. */
-export function remember(changes) {
+/**
+ * @param {State} changes Go into the address, with no new step for the Back button.
+ * @param {unknown} kept Stays with this step of the history, and is no part of a copied link.
+ */
+export function remember(changes, kept = history.state) {
   const { view, state } = address();
   clearTimeout(retry);
   try {
-    history.replaceState(null, "", link(view, { ...Object.fromEntries(state), ...changes }));
+    history.replaceState(kept, "", link(view, { ...Object.fromEntries(state), ...changes }));
   } catch {
     // Safari refuses more than ten changes a second.
-    retry = setTimeout(() => address().view === view && remember(changes), 1000);
+    retry = setTimeout(() => address().view === view && remember(changes, kept), 1000);
   }
-}
-
-/**
- * Keeps something for the next visit, where the browser allows that.
- * @param {string} name
- * @param {string} text
- */
-export function store(name, text) {
-  try {
-    localStorage.setItem(`grundy ${name}`, text);
-  } catch {
-    // The address still holds it.
-  }
-}
-
-/** @param {string} name */
-export function stored(name) {
-  try {
-    return localStorage.getItem(`grundy ${name}`);
-  } catch {
-    return null;
-  }
-}
-
-/** @param {State} changes Are remembered, and the view opens with them next time. */
-export function rememberDraft(changes) {
-  remember(changes);
-  const { view, state } = address();
-  state.delete("lang");
-  store(view, String(state));
 }

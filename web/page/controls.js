@@ -1,30 +1,41 @@
 // The few kinds of control that every view is made of.
 
-import { html } from "./dom.js";
-import { say } from "./words/index.js";
+import { focus, html, isEdited } from "page/dom.js";
+import { say } from "page/words/index.js";
+
+const ZOOM_STEP = 1.4;
 
 /**
  * @param {Word} word
- * @param {() => unknown} onclick
- * @param {Record<string, unknown>} attributes
+ * @param {(event: any) => unknown} onclick
+ * @param {Attributes} attributes
  */
 export function button(word, onclick, attributes = {}) {
-  return html("button", { type: "button", "data-key": word, onclick, ...attributes }, say(word));
+  return html("button", { type: "button", onclick, ...attributes }, say(word));
 }
 
 /**
  * @param {string} sign
  * @param {string} name
- * @param {() => unknown} onclick
- * @param {string} key
+ * @param {(event: any) => unknown} onclick
  */
-export function signButton(sign, name, onclick, key = name) {
+export function signButton(sign, name, onclick) {
   const attributes = { type: "button", class: "sign", "aria-label": name, title: name };
-  return html("button", { ...attributes, "data-key": key, onclick }, sign);
+  return html("button", { ...attributes, onclick }, sign);
 }
 
 /**
- * One choice among a few.
+ * A button that may have nothing to do. One that is disabled would drop the focus.
+ * @param {Word} word
+ * @param {boolean} isEnabled
+ * @param {() => unknown} act
+ */
+export function optionalButton(word, isEnabled, act) {
+  return button(word, () => isEnabled && act(), { "aria-disabled": String(!isEnabled) });
+}
+
+/**
+ * One choice among a few. Choosing it again does nothing.
  * @template T
  * @param {Word} word
  * @param {[value: T, word: Word][]} options
@@ -33,17 +44,25 @@ export function signButton(sign, name, onclick, key = name) {
  */
 export function segments(word, options, chosen, choose) {
   const segment = (/** @type {[T, Word]} */ [value, name]) =>
-    button(name, () => choose(value), { "aria-pressed": String(value === chosen) });
+    button(name, () => value !== chosen && choose(value), {
+      "aria-pressed": String(value === chosen),
+      "data-text": say(name),
+    });
   const attributes = { class: "segments", role: "group", "aria-label": say(word) };
   return html("div", attributes, options.map(segment));
 }
 
 /**
+ * The same under a caption.
+ * @template T
  * @param {Word} word
- * @param {Child} control
+ * @param {[value: T, word: Word][]} options
+ * @param {T} chosen
+ * @param {(value: T) => unknown} choose
  */
-export function setting(word, control) {
-  return html("div", { class: "setting" }, html("span", { class: "caption" }, say(word)), control);
+export function setting(word, options, chosen, choose, inert = false) {
+  const caption = html("span", { class: "caption" }, say(word));
+  return html("div", { class: "setting", inert }, caption, segments(word, options, chosen, choose));
 }
 
 /**
@@ -57,7 +76,7 @@ export function conventionSetting(misere, choose) {
     [false, "lastWins"],
     [true, "lastLoses"],
   ];
-  return setting("lastMove", segments("lastMove", options, misere, choose));
+  return setting("lastMove", options, misere, choose);
 }
 
 /**
@@ -71,24 +90,43 @@ export function toggle(word, isOn, turn) {
 }
 
 /**
- * A list that acts at once, and then shows its prompt again.
+ * A button that opens a list. The arrow keys only move in it.
  * @param {Word} word
- * @param {[value: string, text: string][]} options
- * @param {(value: string) => unknown} choose
+ * @param {Child} items Made with `menuItem`.
+ * @param {Attributes} attributes Of the list.
  */
-export function menu(word, options, choose) {
-  const select = html(
-    "select",
-    { "aria-label": say(word), "data-key": word },
-    html("option", { value: "" }, `${say(word)}…`),
-    options.map(([value, text]) => html("option", { value }, text)),
+export function menu(word, items, attributes = {}) {
+  const id = `menu-${word}`;
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const all = [...document.querySelectorAll(`#${id}:popover-open .item`)];
+    if (!step || all.length === 0) return;
+    event.preventDefault();
+    const from = all.findIndex((item) => item === event.target);
+    const to = all.at((Math.max(from, step > 0 ? -1 : 0) + step) % all.length);
+    focus(to);
+    to?.scrollIntoView({ block: "nearest" });
+  };
+  const list = { id, popover: true, role: "group", "aria-label": say(word), ...attributes };
+  return html(
+    "div",
+    { class: "menu", onkeydown },
+    html("button", { type: "button", popovertarget: id }, say(word)),
+    html("div", list, html("h2", {}, say(word)), items),
   );
-  select.addEventListener("change", () => {
-    const { value } = select;
-    select.value = "";
-    choose(value);
-  });
-  return select;
+}
+
+/**
+ * @param {Child} text
+ * @param {() => unknown} choose
+ * @param {Attributes} attributes
+ */
+export function menuItem(text, choose, attributes = {}) {
+  const onclick = (/** @type {any} */ event) => {
+    event.target.closest("[popover]").hidePopover();
+    choose();
+  };
+  return html("button", { type: "button", class: "item", onclick, ...attributes }, text);
 }
 
 /**
@@ -96,36 +134,124 @@ export function menu(word, options, choose) {
  * @param {string} value
  * @param {"input" | "change"} event When to tell of the text.
  * @param {(text: string) => unknown} tell
+ * @param {string} key A field with another key starts afresh.
  */
-export function textField(word, value, event, tell) {
+export function textField(word, value, event, tell, key = word) {
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
-  const input = html("input", { type: "text", value, "data-key": word, ...plain });
-  input.addEventListener(event, () => tell(input.value));
-  return html("label", { class: "setting" }, html("span", { class: "caption" }, say(word)), input);
+  const listener = { [`on${event}`]: (/** @type {any} */ { target }) => tell(target.value) };
+  const input = html("input", { type: "text", value, ...plain, ...listener });
+  const caption = html("span", { class: "caption" }, say(word));
+  return html("label", { class: "setting", key }, caption, input);
+}
+
+/**
+ * A field that acts on Enter or on its button, and not when it is left.
+ * @param {Word} word
+ * @param {Word} action
+ * @param {(text: string) => unknown} act
+ */
+export function prompt(word, action, act) {
+  const onsubmit = (/** @type {any} */ event) => {
+    event.preventDefault();
+    const text = event.target.querySelector("input").value.trim();
+    if (text) act(text);
+  };
+  const field = textField(word, "", "change", () => {});
+  return html("form", { class: "prompt", onsubmit }, field, html("button", {}, say(action)));
 }
 
 /**
  * @param {Size} size
- * @param {string} key
  * @param {(value: number) => unknown} choose
  */
-export function stepper({ name, value, least, most }, key, choose) {
-  const attributes = { type: "number", min: least, max: most, "aria-label": name, "data-key": key };
-  const input = html("input", { ...attributes, value });
-  const set = (/** @type {number} */ wanted) => {
-    input.value = String(Math.min(most, Math.max(least, Math.round(wanted))));
-    if (input.valueAsNumber !== value) choose(input.valueAsNumber);
+export function stepper({ name, value, least, most }, choose) {
+  const by = (/** @type {number} */ step) => (/** @type {any} */ event) => {
+    const input = event.target.closest(".stepper").querySelector("input");
+    const typed = input.value ? Math.round(input.valueAsNumber) : value;
+    const wanted = Math.min(most, Math.max(least, typed + step));
+    input.value = wanted;
+    if (wanted !== value) choose(wanted);
   };
-  input.addEventListener("change", () => set(input.value ? input.valueAsNumber : value));
-  const fewer = signButton("−", say("fewer", { name }), () => set(value - 1), `${key}-`);
-  const more = signButton("+", say("more", { name }), () => set(value + 1), `${key}+`);
-  return html("div", { class: "stepper" }, html("span", {}, name), fewer, input, more);
+  const attributes = { type: "number", min: least, max: most, "aria-label": name };
+  return html(
+    "div",
+    { class: "stepper" },
+    html("span", {}, name),
+    signButton("−", say("fewer", { name }), by(-1)),
+    html("input", { ...attributes, value, onchange: by(0) }),
+    signButton("+", say("more", { name }), by(1)),
+  );
+}
+
+/** @param {(factor: number | null, event: any) => unknown} zoom With no factor, it fits. */
+export function zoomButtons(zoom) {
+  return html(
+    "div",
+    { class: "zoom" },
+    signButton("−", say("zoomOut"), (event) => zoom(1 / ZOOM_STEP, event)),
+    signButton("+", say("zoomIn"), (event) => zoom(ZOOM_STEP, event)),
+    button("fit", (event) => zoom(null, event)),
+  );
+}
+
+/**
+ * A frame that shows a picture whole, until it is zoomed. Then it scrolls.
+ * @param {Child} picture
+ */
+export function zoomable(picture) {
+  /** @type {(factor: number | null, event: any) => void} */
+  const zoom = (factor, { target }) => {
+    const frame = target.closest(".zoomable").querySelector(".frame");
+    const before = Number(frame.style.getPropertyValue("--zoom")) || 1;
+    const after = factor ? Math.min(30, Math.max(1, before * factor)) : 1;
+    const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = frame;
+    const { x, y } = frame.getBoundingClientRect();
+    // The first step closes in on a token, and the others on the middle.
+    const token = before === 1 && frame.querySelector(".token")?.getBoundingClientRect();
+    const [left, top] = token
+      ? [token.x - x, token.y - y]
+      : [scrollLeft + width / 2, scrollTop + height / 2];
+    frame.style.setProperty("--zoom", after);
+    frame.scrollTo((left * after) / before - width / 2, (top * after) / before - height / 2);
+  };
+  const frame = html("div", { class: "frame" }, picture);
+  return html("div", { class: "zoomable" }, frame, zoomButtons(zoom));
+}
+
+/**
+ * Ctrl+Z and Ctrl+Shift+Z or Ctrl+Y, anywhere. Text that is still being typed has its own undo.
+ * @param {AbortSignal} signal
+ * @param {() => unknown} undo
+ * @param {() => unknown} [redo]
+ */
+export function onUndoKeys(signal, undo, redo) {
+  const listener = (/** @type {KeyboardEvent} */ event) => {
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+    const act = { z: event.shiftKey ? redo : undo, y: redo }[event.key.toLowerCase()];
+    if (!isCommand || !act || isEdited(event.target)) return;
+    event.preventDefault();
+    act();
+  };
+  addEventListener("keydown", listener, { signal });
 }
 
 /** @param {unknown} error */
 export function failure(error) {
   const text = error instanceof Error ? error.message : String(error);
   return html("pre", { class: "failure", role: "alert" }, text);
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} lead
+ */
+export function intro(title, ...lead) {
+  return html("div", { class: "intro" }, html("h1", {}, title), html("p", {}, lead));
+}
+
+/** @param {Child[]} children */
+export function aside(...children) {
+  return html("p", { class: "aside" }, children);
 }
 
 /** @param {string} text What stands between backticks is code. */

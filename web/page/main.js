@@ -1,13 +1,13 @@
-// The page that `grundy serve` serves.
+// The whole page: Play, Graphs and Rules.
 
-import { address, link, remember, stored } from "./address.js";
-import { html } from "./dom.js";
-import { GraphsView } from "./graphs/view.js";
-import { showGallery } from "./play/gallery.js";
-import { showGame } from "./play/served.js";
-import { RulesView } from "./rules/view.js";
-import { start } from "./shell.js";
-import { say } from "./words/index.js";
+import { address, link } from "page/address.js";
+import { html } from "page/dom.js";
+import { GraphsView } from "page/graphs/view.js";
+import { showGame } from "page/play/editor.js";
+import { showGallery } from "page/play/gallery.js";
+import { RulesView } from "page/rules/view.js";
+import { start } from "page/shell.js";
+import { say } from "page/words/index.js";
 
 const SECTIONS = /** @type {const} */ (["play", "graphs", "rules"]);
 
@@ -16,23 +16,18 @@ function section() {
 }
 
 function header() {
-  const tab = (/** @type {Word} */ name) => {
-    const attributes = { href: link(name), "aria-current": name === section() && "page" };
-    return html("a", { ...attributes, "data-key": name }, say(name));
-  };
-  const logo = html("img", { src: "icon.svg", alt: "" });
-  const brand = html("a", { class: "brand", href: link("play"), "aria-label": "grundy" }, logo);
-  brand.append(html("span", {}, "grundy"));
-  return [brand, html("nav", {}, SECTIONS.map(tab))];
+  const tab = (/** @type {Word} */ name) =>
+    html("a", { href: link(name), "aria-current": name === section() && "page" }, say(name));
+  const logo = html("img", { src: import.meta.resolve("page/icon.svg"), alt: "" });
+  const brand = { class: "brand", href: link("play"), "aria-label": "grundy" };
+  return [html("a", brand, logo, html("span", {}, "grundy")), html("nav", {}, SECTIONS.map(tab))];
 }
 
 start(header, (main, signal) => {
+  const { state } = address();
   document.title = `${say(section())} · grundy`;
-  if ([...address().state.keys()].every((name) => name === "lang")) {
-    remember(Object.fromEntries(new URLSearchParams(stored(section()) ?? "")));
-  }
   if (section() === "graphs") new GraphsView(main, signal);
   else if (section() === "rules") new RulesView(main, signal);
-  else if (address().state.has("game")) showGame(main, signal);
-  else showGallery(main);
+  else if (state.has("game") || state.has("graph")) showGame(main, signal);
+  else showGallery(main, signal);
 });

@@ -1,7 +1,7 @@
 // How answers look. A shape says who wins, so that no meaning rests on colour.
 
-import { html, range, svg } from "./dom.js";
-import { say } from "./words/index.js";
+import { html, range, svg } from "page/dom.js";
+import { say } from "page/words/index.js";
 
 /** @param {Verdict} verdict The outcome stands in where there is no value. */
 export function valueText({ outcome, value }) {
@@ -81,8 +81,8 @@ export function icon(...children) {
 export function legend({ draws, stars, arrows, values = true }) {
   /** @type {Outcome[]} */
   const outcomes = draws ? ["P", "N", "D"] : ["P", "N"];
-  const arrow = svg("g", { class: "arc open" }, svg("path", { class: "shaft", d: "M-12 0H4" }));
-  arrow.append(svg("polygon", { points: "13,0 2,6 2,-6" }));
+  const shaft = svg("path", { class: "shaft", d: "M-12 0H4" });
+  const arrow = svg("g", { class: "arc open" }, shaft, svg("polygon", { points: "13,0 2,6 2,-6" }));
   return html(
     "ul",
     { class: "legend" },

@@ -51,6 +51,16 @@ export function unquoted(literal) {
   return literal.slice(1, -1).replace(/\\x[\da-f]{2}/g, character);
 }
 
+/** @param {string} literal A vertex as positions print it, where a number has no quotes. */
+export function vertexName(literal) {
+  return literal.startsWith("'") ? unquoted(literal) : literal;
+}
+
+/** @param {string} tuple The text of each of its items. */
+export function items(tuple = "()") {
+  return splitOutside(tuple.slice(1, -1), /,/y);
+}
+
 /** @param {string} text */
 export function quoted(text) {
   const code = (/** @type {string} */ sign) =>

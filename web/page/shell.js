@@ -1,8 +1,8 @@
 // The frame of every view: the bar at the top, with the choice of language.
 
-import { remember } from "./address.js";
-import { html, refill } from "./dom.js";
-import { LANGUAGES, chooseLanguage, language, say } from "./words/index.js";
+import { remember } from "page/address.js";
+import { create, html, render } from "page/dom.js";
+import { LANGUAGES, chooseLanguage, language, say } from "page/words/index.js";
 
 /**
  * Shows a view, and makes it anew when the address or the language changes.
@@ -15,8 +15,9 @@ export function start(header, view) {
     life.abort();
     life = new AbortController();
     document.documentElement.lang = language();
-    const main = html("main");
-    refill(document.body, html("header", {}, header(), languageList(show)), main);
+    document.body.style.minHeight = "";
+    const main = create(html("main"));
+    render(document.body, html("header", {}, header(), languageList(show)), main);
     view(main, life.signal);
   };
   addEventListener("hashchange", () => {
@@ -29,13 +30,12 @@ export function start(header, view) {
 /** @param {() => void} onChange */
 function languageList(onChange) {
   const options = Object.entries(LANGUAGES).map(([code, { name }]) =>
-    html("option", { value: code, lang: code, selected: code === language() }, name),
+    html("option", { value: code, lang: code }, name),
   );
-  const select = html("select", { "aria-label": say("language"), "data-key": "language" }, options);
-  select.addEventListener("change", () => {
-    chooseLanguage(select.value);
-    remember({ lang: select.value });
+  const onchange = (/** @type {any} */ { target }) => {
+    chooseLanguage(target.value);
+    remember({ lang: target.value });
     onChange();
-  });
-  return select;
+  };
+  return html("select", { "aria-label": say("language"), value: language(), onchange }, options);
 }

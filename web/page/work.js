@@ -1,15 +1,21 @@
 // One piece of work at a time, with its progress and a button that stops it.
 
-import { button, failure } from "./controls.js";
-import { html, refill } from "./dom.js";
-import { say, sayProgress } from "./words/index.js";
+import { button, failure, signButton } from "page/controls.js";
+import { create, html, render } from "page/dom.js";
+import { say, sayProgress } from "page/words/index.js";
 
 /** How long work runs, in milliseconds, before its progress is shown. */
 const PROGRESS_DELAY = 300;
 
 export class Work {
-  element = html("div", { class: "work" });
+  /** @type {HTMLElement} */
+  element = create(html("div", { class: "work" }));
   #controller = new AbortController();
+
+  /** @param {AbortSignal} signal The end of the view, and so of its work. */
+  constructor(signal) {
+    signal.addEventListener("abort", () => this.cancel());
+  }
 
   /**
    * Stops the last piece of work and starts another. If that is stopped or fails, it says so and
@@ -21,36 +27,51 @@ export class Work {
   async start(task, use) {
     this.cancel();
     const { signal } = this.#controller;
-    const [bar, text] = [html("progress"), html("span", {}, say("working"))];
     const again = button("again", () => this.start(task, use));
     const stop = button("stop", () => {
       this.cancel();
-      refill(this.element, html("span", { role: "status" }, say("stopped")), again);
+      this.tell(html("span", { role: "status" }, say("stopped")), again);
     });
-    const timer = setTimeout(
-      () => signal.aborted || refill(this.element, bar, text, stop),
-      PROGRESS_DELAY,
-    );
-    const onProgress = (/** @type {Progress} */ progress) => {
-      text.textContent = sayProgress(progress);
-      if (progress.total) bar.value = progress.done / progress.total;
-      else bar.removeAttribute("value");
+    /** @type {Progress | undefined} */
+    let progress;
+    let isSlow = false;
+    const draw = () => {
+      if (!isSlow || signal.aborted) return;
+      const bar = html("progress", { value: progress?.total && progress.done / progress.total });
+      const text = progress ? sayProgress(progress) : say("working");
+      render(this.element, bar, html("span", {}, text), stop);
     };
+    const timer = setTimeout(() => [(isSlow = true), draw()], PROGRESS_DELAY);
     try {
-      const result = await task({ signal, onProgress });
+      const result = await task({ signal, onProgress: (now) => [(progress = now), draw()] });
       if (signal.aborted) return;
-      refill(this.element);
+      render(this.element);
       use(result);
     } catch (error) {
-      if (!signal.aborted) refill(this.element, failure(error), again);
+      if (!signal.aborted) this.tell(failure(error), again);
     } finally {
       clearTimeout(timer);
     }
   }
 
+  /** @param {Child[]} message Stays until it is closed, or until the next piece of work. */
+  tell(...message) {
+    const close = signButton("×", say("close"), () => this.cancel());
+    render(this.element, html("div", { class: "message" }, message), close);
+  }
+
   cancel() {
     this.#controller.abort();
     this.#controller = new AbortController();
-    refill(this.element);
+    render(this.element);
   }
+}
+
+/**
+ * What the work has to say. It floats at the foot of the screen, so it is seen and moves nothing.
+ * @param {Work[]} works
+ */
+export function notices(...works) {
+  const elements = works.map(({ element }) => element);
+  return html("div", { class: "notices" }, elements);
 }

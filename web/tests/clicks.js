@@ -1,4 +1,5 @@
-// Measures how soon each classic game answers a click: `GRUNDY=../target/release/grundy node tests/clicks.js`.
+// Measures how soon each classic game answers a click: `GRUNDY=../target/release/grundy node tests/clicks.js`,
+// or with the solver in the browser, `ON=site SITE=FOLDER node tests/clicks.js`.
 
 import { Site } from "./harness.js";
 
@@ -11,7 +12,10 @@ async function timeGame() {
   for (let moves; (moves = stage.querySelectorAll(".move")).length > 0;) {
     const started = performance.now();
     await new Promise((resolve) => {
-      new MutationObserver(() => isReady() && resolve()).observe(stage, { childList: true });
+      new MutationObserver(() => isReady() && resolve()).observe(stage, {
+        childList: true,
+        subtree: true,
+      });
       moves[moves.length - 1].dispatchEvent(new MouseEvent("click"));
     });
     stage.getBoundingClientRect();
@@ -23,12 +27,13 @@ async function timeGame() {
 
 const site = await Site.start();
 const page = await site.open({ after() {} }, "");
+await page.locator(".shelf").waitFor();
 const links = await page
   .locator(".gallery a")
   .evaluateAll((cards) => cards.map(({ href }) => href));
 for (const link of links) {
   await page.goto(`${link}&opponent=friend`);
-  await page.locator(".move").first().waitFor();
+  await page.locator("[aria-busy=false] .move").first().waitFor();
   const waits = (await page.evaluate(timeGame)).sort((a, b) => a - b).map(Math.round);
   console.log(
     `${await page.title()}: median ${waits[waits.length >> 1]} ms, longest ${waits.at(-1)} ms`,

@@ -1,24 +1,25 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { PHONE, Site, playOut, press, see } from "./harness.js";
+import { test } from "node:test";
+import {
+  at,
+  choose,
+  makeMove,
+  move,
+  openFile,
+  outcomes,
+  playOut,
+  press,
+  see,
+  vertex,
+} from "./actions.js";
+import { PHONE, sharedSite } from "./harness.js";
 
-const site = await Site.start();
-after(() => site.stop());
-
-const vertex = (page, index) => page.locator(`[data-key="vertex ${index}"] .shape`);
-
-/** Waits until the vertices have these outcomes. */
-function outcomes(page, letters) {
-  const shown = (wanted) =>
-    [...document.querySelectorAll(".vertex .shape")].map((it) => it.classList[1][0]).join("") ===
-    wanted;
-  return page.waitForFunction(shown, letters);
-}
+const site = await sharedSite();
 
 async function drawCycle(t, length, join, options) {
   const page = await site.open(t, "#graphs", options);
-  await press(page, "Clear");
+  await press(page, "New");
   const corners = [
     [70, 70],
     [250, 70],
@@ -89,13 +90,13 @@ test("a vertex named <script> stays text, in play and in an export", async (t) =
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: `${name}: N` }).waitFor();
   const saved = page.waitForEvent("download");
-  await page.getByLabel("Export").selectOption("GraphML");
+  await choose(page, "Export", "GraphML");
   assert.match(readFileSync(await (await saved).path(), "utf8"), /id="&#60;script&#62;/);
-  await page.getByRole("link", { name: "Play on this graph" }).click();
+  await press(page, "Play on this graph");
   await page.getByRole("button", { name: `${name} → c` }).waitFor();
   await page.getByRole("switch").click();
   assert.equal(await playOut(page, ".move.wins"), "You win!");
-  assert.equal(await page.locator("script").count(), 1);
+  assert.equal(await page.locator("body script").count(), 0);
   await page.getByRole("link", { name: "Graphs" }).click();
   await page.getByRole("button", { name: `${name}: N` }).waitFor();
 });
@@ -124,9 +125,45 @@ test("a dropped file opens in any encoding, and a bad one loses nothing", async 
 test("an ambiguous file is opened by choosing among its readings", async (t) => {
   const page = await site.open(t, "#graphs");
   const buffer = Buffer.from("stan;ruch;potem\nGda\xf1sk;1;<b>\n", "latin1");
-  await page.locator("input[type=file]").setInputFiles({ name: "g", mimeType: "text/csv", buffer });
+  await openFile(page, "g", buffer);
   await page.getByRole("button", { name: /Central European.*Gdańsk/ }).click();
   await page.getByRole("button", { name: "Columns stan,potem: Gdańsk → <b>" }).click();
   await outcomes(page, "NP");
   await page.getByRole("button", { name: "Gdańsk: N" }).waitFor();
+});
+
+test("play starts from the one source, and asks if there is none", async (t) => {
+  const page = await site.open(t, "#graphs");
+  await openFile(page, "up.dot", "digraph { 0; 1 -> 0; 2 -> 1 }");
+  await outcomes(page, "PNP");
+  await press(page, "Play on this graph");
+  await move(page, "2 → 1").waitFor();
+  await page.goBack();
+  await choose(page, "Examples", "A cycle of 3");
+  await press(page, "Play on this graph");
+  await see(page, "Click the vertex where the token starts.");
+  await vertex(page, 1).click();
+  await move(page, "b → c").waitFor();
+});
+
+test("the largest graph is played on its drawing, which zooms and fits", async (t) => {
+  const vertices = Array.from({ length: 300 }, (_, at) => [
+    `position ${at}`,
+    (at % 20) * 120,
+    Math.floor(at / 20) * 120,
+  ]);
+  const steps = Array.from({ length: 10 }, (_, step) => step + 1);
+  const ends = vertices.flatMap((_, from) => steps.flatMap((step) => [from, (from + step) % 300]));
+  const graph = JSON.stringify([vertices, ends]);
+  const page = await site.open(t, at("play", { graph, tokens: "0.150", opponent: "friend" }));
+  const width = async () => (await page.locator(".board").boundingBox()).width;
+  await move(page, "position 0 → position 1").first().waitFor();
+  const whole = await width();
+  await press(page, "Zoom in");
+  assert.ok((await width()) > 1.3 * whole);
+  await makeMove(page.locator(".move").first());
+  await see(page, "Player 1: position 0 → position 1");
+  await press(page, "Fit");
+  assert.equal(await width(), whole);
+  assert.equal(await page.locator(".board .badge").count(), 300);
 });

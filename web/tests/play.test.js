@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { PHONE, PROGRAM, ROOT, Site, at, makeMove, playOut, press, see } from "./harness.js";
+import { at, choose, makeMove, move, playOut, press, see } from "./actions.js";
+import { PHONE, PROGRAM, ROOT, sharedSite } from "./harness.js";
+import { mainJourneys } from "./journeys.js";
 
-const site = await Site.start();
-after(() => site.stop());
+const site = await sharedSite();
 
 const DIAMOND = "graph([(1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (3, 1)])";
 const WON_STARTS = [
@@ -22,20 +23,36 @@ const WON_STARTS = [
   "cram(3, 4)",
   `token(${DIAMOND}, 2) + token(${DIAMOND}, 4)`,
   "euclid(7, 2)",
+  "turning_corners((1, 2))",
+  "mock_turtles(1, 3)",
+  "welter(1, 3)",
+  "treblecross(5)",
+  "notakto({0, 1, 3})",
+  "node_kayles(path(5))",
+  "arc_kayles(path(4))",
+  "geography(path(4), 1)",
+  "hackenbush(graph([(0, 1), (1, 2), (1, 2), (2, 2)]), 0)",
 ];
 
-const move = (page, name) => page.getByRole("button", { name });
 const moveNames = (page) =>
   page.locator(".move").evaluateAll((moves) => moves.map((it) => it.getAttribute("aria-label")));
 const exported = (name) => pathToFileURL(join(site.folder, name)).href;
 
+mainJourneys(site, "in Chromium");
+
 test("following the stars beats the perfect opponent on every board", async (t) => {
-  const page = await site.open(t, "");
-  for (const game of WON_STARTS) {
-    await page.goto(site.url + at("play", { game, answers: 1 }));
-    await see(page, "The player to move can win");
-    assert.equal(await playOut(page, ".move.wins"), "You win!", game);
-  }
+  const games = WON_STARTS.values();
+  // Most of the time goes on the computer's pauses, so several pages share the games.
+  const play = async () => {
+    const page = await site.open(t, "");
+    for (const game of games) {
+      await page.goto(site.url + at("play", { game, answers: 1 }));
+      await see(page, "The player to move can win");
+      assert.equal((await page.locator(".board").count()) > 0, !game.startsWith("euclid"), game);
+      assert.equal(await playOut(page, ".wins"), "You win!", game);
+    }
+  };
+  await Promise.all([play(), play(), play()]);
 });
 
 test("after a loss the page points to the move that lost", async (t) => {
@@ -79,7 +96,7 @@ test("the binary columns of a sum follow the play, and a reload keeps it", async
   const total = async (row) =>
     page.locator("tfoot tr", { hasText: new RegExp(`^XOR${row}$`) }).waitFor();
   await move(page, "take 1").waitFor();
-  await page.getByLabel("Add a game beside it").selectOption("kayles(5)");
+  await choose(page, "Add a game beside it", "Kayles");
   await total("2010");
   await makeMove(page.locator(".move.wins").first());
   await total("0000");
@@ -88,13 +105,26 @@ test("the binary columns of a sum follow the play, and a reload keeps it", async
   await see(page, "Player 2 to move");
 });
 
-test("a whole game is played by keyboard", async (t) => {
-  const page = await site.open(t, at("play", { game: "race(target=6)" }));
-  await move(page, "count to 1").focus();
-  for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
-  await page.locator(".move:focus").and(move(page, "count to 4")).waitFor();
-  for (const key of ["ArrowLeft", " "]) await page.keyboard.press(key);
-  await see(page, "You win!");
+test("equal games in a sum are told apart, in the review too", async (t) => {
+  const page = await site.open(t, at("play", { game: "take(2, most=2) + take(1, most=5)" }));
+  await see(page, "Take-away 2Take 1 to 5 sticks.");
+  await makeMove(move(page, "take 1 · Take-away 2"));
+  await see(page, "(take 1 · Take-away 2). Better was: take 1 · Take-away 1.");
+});
+
+test("every vertex, edge and loop can be played, though some results are equal", async (t) => {
+  const page = await site.open(t, "");
+  const loops = "graph([(1, 1), (2, 2)])";
+  for (const [game, names] of [
+    ["node_kayles(cycle(3))", ["delete 0", "delete 1", "delete 2"]],
+    ["arc_kayles(path(3))", ["delete 0 – 1", "delete 1 – 2"]],
+    ["hackenbush(graph([(0, 1), (1, 0), (2, 3)]), 0)", ["cut 0 – 1", "cut 0 – 1"]],
+    [`token(${loops}, 1) + token(${loops}, 2)`, ["1 → 1", "2 → 2"]],
+  ]) {
+    await page.goto(site.url + at("play", { game }));
+    await move(page, names[0]).first().waitFor();
+    assert.deepEqual(await moveNames(page), names);
+  }
 });
 
 test("the page speaks the browser's language, or the one chosen", async (t) => {
@@ -122,10 +152,15 @@ test("a turned coin shows its other side, and a coin game is played in both conv
   site.grundy("draw", "ruler(2, 3)", "-o", "ruler.html");
   const page = await site.open(t, exported("ruler.html"), { offline: true });
   await page.getByRole("switch").click();
-  const run = page.getByRole("button", { name: "turn 1 to 3" });
-  assert.equal(await run.locator("code").textContent(), "ruler(1)");
+  await press(page, "A friend");
+  for (const coin of ["Coin 3, heads", "Coin 2, heads", "Coin 1, tails", "turn 1, 2, 3"]) {
+    await move(page, coin).press("Enter");
+  }
+  await move(page, "Coin 1, heads").waitFor();
+  assert.deepEqual(await page.locator(".face").allTextContents(), ["H", "T", "T"]);
+  await press(page, "Perfect");
   await press(page, "Loses (misère)");
-  assert.equal(await playOut(page, ".move.wins"), "You win!");
+  assert.equal(await playOut(page, ".wins"), "You win!");
 });
 
 test("names and titles stay text in an exported file", async (t) => {
@@ -139,12 +174,20 @@ test("names and titles stay text in an exported file", async (t) => {
   await see(page, "You win!");
 });
 
-test("the page saves the file that the command writes", async (t) => {
-  const page = await site.open(t, at("play", { game: "chomp(2, 3)" }));
-  const saved = page.waitForEvent("download");
-  await press(page, "Save as a page for a class");
-  const written = site.grundy("draw", "chomp(2, 3)", "--format", "html");
-  assert.equal(readFileSync(await (await saved).path(), "utf8"), written);
+test("a saved page has its game's name, and opens as the teacher left it", async (t) => {
+  const state = { game: "node_kayles(path(4))", opponent: "beatable", second: 1, lang: "es" };
+  const page = await site.open(t, at("play", state));
+  await see(page, "Te toca");
+  await press(page, "Guardar como página para la clase");
+  await page.getByRole("switch", { name: "El alumnado puede ver" }).click();
+  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Guardar")]);
+  assert.equal(saved.suggestedFilename(), "kayles-de-vértices.html");
+  await saved.saveAs(join(site.folder, "saved.html"));
+  await page.goto(exported("saved.html"));
+  await see(page, "Ordenador: borrar");
+  const chosen = await page.locator("[aria-pressed=true]").allTextContents();
+  assert.deepEqual(chosen, ["Falible", "Ordenador", "Gana"]);
+  assert.equal(await page.getByRole("switch").count(), 0);
 });
 
 test("every page of the class folder opens from its index", async (t) => {

@@ -1,48 +1,35 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PHONE, Site, at, playOut, press, see } from "./harness.js";
+import { at, choose, editor, holds, press, see } from "./actions.js";
+import { PHONE, sharedSite } from "./harness.js";
+import { rules } from "./journeys.js";
 
-const site = await Site.start();
-after(() => site.stop());
-
-const rules = (body) => `from grundy import game\n\n@game\ndef mine(n):\n${body}\n`;
-const editor = (page) => page.getByRole("textbox", { name: "Rules" });
+const site = await sharedSite();
 
 function workers() {
   const parents = execFileSync("ps", ["-A", "-o", "ppid="], { encoding: "utf8" }).split(/\s+/);
   return parents.filter((parent) => Number(parent) === site.server.pid).length;
 }
 
-test("a broken rule is shown at its line, and once fixed is tabulated, explained and played", async (t) => {
-  const page = await site.open(t, "#rules");
-  await editor(page).fill(
-    rules("    for k in range(1, min(n, 2) + 1):\n        yield mine(m - k)"),
-  );
-  await see(page, "unknown name `m`");
-  assert.equal(await page.locator(".faulty").textContent(), "6");
-  await page.reload();
-  await editor(page).fill((await editor(page).inputValue()).replace("m - k", "n - k"));
-  await page.keyboard.press("Control+Enter");
-  await page.locator(".result:not(.stale) .cell").first().waitFor();
-  assert.equal((await page.locator(".cell").allTextContents()).join(""), "120".repeat(20));
-  assert.equal(await page.locator(".faulty").count(), 0);
+test("a missing @game and a stale example are named", async (t) => {
+  const text = rules('    """Example: mine(3)"""\n    if n > 0:\n        yield mine(n - 1)');
+  const page = await site.open(t, at("rules", { rules: text.replace("@game\n", "") }));
+  await see(page, "mine is not a game yet. Put @game on the line above it.");
+  for (const example of ["nim(3)", "mine(3, 4)"]) {
+    await editor(page).fill(text.replace("mine(3)", example));
+    await see(page, `The line “Example: ${example}” does not fit mine(n).`);
+    await holds(page.getByLabel("Positions"), "mine(n)");
+  }
+});
 
-  await press(page, "Picture");
-  await page.waitForFunction(() => document.querySelector(".picture")?.naturalWidth > 0);
-  await press(page, "Claim");
-  await see(page, "It is false at n = 2.");
-  await press(page, "Pattern");
-  await see(page, "value(mine(n)) == n % 3");
-  await page.getByRole("button", { name: "Test it as a claim" }).first().click();
-  await see(page, "It holds. Cases tried: 60.");
-
-  await press(page, "Play");
-  await page.getByLabel("Start", { exact: true }).fill("mine(4)");
-  await press(page, "Play it");
-  await page.getByRole("switch").click();
-  assert.equal(await playOut(page, ".move.wins"), "You win!");
+test("advice names the page's controls, and no field of the API", async (t) => {
+  const page = await site.open(t, at("play", { game: "wythoff" }));
+  await see(page, "“Start from a game” shows an example");
+  await page.goto(site.url + at("play", { game: "path(3)" }));
+  await see(page, "say where the token starts");
+  assert.doesNotMatch(await page.getByRole("alert").textContent(), /"from"/);
 });
 
 test("a mistake that only shows in play is also shown at its line", async (t) => {
@@ -54,13 +41,14 @@ test("a mistake that only shows in play is also shown at its line", async (t) =>
   assert.equal(await page.locator(".faulty").textContent(), "6");
 });
 
-test("the stop button ends the work on the server", async (t) => {
+test("the stop button ends the work on the server", { skip: !site.server }, async (t) => {
   const page = await site.open(t, at("rules", { rules: rules("    yield mine(n + 1)") }));
   await see(page, /Working… \d/);
   assert.ok(workers() > 0);
   await press(page, "Stop");
   await see(page, "Stopped.");
-  for (let tries = 0; tries < 30 && workers() > 0; tries++) await sleep(100);
+  // The server's own limit would end it after 30 s.
+  for (let tries = 0; tries < 150 && workers() > 0; tries++) await sleep(100);
   assert.equal(workers(), 0);
 });
 
@@ -68,8 +56,8 @@ test("every game of the catalogue can be started from", async (t) => {
   const page = await site.open(t, "#rules");
   const tabulated = async () => {
     const [{ ask }, starters] = await Promise.all([
-      import("/api.js"),
-      import("/rules/starters.js"),
+      import("page/api.js"),
+      import("page/rules/starters.js"),
     ]);
     const sizes = {};
     for (const game of (await ask("games", {})).games) {
@@ -92,7 +80,7 @@ test("every game of the catalogue can be started from", async (t) => {
     names.filter((name) => !(sizes[name] > 0)),
     [],
   );
-  await page.getByLabel("Start from a game").selectOption("Wythoff's queen");
+  await choose(page, "Start from a game", "Wythoff's queen");
   await page.locator(".grid .cell.P").first().waitFor();
   assert.match(await editor(page).inputValue(), /def wythoff/);
 });

@@ -48,6 +48,9 @@ pub(crate) struct Draw {
     /// The title [default: the position]
     #[arg(long)]
     title: Option<String>,
+    /// How a page opens, written as in a link to it: "lang=es&opponent=friend"
+    #[arg(long, value_name = "SETTINGS")]
+    preset: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     settings: SolverSettings,
@@ -111,7 +114,9 @@ impl Draw {
         }
         let start = session.target(&self.target, &self.from)?.into_position()?;
         let Session { solver, output, .. } = session;
-        page::standalone(&start, self.title.as_deref(), self.blank, solver, output)
+        let (title, preset) = (self.title.as_deref(), self.preset.as_deref());
+        let presentation = page::Presentation { title, is_blank: self.blank, preset };
+        page::standalone(&start, &presentation, solver, output)
     }
 
     fn kind(&self, is_terminal: bool) -> Result<Kind> {

@@ -23,7 +23,9 @@ use crate::frontends::api::Api;
 type Response = hyper::Response<Either<Full<Bytes>, Stream>>;
 
 const JSON_LINES: &str = "application/x-ndjson";
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+/// The hash is that of the import map in `index.html`.
+const POLICY: &str = "default-src 'none'; style-src 'self'; \
+    script-src 'self' 'sha256-WrskUY9YLnIxRFeno03tv8CA2PkW48VQZlxQxheGTZE='; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 const HEADERS: [(&str, &str); 4] = [

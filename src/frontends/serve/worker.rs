@@ -6,7 +6,6 @@
 
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
-use std::num::NonZero;
 use std::time::Duration;
 
 use hyper::StatusCode;
@@ -44,8 +43,8 @@ impl Line {
         Some(Self::Last(status, bytes))
     }
 
-    pub fn progress(&Progress { unit, done, total, .. }: &Progress) -> Self {
-        Self::Progress(line(&json!({"progress": {"unit": unit, "done": done, "total": total}})))
+    pub fn progress(progress: &Progress) -> Self {
+        Self::Progress((Api::progress(progress) + "\n").into())
     }
 
     pub fn refusal(status: StatusCode, message: &str) -> Self {
@@ -77,11 +76,8 @@ fn answer() -> Result<String> {
     io::stdin().read_exact(&mut body)?;
     // The input stays open for as long as the server lives, however that ends.
     std::thread::spawn(|| std::process::exit(io::stdin().read(&mut [0]).map_or(2, |_| 1)));
-    let budget = Budget::new().with_time(api.time).with_memory(api.memory);
+    let budget = api.budget(|line| drop(writeln!(io::stdout(), "{line}")));
     enforce(budget.clone());
-    let budget = budget.with_threads(NonZero::<usize>::MIN).with_watcher(|progress| {
-        let _ = io::stdout().write_all(&Line::progress(progress).into_bytes());
-    });
     // The process is about to end, and freeing a large memo takes long.
     api.answer(&route, &body, &mut ManuallyDrop::new(Api::solver(budget)))
 }

@@ -1,10 +1,10 @@
 // A bar of chocolate. The cells are the row and the column of a bite.
 
-import { range, svg } from "../dom.js";
-import { placed } from "../marks.js";
-import { parseCall } from "../notation.js";
-import { say } from "../words/index.js";
-import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
+import { range, svg } from "page/dom.js";
+import { placed } from "page/marks.js";
+import { parseCall } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { box, disc, inOrder, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [SIDE, LONGEST] = [68, 20];
 
@@ -16,7 +16,6 @@ export function chompBoard(start) {
   const bar = lengths(start);
   if (Math.max(bar.length, bar[0]) > LONGEST) return null;
   return {
-    game: "chomp",
     sizes: [size("rows", bar.length, 1, 8), size("columns", bar[0], 1, 12)],
     resized: (sides) => `chomp(${sides})`,
     choices: (moves) => inOrder(moves.map(bite)),

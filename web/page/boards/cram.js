@@ -1,9 +1,9 @@
 // A board for dominoes. The cells are the two squares covered, numbered row by row.
 
-import { range, svg } from "../dom.js";
-import { parseCall, unquoted } from "../notation.js";
-import { say } from "../words/index.js";
-import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
+import { range, svg } from "page/dom.js";
+import { parseCall, unquoted } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { box, disc, inOrder, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [SIDE, LONGEST] = [76, 16];
 
@@ -16,7 +16,6 @@ export function cramBoard(start) {
   const [rows, columns] = [lines.length, lines[0]?.length ?? 0];
   if (Math.max(rows, columns) > LONGEST || rows * columns === 0) return null;
   return {
-    game: "cram",
     sizes: [size("rows", rows, 1, 5), size("columns", columns, 1, 7)],
     resized: (sides) => `cram(${sides})`,
     choices: (moves) => inOrder(dominoes(moves, columns)),
@@ -80,7 +79,7 @@ function draw(scene, lines) {
     (((a % columns) + (b % columns)) / 2) * SIDE,
     ((Math.floor(a / columns) + Math.floor(b / columns)) / 2) * SIDE,
   ];
-  /** @type {(kind: string, cells: number[], width: number, length: number) => SVGElement} */
+  /** @type {(kind: string, cells: number[], width: number, length: number) => Description} */
   const bar = (kind, [a, b], width, length) =>
     b - a === columns
       ? box(kind, at(a, b), width, length, 10)

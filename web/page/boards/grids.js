@@ -1,10 +1,10 @@
 // A piece that crosses a grid, for `corner` and `wythoff`. The cells are the two numbers of a square.
 
-import { range, svg } from "../dom.js";
-import { badge, fittedText, placed } from "../marks.js";
-import { stateOf } from "../notation.js";
-import { say } from "../words/index.js";
-import { box, disc, inOrder, boardSvg, size, target } from "./shapes.js";
+import { range, svg } from "page/dom.js";
+import { badge, fittedText, placed } from "page/marks.js";
+import { stateOf } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { box, disc, inOrder, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [SIDE, LONGEST] = [52, 30];
 const CROWN = "M-11 8-13-7-6-1 0-11 6-1 13-7 11 8Z";
@@ -32,7 +32,6 @@ export function cornerBoard({ state, rules }) {
     goal: [rows, columns],
   };
   return {
-    game: "corner",
     isMap: true,
     sizes: [size("rows", rows, 1, 20), size("columns", columns, 1, 20)],
     resized: ([rows, columns]) => `corner(rows=${rows}, cols=${columns})`,
@@ -49,7 +48,6 @@ export function wythoffBoard({ state }) {
   const [a, b] = state.map(Number);
   if (Math.max(a, b) > LONGEST) return null;
   return {
-    game: "wythoff",
     isMap: true,
     sizes: [size("across", a, 0, 24), size("up", b, 0, 24)],
     resized: (sides) => `wythoff(${sides})`,

@@ -1,10 +1,10 @@
 // A row of pins. The cells are the pins knocked down.
 
-import { range, svg } from "../dom.js";
-import { placed } from "../marks.js";
-import { stateOf } from "../notation.js";
-import { say } from "../words/index.js";
-import { box, disc, boardSvg, size, target } from "./shapes.js";
+import { range, svg } from "page/dom.js";
+import { placed } from "page/marks.js";
+import { stateOf } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { box, disc, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [PITCH, LONGEST] = [52, 40];
 const PIN =
@@ -18,7 +18,6 @@ export function kaylesBoard({ state }) {
   const count = Number(state[0]);
   if (count > LONGEST || count === 0) return null;
   return {
-    game: "kayles",
     sizes: [size("pins", count, 1, 24)],
     resized: ([count]) => `kayles(${count})`,
     choices: (moves, past) => choices(moves, standing(count, past)),

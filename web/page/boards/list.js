@@ -1,16 +1,12 @@
 // Any game at all, as its position and the list of its moves.
 
-import { html } from "../dom.js";
-import { badge, icon, star } from "../marks.js";
-import { say } from "../words/index.js";
+import { html } from "page/dom.js";
+import { badge, icon, star } from "page/marks.js";
+import { say } from "page/words/index.js";
 
-/**
- * @param {string} game
- * @returns {Board}
- */
-export function listBoard(game) {
+/** @returns {Board} */
+export function listBoard() {
   return {
-    game,
     choices: (moves) => moves.map((move) => ({ move, cells: [], name: nameOf(move, moves) })),
     summands: ({ position, value }) => [[position, value]],
     draw(scene) {

@@ -1,11 +1,11 @@
 // Two piles of coins. The cells are the piles that a coin is taken from.
 
-import { html, range, svg } from "../dom.js";
-import { fittedText, placed } from "../marks.js";
-import { stateOf } from "../notation.js";
-import { say } from "../words/index.js";
-import { drawGrid, quadrant } from "./grids.js";
-import { box, boardSvg, size, target } from "./shapes.js";
+import { html, range, svg } from "page/dom.js";
+import { fittedText, placed } from "page/marks.js";
+import { stateOf } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { drawGrid, quadrant } from "page/boards/grids.js";
+import { box, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [APART, COIN, TALLEST] = [120, 22, 24];
 
@@ -17,7 +17,6 @@ export function pilesBoard({ state }) {
   const [a, b] = state.map(Number);
   if (Math.max(a, b) > TALLEST) return null;
   return {
-    game: "piles",
     isMap: true,
     sizes: [size("leftPile", a, 0, TALLEST), size("rightPile", b, 0, TALLEST)],
     resized: (piles) => `piles(${piles})`,
@@ -51,7 +50,7 @@ function across({ cells }) {
 function draw(scene, start) {
   const now = stateOf(scene.pieces[0]);
   const height = Math.max(4, ...start) * COIN + 54;
-  /** @type {(kind: string, pile: number, index: number) => SVGElement} */
+  /** @type {(kind: string, pile: number, index: number) => Description} */
   const coin = (kind, pile, index) =>
     box(kind, [across({ cells: [pile] }), -index * COIN], 96, COIN - 3, 8);
   const pile = (/** @type {number} */ count, /** @type {number} */ which) => [

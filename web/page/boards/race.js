@@ -1,10 +1,10 @@
 // The number line of `race`. A cell is a total.
 
-import { classes, range, svg } from "../dom.js";
-import { badge, fittedText, placed } from "../marks.js";
-import { stateOf } from "../notation.js";
-import { say } from "../words/index.js";
-import { disc, boardSvg, size, target } from "./shapes.js";
+import { classes, range, svg } from "page/dom.js";
+import { badge, fittedText, placed } from "page/marks.js";
+import { stateOf } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { disc, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [PITCH, ROW, RADIUS, LONGEST] = [64, 98, 24, 120];
 
@@ -16,7 +16,6 @@ export function raceBoard({ state, rules }) {
   const [first, goal, most] = [state[0], rules.target ?? 31, rules.most ?? 3].map(Number);
   if (goal > LONGEST || first > goal) return null;
   return {
-    game: "race",
     isMap: true,
     sizes: [size("goal", goal, 1, LONGEST), size("longestStep", most, 1, 20)],
     resized: ([goal, most]) => `race(target=${goal}, most=${most})`,

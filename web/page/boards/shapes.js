@@ -1,8 +1,8 @@
 // The SVG shapes and helpers that all boards use.
 
-import { svg } from "../dom.js";
-import { badge, placed, star } from "../marks.js";
-import { say } from "../words/index.js";
+import { svg } from "page/dom.js";
+import { badge, placed, star } from "page/marks.js";
+import { say } from "page/words/index.js";
 
 /**
  * A drawing that grows with the room it has, and scrolls before it gets too small to tap.
@@ -10,10 +10,8 @@ import { say } from "../words/index.js";
  * @param {Child[]} children
  */
 export function boardSvg(box, ...children) {
-  const element = svg("svg", { class: "board", viewBox: box.join(" "), role: "group" }, children);
-  element.style.setProperty("--width", `${box[2]}px`);
-  element.style.setProperty("--shape", String(box[2] / box[3]));
-  return element;
+  const style = { "--width": `${box[2]}px`, "--shape": box[2] / box[3] };
+  return svg("svg", { class: "board", viewBox: box.join(" "), role: "group", style }, children);
 }
 
 /**
@@ -68,4 +66,9 @@ export function size(word, value, least, most) {
  */
 export function inOrder(choices) {
   return choices.sort(({ cells: a }, { cells: b }) => a[0] - b[0] || (a[1] ?? -1) - (b[1] ?? -1));
+}
+
+/** @param {Choice[]} choices The ways to make one move. */
+export function withRepeats(choices) {
+  return choices.map((choice, index) => ({ ...choice, isRepeat: index > 0 }));
 }

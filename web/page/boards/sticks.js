@@ -1,10 +1,10 @@
 // Rows of sticks, for `nim` and the games of one heap. The cells are a row and what it is left with.
 
-import { range, svg } from "../dom.js";
-import { fittedText, placed } from "../marks.js";
-import { stateOf } from "../notation.js";
-import { say } from "../words/index.js";
-import { box, inOrder, boardSvg, size, target } from "./shapes.js";
+import { range, svg } from "page/dom.js";
+import { fittedText, placed } from "page/marks.js";
+import { stateOf } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { box, inOrder, boardSvg, size, target } from "page/boards/shapes.js";
 
 const [PITCH, LINE, MOST_ROWS, MOST_STICKS] = [46, 104, 8, 60];
 
@@ -27,7 +27,7 @@ export function nimBoard(start) {
       resized: ([rows, ...heaps]) =>
         `nim(${range(rows).map((index) => heaps[index] ?? index + 1)})`,
       summands: ({ position }) =>
-        stateOf(position).map((heap, index) => [heaps.length > 1 ? row(index) : "Nim", heap]),
+        stateOf(position).map((heap, index) => [heaps.length > 1 ? row(index) : "", heap]),
     }
   );
 }
@@ -51,7 +51,7 @@ export function heapBoard(start) {
  * @param {Call} start
  * @returns {Board | null}
  */
-function sticks({ name, state }) {
+function sticks({ state }) {
   const heaps = state.map(Number);
   if (heaps.length === 0 || heaps.length > MOST_ROWS || Math.max(...heaps) > MOST_STICKS)
     return null;
@@ -70,7 +70,6 @@ function sticks({ name, state }) {
   }
 
   return {
-    game: name,
     choices: (moves) => inOrder(moves.map(choice)),
     draw: (it) => draw(it, heaps),
   };

@@ -1,10 +1,10 @@
 // The surface that a graph is drawn on. It turns the pointer and the keys into gestures.
 
-import { classes, focus, narrowScreen, refill, svg } from "../dom.js";
-import { fittedText, placed } from "../marks.js";
-import { say } from "../words/index.js";
-import { BLANK } from "./drawing.js";
-import { RADIUS, arrow, bounds, bowed, curves, distance, vertexShape } from "./figure.js";
+import { classes, create, focus, narrowScreen, render, svg } from "page/dom.js";
+import { fittedText, placed } from "page/marks.js";
+import { say } from "page/words/index.js";
+import { BLANK } from "page/graphs/drawing.js";
+import { RADIUS, arrow, bounds, bowed, curves, distance, vertexShape } from "page/graphs/figure.js";
 
 /**
  * @typedef {object} Gestures
@@ -29,14 +29,17 @@ import { RADIUS, arrow, bounds, bowed, curves, distance, vertexShape } from "./f
 
 /** How far the pointer moves before a tap becomes a drag, and how far an arrow key moves a vertex. */
 const [SLACK, NUDGE] = [8, 20];
+/** The limits of zooming, as widths of the view. */
+const [NARROWEST, WIDEST] = [150, 50_000];
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Canvas {
-  element = svg("svg", { class: "canvas", role: "group", "aria-label": say("drawing") });
+  /** @type {SVGSVGElement} */
+  element = create(svg("svg", { class: "canvas", role: "group", "aria-label": say("drawing") }));
   #drawing = BLANK;
   #gestures;
-  #ghost = svg("g", { class: "dragged" });
+  #ghost = create(svg("g", { class: "dragged" }));
   /** @type {{ vertex: number, from: Point, hasMoved: boolean } | null} */
   #drag = null;
 
@@ -48,7 +51,7 @@ export class Canvas {
     this.element.addEventListener("pointerup", (event) => this.#release(event));
     this.element.addEventListener("pointercancel", () => [
       (this.#drag = null),
-      refill(this.#ghost),
+      render(this.#ghost),
     ]);
   }
 
@@ -62,6 +65,7 @@ export class Canvas {
   zoom(factor) {
     const box = this.element.viewBox.baseVal;
     const [width, height] = [box.width / factor, box.height / factor];
+    if (factor > 1 ? width < NARROWEST : width > WIDEST) return;
     Object.assign(box, {
       x: box.x + (box.width - width) / 2,
       y: box.y + (box.height - height) / 2,
@@ -95,7 +99,7 @@ export class Canvas {
       return arrow(curve, attributes, svg("path", { class: "reach wide", d: curve.path }));
     });
     const vertices = drawing.vertices.map((_, vertex) => this.#vertex(vertex, look.vertex(vertex)));
-    refill(this.element, arcs, vertices, this.#ghost);
+    render(this.element, arcs, vertices, this.#ghost);
   }
 
   /**
@@ -110,7 +114,7 @@ export class Canvas {
       tabindex: 0,
       "aria-label": verdict && text === undefined ? `${name}: ${say(verdict.outcome)}` : name,
       "aria-pressed": String(isPressed),
-      "data-key": `vertex ${vertex}`,
+      "data-vertex": vertex,
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#key(event, vertex),
     };
     const alarm =
@@ -126,6 +130,7 @@ export class Canvas {
    * @param {number} vertex
    */
   #key(event, vertex) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [[x, y], step] = [this.#drawing.vertices[vertex].at, ARROWS[event.key]];
     if (step) this.#gestures.move(vertex, [x + step[0] * NUDGE, y + step[1] * NUDGE]);
     else if (["Enter", " "].includes(event.key)) this.#gestures.tapVertex(vertex);
@@ -153,6 +158,8 @@ export class Canvas {
   /** @param {PointerEvent} event */
   #press(event) {
     if (event.button !== 0) return;
+    // A finger leaves a field only after its tap has been handled, too late for what was typed.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     const from = this.#place(event);
     this.#drag = { vertex: this.#vertexAt(from), from, hasMoved: false };
     if (this.#drag.vertex >= 0) this.element.setPointerCapture(event.pointerId);
@@ -180,14 +187,14 @@ export class Canvas {
       over >= 0 && over !== drag.vertex
         ? arrow(bowed(vertices[drag.vertex].at, vertices[over].at), { class: "arc open" })
         : placed(at, vertexShape(vertices[drag.vertex].name));
-    refill(this.#ghost, ghost);
+    render(this.#ghost, ghost);
   }
 
   /** @param {PointerEvent} event */
   #release(event) {
     const [drag, at] = [this.#drag, this.#place(event)];
     this.#drag = null;
-    refill(this.#ghost);
+    render(this.#ghost);
     if (!drag || (drag.vertex < 0 && drag.hasMoved)) return;
     const arc = /** @type {Element} */ (event.target)
       .closest("[data-arc]")
@@ -202,6 +209,6 @@ export class Canvas {
 
   /** @param {number} vertex */
   focusOn(vertex) {
-    focus(this.element.querySelector(`[data-key="vertex ${vertex}"]`));
+    focus(this.element.querySelector(`[data-vertex="${vertex}"]`));
   }
 }

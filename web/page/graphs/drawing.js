@@ -1,21 +1,21 @@
 // A drawn digraph. Each change makes a new one, so that the old ones serve for undoing.
 
-import { range } from "../dom.js";
-import { say } from "../words/index.js";
-import { layOut } from "./layout.js";
+import { range } from "page/dom.js";
+import { say } from "page/words/index.js";
+import { layOut } from "page/graphs/layout.js";
 
 const [MOST_VERTICES, MOST_ARCS] = [300, 3000];
 
 /** @type {Drawing} */
 export const BLANK = { vertices: [], arcs: [] };
 
-/** @type {Partial<Record<Word, string>>} Each pair of letters is an arc. */
-export const EXAMPLES = {
-  exampleGame: "ab ac bc bd ce de df ef eg fg",
-  exampleTriangle: "ab bc ca",
-  exampleSquare: "ab bc cd da",
-  exampleDraws: "ab bc cd db de ef ga gf ch hi ic",
-};
+/** @type {[Word, string][]} Each pair of letters is an arc. */
+export const EXAMPLES = [
+  ["exampleGame", "ab ac bc bd ce de df ef eg fg"],
+  ["exampleTriangle", "ab bc ca"],
+  ["exampleSquare", "ab bc cd da"],
+  ["exampleDraws", "ab bc cd db de ef ga gf ch hi ic"],
+];
 
 /** @param {string} pairs */
 export function example(pairs) {
@@ -93,7 +93,7 @@ export function encoded({ vertices, arcs }) {
 }
 
 /**
- * @param {string | null} text
+ * @param {string | null | undefined} text
  * @returns {Drawing | null} Nothing for an address that was cut short or mistyped.
  */
 export function decoded(text) {
@@ -103,7 +103,8 @@ export function decoded(text) {
     const isVertex = (/** @type {(typeof rows)[0]} */ [name, x, y]) =>
       typeof name === "string" && Number.isFinite(x) && Number.isFinite(y);
     const isSound = rows.every(isVertex) && ends.every((end) => Number.isInteger(end) && rows[end]);
-    if (!isSound || ends.length % 2) return null;
+    const isNamed = new Set(rows.map(([name]) => name)).size === rows.length;
+    if (!isSound || !isNamed || ends.length % 2) return null;
     return {
       vertices: rows.map(([name, x, y]) => ({ name, at: [x, y] })),
       arcs: range(ends.length / 2).map((arc) => [ends[2 * arc], ends[2 * arc + 1]]),

@@ -1,14 +1,23 @@
 // The geometry of a drawn digraph, for the editor and for the board of tokens.
 
-import { svg } from "../dom.js";
-import { fittedText, outcomeShape, valueText } from "../marks.js";
+import { svg } from "page/dom.js";
+import { fittedText, outcomeShape, valueText } from "page/marks.js";
 
-/** @typedef {{ path: string, head: string, middle: Point }} Curve */
+/**
+ * @typedef {object} Curve
+ * @property {string} path The shaft of an arrow.
+ * @property {string} head
+ * @property {string} line The same way from centre to centre, for an edge.
+ * @property {Point} middle
+ */
 
 export const RADIUS = 25;
 /** How far aside an arc may bow, in order of preference. */
 const BOWS = [0, 42, -42, 70, -70, 105, -105];
 const TWIN_BOWS = [14, 42, 70, 105];
+
+/** @type {WeakMap<Drawing, Curve[]>} */
+const routed = new WeakMap();
 
 /**
  * The point `far` from `from` on the way to `to`, and `aside` to the right of that.
@@ -28,7 +37,13 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
  * @param {Drawing} drawing
  * @returns {Curve[]}
  */
-export function curves({ vertices, arcs }) {
+export function curves(drawing) {
+  if (!routed.has(drawing)) routed.set(drawing, route(drawing));
+  return routed.get(drawing) ?? [];
+}
+
+/** @param {Drawing} drawing */
+function route({ vertices, arcs }) {
   const [points, known] = [vertices.map(({ at }) => at), new Set(arcs.map(String))];
   return arcs.map(([from, to]) => {
     if (from === to) return loop(points[from]);
@@ -59,7 +74,7 @@ export function bowed(from, to, bow = 0) {
   const control = towards(from, to, half, 2 * bow);
   const { neck, head } = arrowhead(to, control);
   const path = `M${towards(from, control, RADIUS + 3)}Q${control} ${neck}`;
-  return { path, head, middle: towards(from, to, half, bow) };
+  return { path, head, line: `M${from}Q${control} ${to}`, middle: towards(from, to, half, bow) };
 }
 
 /**
@@ -69,7 +84,7 @@ export function bowed(from, to, bow = 0) {
 function loop([x, y]) {
   const { neck, head } = arrowhead([x, y], [x + 36, y - 78]);
   const path = `M${towards([x, y], [x - 36, y - 78], RADIUS + 3)}C${x - 36},${y - 78} ${x + 36},${y - 78} ${neck}`;
-  return { path, head, middle: [x, y - 65] };
+  return { path, head, line: path, middle: [x, y - 65] };
 }
 
 /**
@@ -128,8 +143,9 @@ export function vertexShape(name, verdict, text = verdict && valueText(verdict))
  * @param {Drawing} drawing
  * @returns {[number, number, number, number]}
  */
-export function bounds({ vertices, arcs }, least = [0, 0]) {
-  const middles = curves({ vertices, arcs }).map(({ middle }) => middle);
+export function bounds(drawing, least = [0, 0]) {
+  const { vertices } = drawing;
+  const middles = curves(drawing).map(({ middle }) => middle);
   const [[x, width], [y, height]] = [0, 1].map((axis) => {
     const reach = vertices.flatMap(({ at }) => [at[axis] - 52, at[axis] + 52]);
     const all =

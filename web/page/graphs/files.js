@@ -1,10 +1,10 @@
 // Graphs from files, and to them.
 
-import { ApiError, ask, download } from "../api.js";
-import { button, menu, textField } from "../controls.js";
-import { focus, html, refill } from "../dom.js";
-import { say } from "../words/index.js";
-import { arranged } from "./drawing.js";
+import { ApiError, ask, download } from "page/api.js";
+import { button, menu, menuItem, prompt } from "page/controls.js";
+import { create, focus, html } from "page/dom.js";
+import { say } from "page/words/index.js";
+import { arranged } from "page/graphs/drawing.js";
 
 /** @typedef {import("../work.js").Work} Work */
 /** @typedef {import("../api.js").Reading} Reading */
@@ -61,7 +61,7 @@ function question(readings, choose) {
   };
   const fields = TYPED_OPTIONS.filter(([option]) =>
     readings.some((it) => option in it.options),
-  ).map(([option, word]) => textField(word, "", "change", (text) => choose({ [option]: text })));
+  ).map(([option, word]) => prompt(word, "openFile", (text) => choose({ [option]: text })));
   return [html("span", { role: "status" }, say("whichReading")), readings.map(offer), fields];
 }
 
@@ -75,9 +75,9 @@ async function base64(file) {
  * A button that opens a file. One that is dropped on `zone` opens too.
  * @param {HTMLElement} zone
  * @param {Work} work
- * @param {(drawing: Drawing, notes: string[]) => void} use
+ * @param {(name: string, drawing: Drawing, notes: string[]) => void} use
  */
-export function openButton(zone, work, use) {
+export function fileOpener(zone, work, use) {
   /**
    * @param {File | undefined} file
    * @param {Reading["options"]} [options] What has been chosen so far.
@@ -92,15 +92,15 @@ export function openButton(zone, work, use) {
       });
     };
     work.start(read, ({ vertices, arcs, notes = [], readings }) => {
-      if (!readings) return use(arranged(vertices, arcs), notes);
+      if (!readings) return use(file.name.replace(/\.\w+$/, ""), arranged(vertices, arcs), notes);
       const choose = (/** @type {Reading["options"]} */ more) =>
         open(file, { ...options, ...more });
-      refill(work.element, question(readings, choose));
+      work.tell(question(readings, choose));
       focus(work.element.querySelector("button"));
     });
   }
 
-  const input = html("input", { type: "file", hidden: true });
+  const input = create(html("input", { type: "file", hidden: true }));
   input.addEventListener("change", () => {
     open(input.files?.[0]);
     input.value = "";
@@ -115,18 +115,17 @@ export function openButton(zone, work, use) {
 
 /**
  * @param {Work} work
+ * @param {string} title
  * @param {() => object} subject The target and the convention.
  */
-export function exportMenu(work, subject) {
-  return menu(
-    "export",
-    EXPORTS.map(([, , , name], index) => [String(index), name]),
-    (index) => {
-      const [route, format, extension] = EXPORTS[Number(index)];
+export function exportMenu(work, title, subject) {
+  const items = EXPORTS.map(([route, format, extension, name]) =>
+    menuItem(name, () =>
       work.start(
-        (watch) => ask(route, { ...subject(), format }, watch),
-        (file) => download(`graph.${extension}`, file),
-      );
-    },
+        (watch) => ask(route, { ...subject(), format, ...(route === "draw" && { title }) }, watch),
+        (file) => download(title, extension, file),
+      ),
+    ),
   );
+  return menu("export", items);
 }

@@ -1,9 +1,9 @@
 // Tests the vertices that are picked, and flips through the kernels.
 
-import { ask } from "../api.js";
-import { signButton } from "../controls.js";
-import { html } from "../dom.js";
-import { say } from "../words/index.js";
+import { ask } from "page/api.js";
+import { signButton } from "page/controls.js";
+import { html } from "page/dom.js";
+import { say } from "page/words/index.js";
 
 /**
  * @typedef {object} Kernels
@@ -12,6 +12,7 @@ import { say } from "../words/index.js";
  * @property {false} [complete]
  *
  * @typedef {object} Test
+ * @property {string[]} check The vertices that were tested.
  * @property {boolean} stable
  * @property {boolean} absorbing
  * @property {boolean} is_kernel
@@ -42,7 +43,8 @@ export async function listKernels(subject, watch) {
 export function kernels({ vertices }, picked, { all, test }, pick) {
   const cycle = all?.obstacle?.odd_cycle ?? [];
   const name = (/** @type {number} */ vertex) => vertices[vertex].name;
-  const shown = picked.length > 0 ? test : undefined;
+  const shown =
+    picked.length > 0 && JSON.stringify(test?.check) === JSON.stringify(picked) ? test : undefined;
   return {
     look: {
       vertex(vertex) {
@@ -96,7 +98,7 @@ function pager({ kernels, complete }, picked, pick) {
 
 /** @param {Test} test */
 function checklist({ stable, absorbing, is_kernel, inner_arc, unabsorbed, removed }) {
-  /** @type {(holds: boolean, text: string) => HTMLElement} */
+  /** @type {(holds: boolean, text: string) => Description} */
   const item = (holds, text) =>
     html(
       "li",

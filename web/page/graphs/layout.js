@@ -1,7 +1,7 @@
 // Places vertices so that their distances on the page follow those in the graph. The method is the
 // stochastic gradient descent on stress of Zheng, Pawar and Goodman, with a fixed seed.
 
-import { range } from "../dom.js";
+import { range } from "page/dom.js";
 
 const [ARC_LENGTH, CLOSEST, PASSES] = [125, 72, 40];
 

@@ -1,9 +1,9 @@
 // Steps through the labelling backwards from the end. Round k settles what has remoteness k.
 
-import { signButton } from "../controls.js";
-import { html } from "../dom.js";
-import { legend } from "../marks.js";
-import { say } from "../words/index.js";
+import { signButton } from "page/controls.js";
+import { html } from "page/dom.js";
+import { legend } from "page/marks.js";
+import { say } from "page/words/index.js";
 
 /**
  * @param {Drawing} drawing

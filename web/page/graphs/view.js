@@ -1,26 +1,45 @@
 // Drawing a digraph, with its outcomes, its rounds of labelling and its kernels.
 
-import { address, link, rememberDraft } from "../address.js";
-import { ask } from "../api.js";
+import { link, numbers } from "page/address.js";
+import { ask } from "page/api.js";
 import {
+  aside,
   button,
   conventionSetting,
+  failure,
+  intro,
   menu,
+  menuItem,
   segments,
-  signButton,
   textField,
   toggle,
-} from "../controls.js";
-import { html, refill } from "../dom.js";
-import { legend } from "../marks.js";
-import { graphNotation, quoted } from "../notation.js";
-import { say } from "../words/index.js";
-import { Work } from "../work.js";
-import { Canvas } from "./canvas.js";
-import * as edit from "./drawing.js";
-import { exportMenu, openButton } from "./files.js";
-import { kernels, listKernels } from "./kernels.js";
-import { rounds } from "./rounds.js";
+  zoomButtons,
+} from "page/controls.js";
+import { DocumentBar } from "page/documents/bar.js";
+import { html, render, toggled } from "page/dom.js";
+import { Canvas } from "page/graphs/canvas.js";
+import { addressedDrawing, contentOf, sketchOf, startVertices } from "page/graphs/document.js";
+import * as edit from "page/graphs/drawing.js";
+import { exportMenu, fileOpener } from "page/graphs/files.js";
+import { kernels, listKernels } from "page/graphs/kernels.js";
+import { rounds } from "page/graphs/rounds.js";
+import { legend } from "page/marks.js";
+import { graphNotation } from "page/notation.js";
+import { say } from "page/words/index.js";
+import { Work, notices } from "page/work.js";
+
+/**
+ * @typedef {object} Selection
+ * @property {number} [vertex]
+ * @property {boolean} [startsArc] Until the vertex is edited, a click on another joins the two.
+ * @property {number} [arc]
+ * @property {boolean} [asksStart] The next vertex that is clicked starts a game.
+ *
+ * @typedef {object} Answers
+ * @property {Label[]} [labels]
+ * @property {import("./kernels.js").Kernels} [all]
+ * @property {import("./kernels.js").Test} [test]
+ */
 
 /** @type {[string, Word][]} */
 const TABS = [
@@ -29,29 +48,25 @@ const TABS = [
   ["kernels", "tabKernels"],
 ];
 
-const ZOOM = 1.3;
-
 export class GraphsView {
-  #drawing;
-  /** @type {Drawing[]} */
-  #earlier = [];
-  #options;
-  /** @type {{ vertex?: number, arc?: number }} */
+  #main;
+  #bar;
+  #work;
+  #sideWork;
+  #openButton;
+  /** @type {Selection} */
   #selected = {};
-  /** @type {{ labels?: Label[], all?: import("./kernels.js").Kernels, test?: import("./kernels.js").Test }} */
+  /** @type {Answers} */
   #answers = {};
-  #work = new Work();
-  #sideWork = new Work();
-  #notes = html("div", { class: "aside" });
-  #panel = html("div", { class: "card panel" });
-  #selection = html("div", { class: "selection" });
+  /** What is on show, so that a change can be told from it. */
+  #last = { id: "", question: "", content: {} };
   #canvas = new Canvas({
     tapVertex: (vertex) => this.#tapVertex(vertex),
     tapArc: (arc) => this.#select({ arc }),
     tapPaper: (at) => this.#tapPaper(at),
-    join: (from, to) => this.#change(edit.withArcToggled(this.#drawing, from, to)),
-    move: (vertex, at) => this.#change(edit.withChange(this.#drawing, vertex, { at })),
-    erase: (vertex) => this.#change(edit.withoutVertex(this.#drawing, vertex)),
+    join: (from, to) => this.#change({ drawing: edit.withArcToggled(this.#drawing, from, to) }),
+    move: (vertex, at) => this.#change({ drawing: edit.withChange(this.#drawing, vertex, { at }) }),
+    erase: (vertex) => this.#erase(vertex),
   });
 
   /**
@@ -59,157 +74,75 @@ export class GraphsView {
    * @param {AbortSignal} signal
    */
   constructor(main, signal) {
-    const { state } = address();
-    const drawing =
-      edit.decoded(state.get("graph")) ?? edit.example(edit.EXAMPLES.exampleGame ?? "");
-    const names = (/** @type {string} */ key) =>
-      (state.get(key)?.split(".") ?? []).flatMap(
-        (vertex) => drawing.vertices[Number(vertex)]?.name ?? [],
-      );
-    this.#drawing = drawing;
-    this.#options = {
-      tab: TABS.find(([tab]) => tab === state.get("tab"))?.[0] ?? "",
-      misere: state.has("misere"),
-      step: Math.max(0, Number(state.get("step")) || 0),
-      picked: names("picked"),
-      tokens: names("tokens"),
-    };
-    const table = html("section", { class: "card table" }, this.#selection, this.#canvas.element);
-    const tools = html(
-      "div",
-      { class: "panel" },
-      this.#tools(main),
-      this.#sideWork.element,
-      this.#notes,
-    );
-    const side = html("aside", {}, this.#panel, this.#work.element);
-    const intro = html(
-      "div",
-      { class: "intro" },
-      html("h1", {}, say("graphs")),
-      html("p", {}, say("graphsLead")),
-    );
-    refill(main, intro, html("div", { class: "split easel" }, table, side, tools));
-    signal.addEventListener("abort", () => [this.#work.cancel(), this.#sideWork.cancel()]);
-    this.#canvas.fit(drawing);
-    this.#draw();
-    this.#solve();
+    const { document, isDamaged } = addressedDrawing();
+    this.#main = main;
+    this.#work = new Work(signal);
+    this.#sideWork = new Work(signal);
+    const blank = { graph: edit.encoded(edit.BLANK) };
+    this.#bar = new DocumentBar(document, blank, signal, () => this.#update());
+    this.#openButton = fileOpener(main, this.#sideWork, (name, drawing, notes) => {
+      this.#bar.openBeside({ name, graph: edit.encoded(drawing) });
+      if (notes.length > 0) this.#sideWork.tell(notes.map((note) => aside(note)));
+    });
+    this.#update();
+    if (isDamaged) this.#sideWork.tell(failure(say("damagedLink")));
+  }
+
+  get #sketch() {
+    return sketchOf(this.#bar.document.content);
+  }
+
+  get #drawing() {
+    return this.#sketch.drawing;
+  }
+
+  get #tab() {
+    return TABS.find(([tab]) => tab === this.#bar.document.view.tab)?.[0] ?? "";
   }
 
   get #subject() {
-    return { target: graphNotation(this.#drawing), misere: this.#options.misere };
-  }
-
-  /** @param {HTMLElement} main */
-  #tools(main) {
-    const examples = /** @type {[Word, string][]} */ (Object.entries(edit.EXAMPLES));
-    const add = () => {
-      this.#change(edit.withVertex(this.#drawing, this.#canvas.freeSpot()));
-      this.#canvas.focusOn(this.#drawing.vertices.length - 1);
-    };
-    return html(
-      "div",
-      { class: "actions" },
-      button("addVertex", add),
-      button("undo", () => this.#undo()),
-      button("clear", () => this.#replace(edit.BLANK)),
-      menu(
-        "examples",
-        examples.map(([word, pairs]) => [pairs, say(word)]),
-        (it) => this.#replace(edit.example(it)),
-      ),
-      openButton(main, this.#sideWork, (drawing, notes) => this.#replace(drawing, notes)),
-      exportMenu(this.#sideWork, () => this.#subject),
-      html(
-        "span",
-        { class: "zoom" },
-        signButton("−", say("zoomOut"), () => this.#canvas.zoom(1 / ZOOM)),
-        signButton("+", say("zoomIn"), () => this.#canvas.zoom(ZOOM)),
-      ),
-    );
+    return { target: graphNotation(this.#drawing), misere: this.#bar.document.misere };
   }
 
   /**
-   * @param {Drawing} drawing
-   * @param {string[]} notes
+   * @param {Partial<Sketch>} changes
+   * @param {Selection} selected
    */
-  #replace(drawing, notes = []) {
-    this.#sideWork.cancel();
-    this.#canvas.fit(drawing);
-    Object.assign(this.#options, { step: 0, picked: [], tokens: [] });
-    this.#change(drawing);
-    refill(
-      this.#notes,
-      notes.map((note) => html("p", {}, note)),
-    );
+  #change(changes, selected = {}) {
+    this.#bar.document.change(contentOf({ ...this.#sketch, ...changes }));
+    this.#update(selected);
   }
 
-  #undo() {
-    const drawing = this.#earlier.pop();
-    if (!drawing) return;
-    if (Math.abs(drawing.vertices.length - this.#drawing.vertices.length) > 1)
-      this.#canvas.fit(drawing);
-    this.#change(drawing);
-    this.#earlier.pop();
+  /** @param {Record<string, string>} changes */
+  #changeView(changes) {
+    this.#bar.document.changeView(changes);
+    this.#update({});
   }
 
-  /**
-   * @param {Drawing} drawing
-   * @param {{ vertex?: number }} selected
-   */
-  #change(drawing, selected = {}) {
-    const before = this.#subject.target;
-    const exists = (/** @type {string} */ name) =>
-      drawing.vertices.some((vertex) => vertex.name === name);
-    this.#earlier.push(this.#drawing);
-    [this.#drawing, this.#selected] = [drawing, selected];
-    refill(this.#notes);
-    const { picked, tokens } = this.#options;
-    this.#set(
-      { picked: picked.filter(exists), tokens: tokens.filter(exists) },
-      this.#subject.target !== before,
-    );
-  }
-
-  /**
-   * @param {object} options
-   * @param {boolean} isNewQuestion Whether the answers so far no longer hold.
-   */
-  #set(options, isNewQuestion = false) {
-    Object.assign(this.#options, options);
-    const { picked, tokens, ...plain } = this.#options;
-    const numbers = (/** @type {string[]} */ names) =>
-      names
-        .map((name) => this.#drawing.vertices.findIndex((vertex) => vertex.name === name))
-        .join(".");
-    rememberDraft({
-      ...plain,
-      picked: numbers(picked),
-      tokens: numbers(tokens),
-      graph: edit.encoded(this.#drawing),
-    });
-    if (isNewQuestion) this.#answers = {};
+  /** @param {Selection} [selected] Otherwise it stays, unless the document has changed. */
+  #update(selected) {
+    const { id, content } = this.#bar.document;
+    const [last, question] = [this.#last, JSON.stringify(this.#subject)];
+    this.#last = { id, question, content };
+    this.#selected = selected ?? (content === last.content ? this.#selected : {});
+    if (question !== last.question) this.#answers = {};
+    if (id !== last.id) this.#canvas.fit(this.#drawing);
+    this.#bar.remember();
     this.#draw();
     this.#solve();
   }
 
   /** Requests the answers that the open tab does not have yet. */
   #solve() {
-    const [subject, { tab, picked }, { labels, all }] = [
-      this.#subject,
-      this.#options,
-      this.#answers,
-    ];
+    const [subject, tab, { labels, all }] = [this.#subject, this.#tab, this.#answers];
     if (this.#drawing.vertices.length === 0 || (tab !== "kernels" && labels))
       return this.#work.cancel();
+    const check = this.#pickedNames();
     const task = async (/** @type {Watch} */ watch) => {
       if (tab !== "kernels") return { labels: (await ask("solve", subject, watch)).positions };
       const listing = all ?? listKernels(subject, watch);
-      const answers = await Promise.all([
-        listing,
-        ask("kernel", { ...subject, check: picked }, watch),
-      ]);
-      return { all: answers[0], test: answers[1] };
+      const answers = await Promise.all([listing, ask("kernel", { ...subject, check }, watch)]);
+      return { all: answers[0], test: { ...answers[1], check } };
     };
     this.#work.start(task, (answers) => {
       Object.assign(this.#answers, answers);
@@ -217,7 +150,12 @@ export class GraphsView {
     });
   }
 
-  /** @param {{ vertex?: number, arc?: number }} selected */
+  #pickedNames() {
+    const { drawing, picked } = this.#sketch;
+    return picked.map((vertex) => drawing.vertices[vertex].name);
+  }
+
+  /** @param {Selection} selected */
   #select(selected) {
     this.#selected = selected;
     this.#draw();
@@ -226,98 +164,151 @@ export class GraphsView {
   /** @param {Point} at */
   #tapPaper(at) {
     if (Object.keys(this.#selected).length > 0) this.#select({});
-    else if (this.#options.tab === "") this.#change(edit.withVertex(this.#drawing, at));
+    else if (this.#tab === "") this.#change({ drawing: edit.withVertex(this.#drawing, at) });
   }
 
   /** @param {number} vertex */
   #tapVertex(vertex) {
-    const [{ vertex: from }, { name }] = [this.#selected, this.#drawing.vertices[vertex]];
-    if (this.#options.tab === "kernels") this.#set({ picked: toggled(this.#options.picked, name) });
-    else if (from === undefined) this.#select({ vertex });
+    const { vertex: from = -1, startsArc, asksStart } = this.#selected;
+    if (asksStart) {
+      this.#change({ tokens: [vertex] });
+      this.#play();
+    } else if (this.#tab === "kernels") {
+      this.#change({ picked: toggled(this.#sketch.picked, vertex) });
+    } else if (!startsArc) this.#select({ vertex, startsArc: true });
     else if (from === vertex) this.#select({});
-    else this.#change(edit.withArcToggled(this.#drawing, from, vertex));
+    else this.#change({ drawing: edit.withArcToggled(this.#drawing, from, vertex) });
+  }
+
+  /** @param {number} vertex */
+  #erase(vertex) {
+    const { drawing, tokens, picked } = this.#sketch;
+    const renumbered = (/** @type {number[]} */ vertices) =>
+      vertices.filter((it) => it !== vertex).map((it) => it - Number(it > vertex));
+    this.#change({
+      drawing: edit.withoutVertex(drawing, vertex),
+      tokens: renumbered(tokens),
+      picked: renumbered(picked),
+    });
+    this.#canvas.focusOn(Math.max(0, vertex - 1));
+  }
+
+  #play() {
+    if (startVertices(this.#sketch))
+      return location.assign(link("play", this.#bar.document.fields));
+    this.#select({ asksStart: true });
+    this.#canvas.focusOn(0);
+    this.#canvas.element.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
   #draw() {
-    const { tab, misere, step, picked } = this.#options;
-    const { look, panel } =
-      tab === "rounds"
-        ? rounds(this.#drawing, this.#answers.labels ?? [], step, (step) => this.#set({ step }))
-        : tab === "kernels"
-          ? kernels(this.#drawing, picked, this.#answers, (picked) => this.#set({ picked }))
-          : this.#outcomes();
+    const [drawing, { document }] = [this.#drawing, this.#bar];
+    const { look, panel } = this.#tabContents();
     const { vertex: chosen, arc = -1 } = this.#selected;
-    this.#canvas.draw(this.#drawing, {
+    const chosenArc = drawing.arcs[arc];
+    this.#canvas.draw(drawing, {
       vertex: (it) => ({
         ...look.vertex(it),
         ...(it === chosen && { ring: "selected", isPressed: true }),
       }),
       arc: (from, to) =>
-        String([from, to]) === String(this.#drawing.arcs[arc]) ? "selected" : look.arc(from, to),
+        from === chosenArc?.[0] && to === chosenArc[1] ? "selected" : look.arc(from, to),
     });
-    const open = (/** @type {string} */ tab) => [(this.#selected = {}), this.#set({ tab })];
-    const convention = conventionSetting(misere, (misere) => this.#set({ misere }, true));
-    refill(this.#panel, segments("graphs", TABS, tab, open), panel, convention);
-    refill(this.#selection, this.#selectionTools());
+    const table = html(
+      "section",
+      { class: "card table" },
+      html("div", { class: "selection" }, this.#selectionTools()),
+      this.#canvas.element,
+      this.#tools(),
+    );
+    const side = html(
+      "aside",
+      { class: "card panel" },
+      segments("graphs", TABS, this.#tab, (tab) => this.#changeView({ tab })),
+      conventionSetting(document.misere, (misere) => [document.setMisere(misere), this.#update()]),
+      html("div", { class: "panel", key: this.#tab }, panel),
+    );
+    const example = (/** @type {[Word, string]} */ [word, pairs]) =>
+      menuItem(say(word), () =>
+        this.#bar.openBeside({ name: say(word), graph: edit.encoded(edit.example(pairs)) }),
+      );
+    render(
+      this.#main,
+      intro(say("graphs"), say("graphsLead")),
+      this.#bar.draw(menu("examples", edit.EXAMPLES.map(example)), this.#openButton),
+      html("div", { class: "split" }, table, side),
+      notices(this.#work, this.#sideWork),
+    );
+  }
+
+  #tools() {
+    const add = () => {
+      this.#change({ drawing: edit.withVertex(this.#drawing, this.#canvas.freeSpot()) });
+      this.#canvas.focusOn(this.#drawing.vertices.length - 1);
+    };
+    return html(
+      "div",
+      { class: "actions" },
+      button("addVertex", add),
+      exportMenu(this.#sideWork, this.#bar.document.content.name ?? "", () => this.#subject),
+      zoomButtons((factor) =>
+        factor ? this.#canvas.zoom(factor) : this.#canvas.fit(this.#drawing),
+      ),
+    );
   }
 
   /** @returns {{ look: import("./canvas.js").Look, panel: Child }} */
-  #outcomes() {
-    const [{ vertices }, { tokens, misere }, { labels = [] }] = [
-      this.#drawing,
-      this.#options,
-      this.#answers,
-    ];
-    const starts = tokens.length > 0 ? tokens : vertices.slice(0, 1).map(({ name }) => name);
-    const game = starts
-      .map((name) => `token(${this.#subject.target}, ${quoted(name)})`)
-      .join(" + ");
-    const at = JSON.stringify(vertices.map(({ name, at }) => [name, at]));
+  #tabContents() {
+    const [{ drawing, tokens }, { labels = [] }] = [this.#sketch, this.#answers];
+    if (this.#tab === "rounds") {
+      const [step = 0] = numbers(this.#bar.document.view.step);
+      return rounds(drawing, labels, step, (step) => this.#changeView({ step: String(step) }));
+    }
+    if (this.#tab === "kernels") {
+      const numberOf = (/** @type {string} */ name) =>
+        drawing.vertices.findIndex((vertex) => vertex.name === name);
+      return kernels(drawing, this.#pickedNames(), this.#answers, (names) =>
+        this.#change({ picked: names.map(numberOf) }),
+      );
+    }
     return {
       look: {
-        vertex: (vertex) => ({
-          verdict: labels[vertex],
-          hasToken: tokens.includes(vertices[vertex].name),
-        }),
+        vertex: (vertex) => ({ verdict: labels[vertex], hasToken: tokens.includes(vertex) }),
         arc: (_, to) => (labels[to]?.outcome === "P" ? "open" : ""),
       },
       panel: [
         legend({ draws: true, arrows: true }),
-        game &&
-          html(
-            "a",
-            { class: "button primary", href: link("play", { game, at, misere }) },
-            say("playGraph"),
-          ),
+        drawing.arcs.length > 0 && button("playGraph", () => this.#play(), { class: "primary" }),
       ],
     };
   }
 
   #selectionTools() {
-    const [drawing, { vertex, arc }] = [this.#drawing, this.#selected];
+    const [{ drawing, tokens }, { vertex, arc, asksStart }] = [this.#sketch, this.#selected];
+    if (asksStart) return html("b", { role: "status" }, say("whereToStart"));
     if (arc !== undefined) {
-      const names = drawing.arcs[arc].map((end) => drawing.vertices[end].name).join(" → ");
+      const ends = drawing.arcs[arc];
       return [
-        html("b", {}, names),
-        button("delete", () => this.#change(edit.withArcToggled(drawing, ...drawing.arcs[arc]))),
+        html("b", {}, ends.map((end) => drawing.vertices[end].name).join(" → ")),
+        button("delete", () => this.#change({ drawing: edit.withArcToggled(drawing, ...ends) })),
       ];
     }
-    if (vertex === undefined)
-      return html(
-        "p",
-        { class: "aside" },
-        say(this.#options.tab === "kernels" ? "pickHelp" : "drawHelp"),
-      );
-    const [{ name }, { tokens }] = [drawing.vertices[vertex], this.#options];
+    if (vertex === undefined) return aside(say(this.#tab === "kernels" ? "pickHelp" : "drawHelp"));
     const hasLoop = drawing.arcs.some(([from, to]) => from === vertex && to === vertex);
-    return [
-      textField("name", name, "change", (text) => this.#rename(vertex, text.trim().normalize())),
+    const rename = (/** @type {string} */ text) => this.#rename(vertex, text.trim().normalize());
+    const onfocusin = () => (this.#selected = { vertex });
+    return html(
+      "div",
+      { class: "selection", key: `vertex ${vertex}`, onfocusin },
+      textField("name", drawing.vertices[vertex].name, "change", rename),
       toggle("loop", hasLoop, () =>
-        this.#change(edit.withArcToggled(drawing, vertex, vertex), { vertex }),
+        this.#change({ drawing: edit.withArcToggled(drawing, vertex, vertex) }, { vertex }),
       ),
-      toggle("token", tokens.includes(name), () => this.#set({ tokens: toggled(tokens, name) })),
-      button("delete", () => this.#change(edit.withoutVertex(drawing, vertex))),
-    ];
+      toggle("token", tokens.includes(vertex), () =>
+        this.#change({ tokens: toggled(tokens, vertex) }, { vertex }),
+      ),
+      button("delete", () => this.#erase(vertex)),
+    );
   }
 
   /**
@@ -327,19 +318,9 @@ export class GraphsView {
   #rename(vertex, name) {
     const { vertices } = this.#drawing;
     if (!name || vertices.some((other, index) => index !== vertex && other.name === name)) {
-      return refill(this.#notes, html("p", { role: "alert" }, say("nameTaken")));
+      return this.#sideWork.tell(failure(say("nameTaken")));
     }
-    this.#options.tokens = this.#options.tokens.map((old) =>
-      old === vertices[vertex].name ? name : old,
-    );
-    this.#change(edit.withChange(this.#drawing, vertex, { name }), { vertex });
+    this.#sideWork.cancel();
+    this.#change({ drawing: edit.withChange(this.#drawing, vertex, { name }) }, { vertex });
   }
-}
-
-/**
- * @param {string[]} names
- * @param {string} name
- */
-function toggled(names, name) {
-  return names.includes(name) ? names.filter((other) => other !== name) : [...names, name];
 }

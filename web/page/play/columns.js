@@ -1,8 +1,8 @@
 // The values of a sum in binary columns. The solver gives the values and their total.
 
-import { classes, html, range } from "../dom.js";
-import { valueText } from "../marks.js";
-import { say } from "../words/index.js";
+import { classes, html, range } from "page/dom.js";
+import { valueText } from "page/marks.js";
+import { say } from "page/words/index.js";
 
 const MOST_COLUMNS = 10;
 

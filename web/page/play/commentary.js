@@ -1,10 +1,10 @@
 // What is said about a match: whose turn it is, who won and why, and the answers.
 
-import { button } from "../controls.js";
-import { html } from "../dom.js";
-import { legend, valueText } from "../marks.js";
-import { say } from "../words/index.js";
-import { binaryColumns } from "./columns.js";
+import { aside, button } from "page/controls.js";
+import { html } from "page/dom.js";
+import { legend, valueText } from "page/marks.js";
+import { say } from "page/words/index.js";
+import { binaryColumns } from "page/play/columns.js";
 
 /** @typedef {import("./match.js").Match} Match */
 
@@ -45,21 +45,21 @@ export function headline(match, setup) {
  */
 export function lastMove(match, setup) {
   const last = match.history.at(-1);
-  return last && `${playerName(setup, match.length + 1)}: ${last.choice.name}`;
+  return last && `${playerName(setup, match.length + 1)}: ${last.name}`;
 }
 
 /**
  * Names the move that lost a match that is over.
  * @param {Match} match
  * @param {Setup} setup
- * @param {(index: number, blunder: Choice) => void} show
+ * @param {(index: number, blunder: import("./match.js").Option) => void} show
  */
 export function postMortem(match, setup, show) {
   const blunder = match.blunder();
   if (!blunder) return match.length > 0 && say("lostFromStart");
   const { index, played, better } = blunder;
-  const names = { number: index + 1, move: played.choice.name, better: better.choice.name };
-  const offer = button("showBlunder", () => show(index, played.choice), { class: "primary" });
+  const names = { number: index + 1, move: played.name, better: better.name };
+  const offer = button("showBlunder", () => show(index, played), { class: "primary" });
   return [say("blunder", names), !isComputer(setup, index) && offer];
 }
 
@@ -67,16 +67,21 @@ export function postMortem(match, setup, show) {
  * Who can win the position now, with the binary columns if it is a sum.
  * @param {Match} match
  * @param {Setup} setup
- * @param {(board: Board) => string} title
  */
-export function insight({ now: { turn, pieces }, places }, setup, title) {
+export function insight({ now: { turn, pieces }, places }, setup) {
   if (!turn) return null;
-  const boards = pieces.flatMap((own, place) => own.map(() => places[place].board));
-  /** @type {[string, Value][]} */
-  const summands = turn.parts.flatMap(
-    (part, index) => boards[index].summands?.(part) ?? [[title(boards[index]), part.value]],
-  );
-  const aside = (/** @type {Word} */ word) => html("p", { class: "aside" }, say(word));
+  const owners = pieces.flatMap((own, place) => own.map(() => places[place]));
+  const summands = turn.parts.flatMap((part, index) => {
+    const { board, title } = owners[index];
+    const own = board.summands?.(part) ?? [["", part.value]];
+    const where = places.length > 1 ? title : "";
+    /** @type {[string, Value][]} */
+    const named = own.map(([name, value]) => [
+      [where, name].filter(Boolean).join(": ") || title,
+      value,
+    ]);
+    return named;
+  });
   const value = turn.value !== null && html("p", {}, say("valueIs", { value: valueText(turn) }));
   const labels = places.flatMap((place) => place.labels);
   const draws = [turn, ...turn.moves, ...labels].some(({ outcome }) => outcome === "D");
@@ -87,9 +92,9 @@ export function insight({ now: { turn, pieces }, places }, setup, title) {
     summands.length < 2
       ? value
       : setup.misere
-        ? aside("noColumns")
+        ? aside(say("noColumns"))
         : binaryColumns(summands, turn.value),
-    labels.length > 0 && turn.parts.length > 1 && aside("mapInSum"),
+    labels.length > 0 && turn.parts.length > 1 && aside(say("mapInSum")),
     legend({ stars: true, draws }),
   );
 }

@@ -1,20 +1,22 @@
-// The catalogue: the games that have boards, and then all the others.
+// The catalogue: the classic games with their boards, and then all the others.
 
-import { link } from "../address.js";
-import { arrange } from "../boards/index.js";
-import { failure, prose, textField } from "../controls.js";
-import { html, refill } from "../dom.js";
-import { firstQuestions } from "../rules/starters.js";
-import { gameWords, say } from "../words/index.js";
-import { serverOracle } from "./oracle.js";
+import { link } from "page/address.js";
+import { arrange } from "page/boards/index.js";
+import { intro, prompt, prose } from "page/controls.js";
+import { html, render } from "page/dom.js";
+import { EXAMPLES, example } from "page/graphs/drawing.js";
+import { graphNotation, parseCall, splitOutside } from "page/notation.js";
+import { catalogue } from "page/play/oracle.js";
+import { firstQuestions } from "page/rules/starters.js";
+import { gameWords, say } from "page/words/index.js";
+import { Work, notices } from "page/work.js";
 
-const MAZE =
-  "graph([('a', 'b'), ('a', 'c'), ('b', 'c'), ('b', 'd'), ('c', 'e'), ('d', 'e'), ('d', 'f'), " +
-  "('e', 'g'), ('f', 'g'), ('f', 'h'), ('g', 'h'), ('e', 'f')])";
+const MAZE = example(`${EXAMPLES[0][1]} fh gh`);
+const [ON_A, ON_B] = ["a", "b"].map((name) => `token(${graphNotation(MAZE)}, '${name}')`);
 
 /** Each with a start that the first player wins, and a smaller one for sums. */
 export const CLASSICS = [
-  { name: "race", start: "race(target=21)", small: "race(target=10)" },
+  { name: "race", start: "race(target=21, most=3)", small: "race(target=10)" },
   { name: "nim", start: "nim(3, 5, 7)", small: "nim(5)" },
   { name: "take", start: "take(15, most=3)", small: "take(9, most=3)" },
   { name: "corner", start: "corner(rows=5, cols=7)", small: "corner(rows=3, cols=4)" },
@@ -23,11 +25,7 @@ export const CLASSICS = [
   { name: "kayles", start: "kayles(10)", small: "kayles(5)" },
   { name: "chomp", start: "chomp(4, 6)", small: "chomp(2, 4)" },
   { name: "cram", start: "cram(4, 5)", small: "cram(3, 4)" },
-  {
-    name: "token",
-    start: `token(${MAZE}, 'a') + token(${MAZE}, 'b')`,
-    small: `token(${MAZE}, 'a')`,
-  },
+  { name: "token", start: `${ON_A} + ${ON_B}`, small: ON_A },
 ];
 
 /** @type {Record<string, { start?: string, past?: number[][] }>} For boards that start out bare. */
@@ -45,37 +43,39 @@ const PREVIEWS = {
   },
 };
 
-/** @param {HTMLElement} main */
-export async function showGallery(main) {
-  const [own, others] = [html("section"), html("section")];
-  const intro = html("div", { class: "intro" }, html("h1", {}, say("galleryTitle")));
-  intro.append(html("p", {}, say("galleryLead")));
-  const any = textField("anyPosition", "", "change", (game) =>
-    location.assign(link("play", { game })),
-  );
-  refill(
-    main,
-    intro,
-    own,
-    html("div", { class: "gallery" }, CLASSICS.map(classicCard)),
-    others,
-    any,
-  );
-  try {
-    const games = await serverOracle({ target: "" }).games();
-    const isOther = (/** @type {Game} */ game) =>
-      !game.own && CLASSICS.every(({ name }) => name !== game.name);
-    refill(
-      own,
+/** All that the pictures need to know, so that they show before the solver has loaded. */
+const STILL = {
+  namesVertices: false,
+  drawing: MAZE,
+  labels: async () => [],
+  vertexLabels: async () => [],
+  graph: async () => ({ vertices: MAZE.vertices.map((it) => it.name), arcs: MAZE.arcs, edges: [] }),
+};
+
+/**
+ * @param {HTMLElement} main
+ * @param {AbortSignal} signal
+ */
+export async function showGallery(main, signal) {
+  const work = new Work(signal);
+  const classics = await Promise.all(CLASSICS.map(classicCard));
+  const isOther = (/** @type {Game} */ game) =>
+    !game.own && CLASSICS.every(({ name }) => name !== game.name);
+  const draw = (/** @type {Game[]} */ games) =>
+    render(
+      main,
+      intro(say("galleryTitle"), say("galleryLead")),
       shelf(
         "ownGames",
         games.filter((game) => game.own),
       ),
+      html("div", { class: "gallery" }, classics),
+      prompt("anyPosition", "playIt", (game) => location.assign(link("play", { game }))),
+      shelf("moreGames", games.filter(isOther)),
+      notices(work),
     );
-    refill(others, shelf("moreGames", games.filter(isOther)));
-  } catch (error) {
-    refill(others, failure(error));
-  }
+  draw([]);
+  work.start(() => catalogue(), draw);
 }
 
 /**
@@ -84,7 +84,8 @@ export async function showGallery(main) {
  */
 function shelf(heading, games) {
   const cards = games.map((game) => card(game, firstQuestions(game).start));
-  return cards.length > 0 && [html("h2", {}, say(heading)), html("div", { class: "shelf" }, cards)];
+  const contents = [html("h2", {}, say(heading)), html("div", { class: "shelf" }, cards)];
+  return cards.length > 0 && html("section", {}, contents);
 }
 
 /**
@@ -93,25 +94,17 @@ function shelf(heading, games) {
  * @param {Child} [picture]
  */
 function card(game, start, picture) {
-  const { title, move } = gameWords(game);
+  const { title, rule } = gameWords(game, parseCall(splitOutside(start, /\+/y)[0]));
   const attributes = { class: "card", href: link("play", { game: start }) };
-  return html("a", attributes, picture, html("h3", {}, title), html("p", {}, prose(move)));
+  return html("a", attributes, picture, html("h3", {}, title), html("p", {}, prose(rule)));
 }
 
 /** @param {{ name: string, start: string }} classic */
-function classicCard({ name, start }) {
-  const picture = html("div", { class: "thumbnail", "aria-hidden": "true" });
+async function classicCard({ name, start }) {
   const pieces = (PREVIEWS[name]?.start ?? start).split(" + ");
   const past = /** @type {Choice[]} */ (PREVIEWS[name]?.past?.map((cells) => ({ cells })) ?? []);
-  const still = { past, choices: [], labels: [], showsAnswers: false, control: () => ({}) };
-  arrange(pieces, [], serverOracle({ target: start })).then(
-    ([{ board, labels }]) => {
-      // A token's board knows its positions only as the library prints them.
-      const printed = board.drawing ? [labels[0].position] : pieces;
-      refill(picture, board.draw({ ...still, pieces: printed, isNarrow: true }));
-    },
-    // The list below says what went wrong.
-    () => {},
-  );
-  return card({ name }, start, picture);
+  const [{ board }] = await arrange(pieces, [], STILL);
+  const idle = { choices: [], picked: [], labels: [], control: () => ({}), picker: () => ({}) };
+  const drawn = board.draw({ ...idle, pieces, past, showsAnswers: false, isNarrow: true });
+  return card({ name }, start, html("div", { class: "thumbnail", "aria-hidden": "true" }, drawn));
 }

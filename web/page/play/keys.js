@@ -1,6 +1,6 @@
 // The keyboard on a board. Its moves are one stop for Tab, and the arrows go among them.
 
-import { focus } from "../dom.js";
+import { focus } from "page/dom.js";
 
 /** @param {Element} element */
 function centre(element) {
@@ -33,7 +33,9 @@ export function moveFocus(event) {
   const index = moves.indexOf(from);
   if (from === stage && event.key.startsWith("Arrow")) focus(moves[0]);
   if (index < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-  const click = () => from.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  // A key that is held down plays once.
+  const click = () =>
+    event.repeat || from.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   const go = (/** @type {Element | undefined} */ to) => {
     focus(to);
     to?.scrollIntoView({ block: "nearest", inline: "nearest" });

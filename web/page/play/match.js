@@ -1,7 +1,7 @@
 // A game in progress. It knows whose turn it is and what was played, and nothing of any rules.
 
 /**
- * @typedef {{ place: number, choice: Choice }} Option
+ * @typedef {{ place: number, choice: Choice, name: string }} Option In a sum, its name has that of its game.
  * @typedef {object} Frame One position of the match.
  * @property {string[][]} pieces What is left in each place.
  * @property {Turn} [turn] Absent until the oracle has answered.
@@ -53,10 +53,14 @@ export class Match {
   learn(turn) {
     const { now } = this;
     now.turn = turn;
-    now.options = this.places.flatMap(({ board }, place) => {
+    const options = this.places.flatMap(({ board, title }, place) => {
       const moves = turn.moves.filter((move) => locate(now, move).place === place);
-      return board.choices(moves, this.past(place)).map((choice) => ({ place, choice }));
+      const where = this.places.length > 1 ? ` · ${title}` : "";
+      const choices = board.choices(moves, this.past(place), now.pieces[place]);
+      return choices.map((choice) => ({ place, choice, name: choice.name + where }));
     });
+    // Links count the options, so a board that gains more ways to make a move lists them last.
+    now.options = options.sort((a, b) => Number(!!a.choice.isRepeat) - Number(!!b.choice.isRepeat));
   }
 
   /** @param {number} index Of one of the options now. */

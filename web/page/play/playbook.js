@@ -1,5 +1,7 @@
 // Answers from the table in an exported file, which src/commands/draw/page writes.
 
+import { parseCall, vertexName } from "page/notation.js";
+
 /**
  * @typedef {object} Playbook Parts are known by their places in `parts`.
  * @property {number[]} start
@@ -9,12 +11,15 @@
  * @property {number[][]} positions Each with its parts in ascending order.
  * @property {[normal: Solution, misere: Solution]} solutions
  * @property {Game[]} games
- * @property {boolean} vertices
+ * @property {boolean} vertices Whether parts print as the bare names of vertices.
+ * @property {(Graph | null)[]} graphs That of each part of the start, unless it is too large to draw.
  *
  * @typedef {object} Solution
  * @property {[Outcome, Value][]} parts
  * @property {[Outcome, Value, best: [part: number, move: number] | null][]} positions
  */
+
+const MOST_REACHED = 300;
 
 /**
  * @param {Playbook} book
@@ -40,8 +45,7 @@ export function playbookOracle(book, misere) {
   /** @param {number} part */
   function label(part) {
     const [outcome, value] = solution.parts[part];
-    const successors = book.moves[part].flatMap(([pieces]) => pieces.map(named));
-    return { position: named(part), outcome, value, successors };
+    return { position: named(part), outcome, value };
   }
 
   /** @param {number[]} parts */
@@ -61,16 +65,41 @@ export function playbookOracle(book, misere) {
     return { ...verdict, parts: parts.map(label), moves, best: index };
   }
 
+  const successors = (/** @type {number} */ part) => book.moves[part].flatMap(([pieces]) => pieces);
+  const vertexOf = (/** @type {number} */ part) =>
+    book.vertices ? named(part) : vertexName(parseCall(named(part)).state[1]);
+
+  /** @param {string[]} start */
+  function reach(start) {
+    const reached = new Set(start.map(numbered));
+    for (const part of reached) successors(part).forEach((next) => reached.add(next));
+    return [...reached];
+  }
+
+  /**
+   * @param {string[]} tokens
+   * @returns {Graph | null} As much of a large graph as they can reach.
+   */
+  function reachedGraph(tokens) {
+    const parts = reach(tokens);
+    if (parts.length > MOST_REACHED) return null;
+    const arcs = parts.flatMap((part, from) =>
+      successors(part).map((next) => /** @type {Point} */ ([from, parts.indexOf(next)])),
+    );
+    return { vertices: parts.map(vertexOf), arcs, edges: [] };
+  }
+
   return {
     namesVertices: book.vertices,
     games: async () => book.games,
     turn: async (parts) => turn(parts ? parts.map(numbered) : book.start),
-    async labels(name, most = Infinity) {
-      const reached = new Set([numbered(name)]);
-      for (const part of reached) {
-        for (const [pieces] of book.moves[part]) pieces.forEach((piece) => reached.add(piece));
-      }
-      return reached.size > most ? null : [...reached].map(label);
+    labels: async (part) => reach([part]).map(label),
+    async graph(parts) {
+      const areTokens = book.vertices || parts[0].startsWith("token(");
+      const whole = book.graphs[book.start.indexOf(numbered(parts[0]))];
+      return whole ?? (areTokens ? reachedGraph(parts) : null);
     },
+    vertexLabels: async (tokens) =>
+      reach(tokens).map((part) => ({ ...label(part), position: vertexOf(part) })),
   };
 }

@@ -1,9 +1,9 @@
 // The answers about a game of one's own.
 
-import { button } from "../controls.js";
-import { html } from "../dom.js";
-import { legend, valueText } from "../marks.js";
-import { say } from "../words/index.js";
+import { button, zoomable } from "page/controls.js";
+import { html } from "page/dom.js";
+import { legend, valueText } from "page/marks.js";
+import { say } from "page/words/index.js";
 
 /** @typedef {Verdict & { at: unknown[] }} Row */
 
@@ -72,7 +72,7 @@ function grid(variables, rows) {
 export function pictureResult({ base64 }) {
   const src = `data:image/svg+xml;base64,${base64}`;
   const save = html("a", { href: src, download: "picture.svg" }, say("savePicture"));
-  return [html("img", { class: "picture", src, alt: say("tabPicture") }), save];
+  return [zoomable(html("img", { class: "picture", src, alt: say("tabPicture") })), save];
 }
 
 /**

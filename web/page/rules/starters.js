@@ -1,6 +1,6 @@
 // What the editor starts from: the text of a game, and a first question about it.
 
-import { parseCall, splitOutside } from "../notation.js";
+import { parseCall, splitOutside } from "page/notation.js";
 
 export const FIRST_RULES = `from grundy import game
 
@@ -19,7 +19,10 @@ def my_game(n):
 /** @param {Game} game A game that is built in has its Python in one file with the others. */
 export async function sourceOf({ name, source }) {
   if (source) return `${source}\n`;
-  const file = (await (await fetch("starters.py")).text()).replaceAll("\r\n", "\n");
+  const file = (await (await fetch(import.meta.resolve("page/starters.py"))).text()).replaceAll(
+    "\r\n",
+    "\n",
+  );
   const [, ...games] = file.trimEnd().split("\n\n\n");
   const own = games.find((text) => text.startsWith(`@game\ndef ${name}(`));
   const imports = own?.includes("components(") ? "components, game" : "game";

@@ -1,15 +1,28 @@
 // Writing a game, and asking about it.
 
-import { address, link, rememberDraft } from "../address.js";
-import { ApiError, ask } from "../api.js";
-import { button, conventionSetting, failure, menu, segments, textField } from "../controls.js";
-import { html, refill } from "../dom.js";
-
-import { gameWords, say } from "../words/index.js";
-import { Work } from "../work.js";
-import { Editor } from "./editor.js";
-import { claimResult, patternResult, pictureResult, tableResult } from "./results.js";
-import { FIRST_RULES, firstQuestions, sourceOf, splitRanges } from "./starters.js";
+import { link } from "page/address.js";
+import { ApiError, ask } from "page/api.js";
+import {
+  aside,
+  button,
+  conventionSetting,
+  failure,
+  intro,
+  menu,
+  menuItem,
+  segments,
+  textField,
+} from "page/controls.js";
+import { DocumentBar } from "page/documents/bar.js";
+import { addressedDocument } from "page/documents/collection.js";
+import { classes, html, render } from "page/dom.js";
+import { catalogue } from "page/play/oracle.js";
+import { inspect } from "page/rules/checks.js";
+import { Editor } from "page/rules/editor.js";
+import { claimResult, patternResult, pictureResult, tableResult } from "page/rules/results.js";
+import { FIRST_RULES, sourceOf, splitRanges } from "page/rules/starters.js";
+import { gameWords, say } from "page/words/index.js";
+import { Work, notices } from "page/work.js";
 
 /** @typedef {"family" | "ranges" | "claim" | "start"} Field */
 
@@ -26,215 +39,219 @@ const ROWS_SHOWN = 2500;
 const CHECK_DELAY = 500;
 
 export class RulesView {
-  #state;
-  #editor;
+  #main;
+  #bar;
+  #checking;
+  #work;
+  #editor = new Editor((rules) => this.#type("rules", { rules }));
+  /** @type {Game[]} */
+  #starters = [];
+  /** @type {import("./checks.js").Findings} */
+  #findings = { notes: [] };
+  /** What a field holds until the user changes it. It follows the last game of the text. */
   #suggested = { family: "", ranges: "", claim: "", start: "" };
+  /** An answer is shown only beside the question that it answers. */
+  #result = { question: "", contents: /** @type {Child} */ (null) };
+  /** What is on show, so that a change can be told from it. */
+  #last = { document: {}, rules: "" };
   #timer = 0;
-  #checking = new Work();
-  #work = new Work();
-  #faults = html("div");
-  #form = html("div", { class: "panel" });
-  #result = html("div", { class: "result" });
 
   /**
    * @param {HTMLElement} main
    * @param {AbortSignal} signal
    */
   constructor(main, signal) {
-    const { state } = address();
-    const text = (/** @type {Field} */ field) => state.get(field) ?? "";
-    this.#state = {
-      rules: state.get("rules") ?? FIRST_RULES,
-      tab: TABS.find(([tab]) => tab === state.get("tab"))?.[0] ?? "",
-      misere: state.has("misere"),
-      family: text("family"),
-      ranges: text("ranges"),
-      claim: text("claim"),
-      start: text("start"),
-    };
-    this.#editor = new Editor(this.#state.rules, (rules) => this.#edit(rules));
-    const starters = html(
-      "div",
-      { class: "actions" },
-      html("p", { class: "aside" }, say("editorHelp")),
-    );
-    const writing = html(
-      "section",
-      { class: "card panel" },
-      this.#editor.element,
-      this.#faults,
-      this.#checking.element,
-      starters,
-    );
-    const asking = html(
-      "section",
-      { class: "card panel" },
-      this.#form,
-      this.#work.element,
-      this.#result,
-    );
-    const intro = html(
-      "div",
-      { class: "intro" },
-      html("h1", {}, say("rules")),
-      html("p", {}, say("rulesLead")),
-    );
-    refill(main, intro, html("div", { class: "halves" }, writing, asking));
-    main.addEventListener("keydown", (event) => {
-      const isInField = event.target instanceof HTMLInputElement;
-      if (event.key === "Enter" && (isInField || event.ctrlKey || event.metaKey)) this.#check(true);
+    const blank = { rules: FIRST_RULES };
+    this.#main = main;
+    this.#checking = new Work(signal);
+    this.#work = new Work(signal);
+    const document = addressedDocument("rules", blank);
+    this.#bar = new DocumentBar(document, blank, signal, () => this.#update());
+    main.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+      const isInField = target instanceof HTMLInputElement && target.closest(".fields");
+      if (key === "Enter" && (isInField || ctrlKey || metaKey)) this.#check(true);
     });
-    signal.addEventListener("abort", () => [
-      clearTimeout(this.#timer),
-      this.#checking.cancel(),
-      this.#work.cancel(),
-    ]);
-    this.#drawForm();
-    this.#check(this.#state.tab !== "play");
-    ask("games", {}, { signal }).then(
-      ({ games }) => starters.prepend(startersMenu(games)),
-      // The check of the rules reports a server that is gone.
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    this.#update();
+    catalogue().then(
+      (games) => signal.aborted || [(this.#starters = games), this.#draw()],
+      // The check of the rules reports a solver that is out of reach.
       () => {},
     );
   }
 
-  /** @param {object} changes */
-  #set(changes) {
-    Object.assign(this.#state, changes);
-    const blanks = Object.fromEntries(this.#untouched().map((field) => [field, ""]));
-    rememberDraft({ ...this.#state, ...blanks });
+  get #rules() {
+    return this.#bar.document.content.rules ?? "";
   }
 
-  /** @param {string} rules */
-  #edit(rules) {
-    this.#set({ rules });
-    this.#result.classList.add("stale");
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#check(false), CHECK_DELAY);
+  get #tab() {
+    return TABS.find(([tab]) => tab === this.#bar.document.view.tab)?.[0] ?? "";
+  }
+
+  /** @param {Field} field The suggested ranges go only with the suggested family. */
+  #text(field) {
+    const { content } = this.#bar.document;
+    const hasOwnFamily = field === "ranges" && content.family !== undefined;
+    return content[field] ?? (hasOwnFamily ? "" : this.#suggested[field]);
+  }
+
+  /**
+   * @param {string} field
+   * @param {Record<string, string>} changes
+   */
+  #type(field, changes) {
+    const isPinned = field === "family" || (field === "ranges" && !changes.ranges);
+    const pinned = isPinned && { family: this.#text("family"), ranges: this.#text("ranges") };
+    this.#bar.document.change({ ...pinned, ...changes }, field);
+    this.#update();
+  }
+
+  #update() {
+    const [last, { document }, rules] = [this.#last, this.#bar, this.#rules];
+    this.#last = { document, rules };
+    this.#bar.remember();
+    if (document !== last.document) {
+      this.#findings = { notes: [] };
+      this.#check(this.#tab !== "play");
+    } else if (rules !== last.rules) {
+      clearTimeout(this.#timer);
+      this.#checking.cancel();
+      this.#timer = setTimeout(() => this.#check(false), CHECK_DELAY);
+    }
+    this.#draw();
   }
 
   /** @param {boolean} thenRun */
   #check(thenRun) {
     clearTimeout(this.#timer);
-    const task = (/** @type {Watch} */ watch) =>
-      ask("games", { rules: this.#state.rules }, watch).catch(inRules);
-    this.#checking.start(task, (answer) => {
-      this.#showFault(answer instanceof ApiError ? answer : undefined, answer.notes);
-      if (answer instanceof ApiError) return;
-      this.#suggestQuestions(answer.games);
-      if (thenRun) this.#run();
-    });
-  }
-
-  /**
-   * @param {ApiError} [fault]
-   * @param {string[]} notes
-   */
-  #showFault(fault, notes = []) {
-    this.#editor.mark(fault?.line);
-    refill(
-      this.#faults,
-      fault && failure(fault),
-      notes.map((note) => html("p", { class: "aside" }, note)),
+    this.#checking.start(
+      (watch) => inspect(this.#rules, watch),
+      (findings) => {
+        this.#findings = findings;
+        this.#suggested = findings.questions ?? this.#suggested;
+        this.#draw();
+        if (thenRun && findings.fault) this.#showFault();
+        else if (thenRun) this.#run();
+      },
     );
   }
 
-  /**
-   * The questions follow the last game of the text, until the user changes them.
-   * @param {Game[]} games
-   */
-  #suggestQuestions(games) {
-    const game = games.findLast(({ own }) => own);
-    if (!game) return;
-    const [state, fields] = [this.#state, this.#untouched()];
-    const suggested = (this.#suggested = firstQuestions(game));
-    if (fields.every((field) => state[field] === suggested[field])) return;
-    fields.forEach((field) => (state[field] = suggested[field]));
-    this.#drawForm();
-  }
-
-  /** The fields that still hold what was suggested. The ranges go with the family. */
-  #untouched() {
-    const isSame = (/** @type {Field} */ field) => this.#state[field] === this.#suggested[field];
-    const fields = /** @type {Field[]} */ (Object.keys(this.#suggested));
-    return fields.filter((field) => isSame(field) && (field !== "ranges" || isSame("family")));
+  #showFault() {
+    this.#work.cancel();
+    this.#main.querySelector(".faults")?.scrollIntoView({ block: "nearest" });
   }
 
   #run() {
-    const { rules, misere, tab, start } = this.#state;
-    if (tab === "play") return location.assign(link("play", { game: start, rules, misere }));
-    refill(this.#result);
-    this.#result.classList.remove("stale");
-    const [route, request, render] = this.#question();
+    const game = this.#text("start");
+    if (this.#tab === "play") {
+      return location.assign(link("play", { game, ...this.#bar.document.fields }));
+    }
+    const [route, request, present] = this.#question();
     const task = (/** @type {Watch} */ watch) =>
-      ask(route, { rules, misere, ...request }, watch).catch(inRules);
-    this.#work.start(task, (answer) => {
-      if (answer instanceof ApiError) return this.#showFault(answer);
-      const notes = (answer.notes ?? []).map((/** @type {string} */ note) =>
-        html("p", { class: "aside" }, note),
-      );
-      refill(this.#result, render(answer), notes);
+      ask(route, request, watch).catch((error) => {
+        // One that points into the rules is shown beside them.
+        if (error instanceof ApiError && error.line) return { fault: error };
+        throw error;
+      });
+    this.#work.start(task, ({ fault, notes = [], ...answer }) => {
+      const contents = !fault && [present(answer), notes.map((/** @type {any} */ it) => aside(it))];
+      this.#result = { question: JSON.stringify([route, request]), contents };
+      this.#findings = { ...this.#findings, fault };
+      this.#draw();
+      if (fault) this.#showFault();
     });
   }
 
-  /** @returns {[route: string, request: object, render: (answer: any) => Child]} */
+  /** @returns {[route: string, request: object, present: (answer: any) => Child]} */
   #question() {
-    const { tab, family, claim } = this.#state;
-    const ranges = splitRanges(this.#state.ranges);
-    const test = (/** @type {string} */ claim) => this.#open({ tab: "claim", claim });
-    if (tab === "picture") return ["draw", { target: family, ranges }, pictureResult];
+    const [tab, family, claim] = [this.#tab, this.#text("family"), this.#text("claim")];
+    const game = { rules: this.#rules, misere: this.#bar.document.misere };
+    const ranges = splitRanges(this.#text("ranges"));
+    const test = (/** @type {string} */ claim) => {
+      this.#bar.document.change({ claim });
+      this.#openTab("claim");
+    };
+    if (tab === "picture") return ["draw", { ...game, target: family, ranges }, pictureResult];
     if (tab === "pattern")
-      return ["pattern", { family, ranges }, (answer) => patternResult(answer, test)];
-    if (tab === "claim") return ["check", { claim, ranges }, claimResult];
+      return ["pattern", { ...game, family, ranges }, (answer) => patternResult(answer, test)];
+    if (tab === "claim") return ["check", { ...game, claim, ranges }, claimResult];
     if (ranges.length === 0)
-      return ["solve", { target: family, all: true, limit: ROWS_SHOWN }, tableResult];
-    return ["table", { family, ranges, limit: ROWS_SHOWN }, tableResult];
+      return ["solve", { ...game, target: family, all: true, limit: ROWS_SHOWN }, tableResult];
+    return ["table", { ...game, family, ranges, limit: ROWS_SHOWN }, tableResult];
   }
 
-  /** @param {object} changes */
-  #open(changes) {
-    this.#set(changes);
-    this.#drawForm();
+  /** @param {string} tab */
+  #openTab(tab) {
+    this.#bar.document.changeView({ tab });
     this.#work.cancel();
-    refill(this.#result);
-    if (this.#state.tab !== "play") this.#check(true);
+    this.#update();
+    this.#check(tab !== "play");
   }
 
-  #drawForm() {
-    const { tab, misere } = this.#state;
+  #draw() {
+    const { fault, notes } = this.#findings;
+    const isAnswered = this.#result.question === JSON.stringify(this.#question().slice(0, 2));
+    const result = isAnswered ? this.#result.contents : aside(say("pressRun"));
+    this.#editor.draw(this.#rules, fault?.line);
+    const writing = html(
+      "section",
+      { class: "card panel" },
+      this.#editor.element,
+      html("div", { class: "faults" }, fault && failure(fault.message), notes.map(note)),
+      aside(say("editorHelp")),
+    );
+    const asking = html(
+      "section",
+      { class: "card panel" },
+      this.#form(),
+      this.#tab !== "play" && html("div", { class: "result", role: "status" }, result),
+    );
+    render(
+      this.#main,
+      intro(say("rules"), say("rulesLead")),
+      this.#bar.draw(this.#startersMenu()),
+      html("div", { class: "halves" }, writing, asking),
+      notices(this.#checking, this.#work),
+    );
+  }
+
+  #form() {
+    const [tab, { document }] = [this.#tab, this.#bar];
     /** @type {Field[]} */
     const fields = tab === "play" ? ["start"] : [tab === "claim" ? "claim" : "family", "ranges"];
     const field = (/** @type {Field} */ name) =>
-      textField(name, this.#state[name], "input", (text) => this.#set({ [name]: text }));
+      textField(name, this.#text(name), "input", (text) => this.#type(name, { [name]: text }));
     const run = button(tab === "play" ? "playIt" : "run", () => this.#check(true), {
       class: "primary",
     });
-    refill(
-      this.#form,
-      segments("rules", TABS, tab, (tab) => this.#open({ tab })),
-      html("div", { class: tab === "claim" ? "fields wide" : "fields" }, fields.map(field)),
-      html(
-        "div",
-        { class: "fields" },
-        conventionSetting(misere, (misere) => this.#open({ misere })),
-        run,
-      ),
-    );
+    const choose = (/** @type {boolean} */ misere) => {
+      document.setMisere(misere);
+      this.#openTab(tab);
+    };
+    return [
+      segments("rules", TABS, tab, (tab) => this.#openTab(tab)),
+      html("div", { class: classes({ fields: true, wide: tab === "claim" }) }, fields.map(field)),
+      html("div", { class: "fields" }, conventionSetting(document.misere, choose), run),
+    ];
+  }
+
+  #startersMenu() {
+    const titled = this.#starters.map((game) => ({ game, name: gameWords(game).title }));
+    const items = titled
+      .sort((a, b) => a.name.localeCompare(b.name))
+      .map(({ game, name }) =>
+        menuItem(name, () =>
+          this.#work.start(
+            () => sourceOf(game),
+            (rules) => this.#bar.openBeside({ name, rules }),
+          ),
+        ),
+      );
+    return menu("startFrom", items);
   }
 }
 
-/** @param {unknown} error One that points into the rules is an answer, to be shown beside them. */
-function inRules(error) {
-  if (error instanceof ApiError && error.line) return error;
-  throw error;
-}
-
-/** @param {Game[]} games Choosing one is a step that the Back button undoes. */
-function startersMenu(games) {
-  /** @type {[string, string][]} */
-  const options = games.map((game, index) => [String(index), gameWords(game).title]);
-  options.sort(([, a], [, b]) => a.localeCompare(b));
-  return menu("startFrom", options, async (index) =>
-    location.assign(link("rules", { rules: await sourceOf(games[Number(index)]) })),
-  );
+/** @param {string} text */
+function note(text) {
+  return html("p", { class: "note", role: "status" }, text);
 }

@@ -22,6 +22,29 @@ export const es = {
   lastMove: "La última jugada",
   lastWins: "Gana",
   lastLoses: "Pierde (misère)",
+  close: "Cerrar",
+  redo: "Rehacer",
+  fit: "Ajustar",
+  noSolver: "No se ha podido cargar el motor de cálculo: {cause}",
+  solverFailed: "El motor de cálculo ha fallado: {cause}",
+  outOfMemory: "El cálculo se ha quedado sin memoria. Prueba con un caso más pequeño.",
+  tooDeep:
+    "Hay demasiadas llamadas anidadas para un navegador. Comprueba que cada recursión termina, o prueba con un caso más pequeño.",
+
+  // Documents
+  title: "Título",
+  noTitle: "(sin título)",
+  untitledDrawing: "Dibujo",
+  untitledRules: "Mi juego",
+  myDrawings: "Mis dibujos",
+  myRules: "Mis juegos",
+  newDocument: "Nuevo",
+  remove: "Quitar {name}",
+  restore: "Restaurar {name}",
+  notSaved:
+    "Este navegador no guarda tu trabajo: su almacenamiento está lleno o desactivado. Copia la dirección, que lo contiene todo.",
+  damagedLink:
+    "El dibujo de este enlace está dañado, quizá porque el enlace se ha cortado. En su lugar se muestra tu último dibujo.",
 
   // Answers
   P: "P: pierde quien mueve, así que conviene llegar aquí",
@@ -75,8 +98,11 @@ export const es = {
   showAnswers: "Mostrar las respuestas",
   movesCut: "Hay más jugadas de las que caben en la lista.",
   addGame: "Añadir otro juego al lado",
-  removeGame: "Quitar {title}",
   savePage: "Guardar como página para la clase",
+  savePageHelp:
+    "Un solo archivo para jugar sin conexión. Se abre en este idioma, con este rival y con quien empieza ahora.",
+  pupilsSeeAnswers: "El alumnado puede ver las respuestas",
+  save: "Guardar",
   editGraph: "Editar el grafo",
   editRules: "Editar las reglas",
 
@@ -107,6 +133,17 @@ export const es = {
   twoPins: "bolos {first} y {second}",
   dominoAcross: "en horizontal desde la fila {row}, columna {column}",
   dominoDown: "en vertical desde la fila {row}, columna {column}",
+  cells: "Casillas",
+  cell: "casilla {number}",
+  deleteNamed: "borrar {name}",
+  cut: "cortar {name}",
+  heads: "C",
+  tails: "+",
+  coinHeads: "Moneda {name}, cara",
+  coinTails: "Moneda {name}, cruz",
+  coinOn: "Moneda en {name}",
+  turn: "voltear {coins}",
+  pickCoins: "Elige las monedas que quieres voltear.",
 
   // Graphs
   graphsLead: "Todo juego es un grafo: sus vértices son las posiciones y sus arcos, las jugadas.",
@@ -120,7 +157,6 @@ export const es = {
   zoomIn: "Acercar",
   zoomOut: "Alejar",
   addVertex: "Añadir vértice",
-  clear: "Borrar todo",
   examples: "Ejemplos",
   exampleGame: "Un juego pequeño",
   exampleTriangle: "Un ciclo de 3",
@@ -152,6 +188,7 @@ export const es = {
   token: "Ficha",
   delete: "Eliminar",
   playGraph: "Jugar en este grafo",
+  whereToStart: "Pulsa el vértice donde empieza la ficha.",
   beforeRounds: "Empieza por el final",
   round: "Ronda {number}",
   afterRounds: "Lo que queda",
@@ -191,6 +228,11 @@ export const es = {
   start: "Posición inicial",
   run: "Ejecutar",
   playIt: "Jugarlo",
+  pressRun: "Pulsa Ejecutar para ver la respuesta.",
+  noGame: "Aquí aún no hay ningún juego. Un juego es una función con @game en la línea anterior.",
+  noDecorator: "{name} aún no es un juego. Escribe @game en la línea anterior.",
+  staleExample:
+    "La línea «Example: {example}» no encaja con {signature}. Hasta que se corrija, se usa {start}.",
   rowsCut: "Solo se muestran las primeras {count}.",
   savePicture: "Guardar el dibujo",
   noPattern: "No se ha encontrado ningún patrón. Quizá aparezca con un intervalo mayor.",
@@ -208,9 +250,9 @@ export const es = {
 
 /** @type {import("./index.js").GameWords} */
 export const esGames = {
-  race: ["La carrera de números", "Avanza unos pocos pasos, sin pasarte de la meta"],
+  race: ["La carrera de números", "Avanza de 1 a `most` pasos, sin pasarte de `target`"],
   nim: ["Nim", "Quita las cerillas que quieras de una sola fila"],
-  take: ["Quitar cerillas", "Quita unas pocas cerillas, al menos una"],
+  take: ["Quitar cerillas", "Quita de 1 a `most` cerillas"],
   corner: [
     "Hacia la esquina",
     "Empieza arriba a la izquierda y avanza hacia abajo, a la derecha o en diagonal",
@@ -229,16 +271,13 @@ export const esGames = {
   token: ["Fichas en un grafo", "Desliza una ficha por una flecha"],
   subtraction: ["Sustracción", "Quita del montón un número que esté en `moves`"],
   all_but: ["Todos menos", "Quita del montón un número positivo que no esté en `moves`"],
-  octal: [
-    "Juegos octales",
-    "Quita de un montón y divide el resto, según un código octal o hexadecimal",
-  ],
+  octal: ["Juegos octales", "Quita de un montón y divide el resto, según el código `code`"],
   dawsons_kayles: ["Kayles de Dawson", "Derriba dos bolos contiguos de una fila"],
   dawsons_chess: ["Ajedrez de Dawson", "Derriba un bolo y sus vecinos"],
   officers: ["Oficiales", "Quita una ficha de un montón y deja el resto en uno o dos montones"],
   grundys_game: ["El juego de Grundy", "Divide un montón en dos desiguales"],
-  node_kayles: ["Kayles de vértices", "Borra un vértice del grafo `G` junto con sus vecinos"],
-  arc_kayles: ["Kayles de aristas", "Borra una arista del grafo `G` junto con sus extremos"],
+  node_kayles: ["Kayles de vértices", "Borra un vértice junto con sus vecinos"],
+  arc_kayles: ["Kayles de aristas", "Borra una arista junto con sus extremos"],
   geography: ["Geografía", "Desliza la ficha por un arco hasta un vértice no visitado"],
   hackenbush: ["Hackenbush", "Corta una arista; cae lo que deja de estar unido al suelo"],
   acrostic_twins: [
@@ -289,10 +328,7 @@ export const esGames = {
     "El juego de Northcott",
     "Tienes una ficha en cada fila. Adelanta o retrasa una, sin pisar ni saltar la del rival",
   ],
-  notakto: [
-    "Notakto",
-    "Ambos marcan X en un tablero de 3 por 3, con casillas de 0 a 8, que muere al tener una línea. Suele jugarse en misère",
-  ],
+  notakto: ["Notakto", "Ambos marcan X. Un tablero muere en cuanto tiene tres en línea"],
   prim: ["Prim", "Quita un número sin factores comunes con el montón"],
   rims: ["Rims", "Traza un lazo por uno o más puntos de una región. Puede separar el resto en dos"],
   ruler: ["La regla", "Voltea monedas consecutivas, la última de cara a cruz"],

@@ -1,9 +1,11 @@
 // The languages of the page.
 
-import { address, store, stored } from "../address.js";
-import { en, enGames } from "./en.js";
-import { es, esGames } from "./es.js";
-import { pl, plGames } from "./pl.js";
+import { address } from "page/address.js";
+import { parseCall } from "page/notation.js";
+import { store, stored } from "page/storage.js";
+import { en, enGames } from "page/words/en.js";
+import { es, esGames } from "page/words/es.js";
+import { pl, plGames } from "page/words/pl.js";
 
 /**
  * @typedef {Record<string, [title: string, move?: string]>} GameWords
@@ -52,10 +54,18 @@ export function sayProgress({ unit, done, total }) {
 /**
  * The title of a game, and what a move is. Users' own games keep their own words.
  * @param {Pick<Game, "name"> & Partial<Game>} game
+ * @param {Call} [call] Its rules, such as `most`, are filled in.
  */
-export function gameWords({ name, summary = "", own }) {
-  if (own) return { title: name, move: summary };
-  const [title, move = summary] = current().games[name] ?? [name.replaceAll("_", " ")];
+export function gameWords({ name, signature = "", summary = "", own }, call) {
   const sentence = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
-  return { title: sentence(title), move: sentence(move).replace(/([^.])$/, "$1.") };
+  const [title, move = summary] = own ? [] : (current().games[name] ?? [name.replaceAll("_", " ")]);
+  const rules = { ...parseCall(signature).rules, ...call?.rules };
+  const filled = move.replace(/`(\w+)`/g, (code, rule) =>
+    Object.hasOwn(rules, rule) ? rules[rule].replace(/^'(.*)'$/, "$1") : code,
+  );
+  const unsaid = Object.entries((own && call?.rules) || {})
+    .filter(([rule]) => !move.includes(`\`${rule}\``))
+    .map((rule) => ` \`${rule.join("=")}\``);
+  const rule = sentence(filled).replace(/([^.])$/, "$1.") + unsaid.join("");
+  return { title: title ? sentence(title) : name, rule };
 }

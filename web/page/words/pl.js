@@ -22,6 +22,29 @@ export const pl = {
   lastMove: "Ostatni ruch",
   lastWins: "Wygrywa",
   lastLoses: "Przegrywa (misère)",
+  close: "Zamknij",
+  redo: "Ponów",
+  fit: "Dopasuj",
+  noSolver: "Nie udało się wczytać silnika obliczeń: {cause}",
+  solverFailed: "Błąd silnika obliczeń: {cause}",
+  outOfMemory: "Zabrakło pamięci. Spróbuj mniejszego przypadku.",
+  tooDeep:
+    "Wywołania są zagnieżdżone zbyt głęboko dla przeglądarki. Sprawdź, czy każda rekurencja się kończy, albo spróbuj mniejszego przypadku.",
+
+  // Documents
+  title: "Tytuł",
+  noTitle: "(bez tytułu)",
+  untitledDrawing: "Rysunek",
+  untitledRules: "Moja gra",
+  myDrawings: "Moje rysunki",
+  myRules: "Moje gry",
+  newDocument: "Nowy",
+  remove: "Usuń: {name}",
+  restore: "Przywróć: {name}",
+  notSaved:
+    "Przeglądarka nie zapisuje twojej pracy: jej pamięć jest pełna lub wyłączona. Skopiuj adres, który zawiera całość.",
+  damagedLink:
+    "Rysunek w tym linku jest uszkodzony, być może link został ucięty. Zamiast niego widać twój ostatni rysunek.",
 
   // Answers
   P: "P: kto ma ruch, przegrywa, więc warto tu wejść",
@@ -75,8 +98,11 @@ export const pl = {
   showAnswers: "Pokaż odpowiedzi",
   movesCut: "Ruchów jest więcej, niż mieści lista.",
   addGame: "Dodaj obok drugą grę",
-  removeGame: "Usuń: {title}",
   savePage: "Zapisz jako stronę dla klasy",
+  savePageHelp:
+    "Jeden plik do gry bez sieci. Otwiera się w tym języku, z tym przeciwnikiem i tym samym zaczynającym.",
+  pupilsSeeAnswers: "Uczniowie mogą zobaczyć odpowiedzi",
+  save: "Zapisz",
   editGraph: "Edytuj graf",
   editRules: "Edytuj reguły",
 
@@ -107,6 +133,17 @@ export const pl = {
   twoPins: "kręgle {first} i {second}",
   dominoAcross: "poziomo od rzędu {row}, kolumny {column}",
   dominoDown: "pionowo od rzędu {row}, kolumny {column}",
+  cells: "Pola",
+  cell: "pole {number}",
+  deleteNamed: "usuń {name}",
+  cut: "przetnij {name}",
+  heads: "O",
+  tails: "R",
+  coinHeads: "Moneta {name}, orzeł",
+  coinTails: "Moneta {name}, reszka",
+  coinOn: "Moneta na {name}",
+  turn: "odwróć {coins}",
+  pickCoins: "Wybierz monety do odwrócenia.",
 
   // Graphs
   graphsLead: "Każda gra jest grafem: wierzchołki to pozycje, a łuki to ruchy.",
@@ -120,7 +157,6 @@ export const pl = {
   zoomIn: "Powiększ",
   zoomOut: "Pomniejsz",
   addVertex: "Dodaj wierzchołek",
-  clear: "Wyczyść",
   examples: "Przykłady",
   exampleGame: "Mała gra",
   exampleTriangle: "Cykl długości 3",
@@ -152,6 +188,7 @@ export const pl = {
   token: "Pionek",
   delete: "Usuń",
   playGraph: "Zagraj na tym grafie",
+  whereToStart: "Kliknij wierzchołek, z którego rusza pionek.",
   beforeRounds: "Zacznij od końca",
   round: "Runda {number}",
   afterRounds: "Co zostało",
@@ -190,6 +227,11 @@ export const pl = {
   start: "Pozycja początkowa",
   run: "Uruchom",
   playIt: "Zagraj",
+  pressRun: "Naciśnij Uruchom, aby zobaczyć odpowiedź.",
+  noGame: "Nie ma tu jeszcze gry. Gra to funkcja, nad którą stoi wiersz @game.",
+  noDecorator: "{name} nie jest jeszcze grą. Wpisz @game w wierszu powyżej.",
+  staleExample:
+    "Wiersz „Example: {example}” nie pasuje do {signature}. Dopóki go nie poprawisz, zastępuje go {start}.",
   rowsCut: "Pokazano tylko początek: {count}.",
   savePicture: "Zapisz rysunek",
   noPattern: "Nie znaleziono wzoru. Może pokaże go dłuższy zakres.",
@@ -207,9 +249,9 @@ export const pl = {
 
 /** @type {import("./index.js").GameWords} */
 export const plGames = {
-  race: ["Wyścig liczb", "Licz dalej o kilka kroków, nie przekraczając celu"],
+  race: ["Wyścig liczb", "Licz dalej o 1 do `most`, nie przekraczając `target`"],
   nim: ["Nim", "Weź dowolnie wiele zapałek z jednego rzędu"],
-  take: ["Zabieranka", "Weź kilka zapałek, co najmniej jedną"],
+  take: ["Zabieranka", "Weź od 1 do `most` zapałek"],
   corner: ["Do rogu", "Zacznij w lewym górnym rogu i idź w dół, w prawo lub na ukos"],
   piles: ["Dwa stosy", "Weź monetę z jednego stosu albo po jednej z obu"],
   wythoff: [
@@ -225,16 +267,13 @@ export const plGames = {
   token: ["Pionki na grafie", "Przesuń jeden pionek wzdłuż strzałki"],
   subtraction: ["Odejmowanie", "Weź ze stosu liczbę należącą do `moves`"],
   all_but: ["Wszystko oprócz", "Weź ze stosu dodatnią liczbę spoza `moves`"],
-  octal: [
-    "Gry ósemkowe",
-    "Weź ze stosu i podziel resztę według kodu ósemkowego lub szesnastkowego",
-  ],
+  octal: ["Gry ósemkowe", "Weź ze stosu i podziel resztę według kodu `code`"],
   dawsons_kayles: ["Kręgle Dawsona", "Przewróć dwa sąsiednie kręgle w rzędzie"],
   dawsons_chess: ["Szachy Dawsona", "Przewróć kręgiel wraz z sąsiadami"],
   officers: ["Oficerowie", "Weź żeton ze stosu, a resztę zostaw jako jeden stos lub dwa"],
   grundys_game: ["Gra Grundy'ego", "Podziel stos na dwa nierówne"],
-  node_kayles: ["Kręgle wierzchołkowe", "Usuń wierzchołek grafu `G` wraz z sąsiadami"],
-  arc_kayles: ["Kręgle krawędziowe", "Usuń krawędź grafu `G` wraz z jej końcami"],
+  node_kayles: ["Kręgle wierzchołkowe", "Usuń wierzchołek wraz z sąsiadami"],
+  arc_kayles: ["Kręgle krawędziowe", "Usuń krawędź wraz z jej końcami"],
   geography: ["Geografia", "Przesuń pionek wzdłuż łuku do nieodwiedzonego wierzchołka"],
   hackenbush: ["Hackenbush", "Przetnij krawędź; co straci połączenie z ziemią, spada"],
   acrostic_twins: [
@@ -279,10 +318,7 @@ export const plGames = {
     "Gra Northcotta",
     "Masz pionek w każdym rzędzie. Przesuń jeden w przód lub w tył, nie wchodząc na pionek przeciwnika ani go nie przeskakując",
   ],
-  notakto: [
-    "Notakto",
-    "Obaj gracze stawiają X na planszy 3 na 3 o polach od 0 do 8, która odpada, gdy powstanie linia. Zwykle gra się misère",
-  ],
+  notakto: ["Notakto", "Obaj gracze stawiają X. Plansza odpada, gdy powstaną na niej trzy w linii"],
   prim: ["Prim", "Weź liczbę względnie pierwszą z wielkością stosu"],
   rims: [
     "Rims",

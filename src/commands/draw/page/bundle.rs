@@ -1,74 +1,22 @@
-//! Joins the page's modules into one script.
+//! Puts the page's modules and styles into one file.
 //!
-//! Each module becomes a block that takes its imports from one shared object and leaves its exports
-//! there. That covers what the modules use: `import { a, b } from "./file.js";` with no cycles, and
-//! `export` before a declaration whose name no other module exports.
+//! The modules import each other by names such as `page/dom.js`, and an import map gives each name
+//! its text as a `data:` URL. So the browser links them, and no source is rewritten.
 
-use super::assets;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Map, Value, json};
 
-pub(super) fn script(entry: &str) -> String {
-    let mut script = "const shared = {};\n".to_owned();
-    add(entry, &mut Vec::new(), &mut script);
-    script
+/// The import map of the scripts among `files`.
+pub(super) fn import_map(files: &[(&str, &str)]) -> String {
+    let entry = |(path, text): &(&str, &str)| {
+        let url = format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text));
+        (format!("page/{path}"), Value::from(url))
+    };
+    let imports = Map::from_iter(files.iter().filter(|(path, _)| path.ends_with(".js")).map(entry));
+    json!({ "imports": imports }).to_string()
 }
 
-/// A browser hashes the text with plain line ends, whatever those of the files.
-pub(super) fn style(sheets: &[&str]) -> String {
-    sheets.iter().flat_map(|&sheet| source(sheet).lines()).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn source(path: &str) -> &'static str {
-    assets::find(path).unwrap_or_else(|| panic!("the page has no file {path}"))
-}
-
-/// Adds a module after all those that it imports.
-fn add(path: &str, added: &mut Vec<String>, script: &mut String) {
-    if added.iter().any(|known| known == path) {
-        return;
-    }
-    added.push(path.to_owned());
-    let (mut body, mut exports) = (String::new(), Vec::new());
-    for line in source(path).lines() {
-        let mut line = line.replace("import {", "const {");
-        if let Some((names, file)) = line.split_once("} from \"") {
-            add(&resolved(path, file.trim_end_matches("\";")), added, script);
-            line = format!("{names}}} = shared;");
-        } else if let Some(declaration) = line.strip_prefix("export ") {
-            let mut words = declaration.trim_start_matches("async ").split([' ', '(']);
-            exports.extend(words.nth(1).map(str::to_owned));
-            line = declaration.to_owned();
-        }
-        body.extend([&line, "\n"]);
-    }
-    *script += &format!("{{\n{body}Object.assign(shared, {{ {} }});\n}}\n", exports.join(", "));
-}
-
-fn resolved(importer: &str, relative: &str) -> String {
-    let mut folders: Vec<_> = importer.split('/').collect();
-    folders.pop();
-    for step in relative.split('/') {
-        match step {
-            "." => {}
-            ".." => drop(folders.pop()),
-            name => folders.push(name),
-        }
-    }
-    folders.join("/")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_script_cannot_end_its_element_and_no_export_hides_another() {
-        let script = script("standalone.js");
-        assert!(!script.contains("</script") && !script.contains("<!--"));
-        let lists = script.lines().filter_map(|line| line.strip_prefix("Object.assign(shared, {"));
-        let mut names: Vec<_> =
-            lists.flat_map(|list| list.split([' ', ',', '}', ')', ';'])).collect();
-        names.retain(|name| !name.is_empty());
-        names.sort_unstable();
-        assert!(names.len() > 20 && names.is_sorted_by(|a, b| a < b), "{names:?}");
-    }
+/// The style sheets among `files`, one after another.
+pub(super) fn style(files: &[(&str, &str)]) -> String {
+    files.iter().filter(|(path, _)| path.ends_with(".css")).map(|(_, text)| *text).collect()
 }

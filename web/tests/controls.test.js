@@ -1,0 +1,124 @@
+// Controls stay still, and do what was asked.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { at, button, editor, holds, makeMove, move, outcomes } from "./actions.js";
+import { press, see, vertex } from "./actions.js";
+import { PHONE, sharedSite } from "./harness.js";
+import { rules } from "./journeys.js";
+
+const site = await sharedSite();
+
+async function middle(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+async function isOnScreen(locator) {
+  const { y, height } = await locator.boundingBox();
+  return y >= 0 && y + height <= locator.page().viewportSize().height + 1;
+}
+
+test("a finger that stays on + counts from 21 to 41, while the board grows", async (t) => {
+  const page = await site.open(t, at("play", { game: "race(target=21)", answers: 1 }), PHONE);
+  await button(page, "Target: more").scrollIntoViewIfNeeded();
+  const finger = await middle(button(page, "Target: more"));
+  for (let target = 22; target <= 41; target++) {
+    await page.touchscreen.tap(...finger);
+    // Some taps wait for the new board, and the others run ahead of it.
+    if (target % 3 === 2) await see(page, `never pass ${target}.`);
+  }
+  await see(page, "Whoever cannot move loses.");
+  assert.ok(Math.abs((await middle(button(page, "Target: more")))[1] - finger[1]) < 2);
+});
+
+test("a typed size is kept, with its caret and with the next click", async (t) => {
+  const page = await site.open(t, at("play", { game: "take(15, most=3)" }));
+  const most = page.getByRole("spinbutton", { name: "Most to take" });
+  await page.getByRole("spinbutton", { name: "Sticks" }).fill("9");
+  await most.click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("Backspace");
+  await move(page, "take 1").waitFor();
+  await page.keyboard.press("5");
+  await press(page, "Loses (misère)");
+  await see(page, "Take 1 to 5 sticks. Whoever cannot move wins.");
+  assert.equal(await page.locator(".wood").count(), 9);
+  await most.fill("500");
+  await page.keyboard.press("Enter");
+  await holds(most, "20");
+});
+
+test("a name that is typed is kept, and the next vertex is only selected", async (t) => {
+  const page = await site.open(t, "#graphs", PHONE);
+  await vertex(page, 0).tap();
+  await page.getByLabel("Name").fill("one");
+  await page.keyboard.press("Enter");
+  await vertex(page, 1).tap();
+  await page.getByLabel("Name").fill("two");
+  await vertex(page, 2).tap();
+  await page.getByLabel("Name").fill("3");
+  await page.getByRole("switch", { name: "Token" }).tap();
+  await page.locator('[data-vertex="2"] .token').waitFor();
+  assert.equal((await page.locator(".vertex .name").allTextContents()).join(""), "onetwo3defg");
+  assert.equal(await page.locator(".canvas .arc").count(), 10);
+});
+
+test("arrow keys move in a list, and only Enter chooses", async (t) => {
+  const page = await site.open(t, "#graphs");
+  await button(page, "Examples").focus();
+  for (const key of ["ArrowDown", "Enter", "ArrowDown", "ArrowDown"])
+    await page.keyboard.press(key);
+  await outcomes(page, "NNPPNNP");
+  await page.keyboard.press("Enter");
+  await outcomes(page, "DDD");
+});
+
+test("a double click plays one move", async (t) => {
+  const page = await site.open(t, at("play", { game: "piles(5, 5)", opponent: "friend" }));
+  await page.mouse.move(...(await middle(move(page, "one from each pile").locator(".hit"))));
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await move(page, "one from each pile").waitFor();
+  }
+  assert.match(page.url(), /moves=1$/);
+});
+
+test("a click on a token picks it up", async (t) => {
+  const graph = "graph([('a', 'b'), ('b', 'c'), ('a', 'c')])";
+  const game = `token(${graph}, 'a') + token(${graph}, 'b')`;
+  const page = await site.open(t, at("play", { game, opponent: "friend" }), PHONE);
+  await move(page, "Token on b").locator(".token").tap();
+  await page.locator(".held").waitFor();
+  assert.equal(await page.locator(".move").count(), 1);
+  await move(page, "b → c").locator(".hit").tap();
+  await see(page, "Player 1: b → c");
+});
+
+test("an answer goes when its question changes, and errors are in sight", async (t) => {
+  const long = rules(`    if n > 0:\n        yield mine(n - 1)${"\n".repeat(40)}`);
+  const state = { rules: long, tab: "claim", claim: "n < 99" };
+  const page = await site.open(t, at("rules", state), PHONE);
+  await see(page, "It holds.");
+  await page.getByLabel("Ranges").fill("n=1..200");
+  await see(page, "Press Run");
+  assert.equal(await page.locator(".holds").count(), 0);
+  await page.getByLabel("Your claim").fill("losing(");
+  await page.keyboard.press("Enter");
+  assert.ok(await isOnScreen(page.getByRole("alert")));
+  await press(page, "Close");
+  await editor(page).fill(long.replace("n - 1", "m - 1"));
+  await page.evaluate(() => document.querySelector(".editor").scrollIntoView());
+  await see(page, "unknown name `m`");
+  assert.ok(await isOnScreen(page.getByRole("alert")));
+});
+
+test("in a link, 0 is off and an empty list of moves is none", async (t) => {
+  const page = await site.open(t, "#play?game=nim(3)&misere=0&second=0&answers=0&moves=");
+  await makeMove(move(page, "take 3"));
+  await see(page, "You win!");
+  await page.goto(`${site.url}#graphs?misere=0&tokens=&picked=`);
+  await outcomes(page, "NNPPNNP");
+  assert.equal(await page.locator(".token").count(), 0);
+});
