@@ -16,5 +16,6 @@ export default [
     },
   },
   { files: ["page/**"], languageOptions: { globals: globals.browser } },
+  { files: ["site.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

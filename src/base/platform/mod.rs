@@ -4,17 +4,18 @@
 //! So a new target needs changes only here. In a browser (`wasm32-unknown-unknown`) there is one
 //! thread, the clock is JavaScript's, and tables come from the allocator.
 
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+mod clock;
 pub(crate) mod memory;
 mod pages;
 pub(crate) mod threads;
 pub(crate) mod vectors;
 
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use clock::Instant;
 pub(crate) use pages::Pages;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;
-// The standard clock panics in a browser.
-#[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub(crate) use web_time::Instant;
 
 /// The number of this process, or 0 where there are no processes.
 pub(crate) fn process_id() -> u32 {
