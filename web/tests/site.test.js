@@ -38,8 +38,15 @@ test("Stop ends the worker", async (t) => {
   await ended;
 });
 
+test("a long game needs no deep stack", async (t) => {
+  const loops = "    for a in [1]:\n        for b in [1]:\n            yield from steps(n)";
+  const steps = "def steps(n):\n    for c in [1] * (n > 0):\n        yield mine(n - 1)";
+  const state = { rules: rules(`${loops}\n\n${steps}`), game: "mine(3001)", answers: 1 };
+  await see(await site.open(t, at("play", state)), "The Grundy value is 1.");
+});
+
 test("work that outgrows the memory or the stack says so, and the page goes on", async (t) => {
-  const hoard = "    kept = [[k] * 10**7 for k in range(99)]\n    yield mine(len(kept))";
+  const hoard = "    kept = [str(k) * 10**7 for k in range(99)]\n    yield mine(len(kept))";
   const page = await site.open(t, at("rules", { rules: rules(hoard) }));
   await page.getByRole("alert").filter({ hasText: "memory" }).waitFor();
   await editor(page).fill(rules("    yield mine(f(n))\n\ndef f(n):\n    return f(n + 1)"));

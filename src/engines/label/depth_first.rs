@@ -13,7 +13,7 @@ use crate::base::{Budget, Error, Game, Halt, Mex, Nimber, Play, Poller, Result, 
 /// In place of a value: the state is on the line of play being searched.
 pub(super) const ON_STACK: u32 = u32::MAX;
 
-const MAX_NESTED_WALKS: usize = 256;
+const MAX_NESTED_WALKS: usize = if stack::CAN_GROW { 256 } else { 8 };
 
 /// One search from one start.
 pub(crate) struct DepthFirst<'a, G: Game, S, L> {
