@@ -4,6 +4,9 @@ export function at(view, state) {
   return `#${view}?${new URLSearchParams(state)}`;
 }
 
+/** A link to the drawing of a first visit, whatever has been drawn since. */
+export const FIRST_DRAWING = at("graphs", { name: "Drawing", tab: "", step: 0 });
+
 export function button(page, name) {
   return page.getByRole("button", { name, exact: true });
 }
@@ -67,3 +70,5 @@ export async function playOut(page, selector) {
     await makeMove(((await preferred.count()) > 0 ? preferred : page.locator(".move")).last());
   }
 }
+
+export const rules = (body) => `from grundy import game\n\n@game\ndef mine(n):\n${body}\n`;

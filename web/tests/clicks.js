@@ -1,7 +1,7 @@
 // Measures how soon each classic game answers a click: `GRUNDY=../target/release/grundy node tests/clicks.js`,
 // or with the solver in the browser, `ON=site SITE=FOLDER node tests/clicks.js`.
 
-import { Site } from "./harness.js";
+import { PLACES, endAll } from "./harness.js";
 
 /** Plays the first game of a page to its end, and gives the milliseconds until each next move can be made. */
 async function timeGame() {
@@ -25,8 +25,8 @@ async function timeGame() {
   return waits;
 }
 
-const site = await Site.start();
-const page = await site.open({ after() {} }, "");
+const site = await PLACES[process.env.ON ?? "server"]();
+const page = await site.follow("");
 await page.locator(".shelf").waitFor();
 const links = await page
   .locator(".gallery a")
@@ -39,4 +39,4 @@ for (const link of links) {
     `${await page.title()}: median ${waits[waits.length >> 1]} ms, longest ${waits.at(-1)} ms`,
   );
 }
-await site.stop();
+await endAll();

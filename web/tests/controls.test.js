@@ -1,13 +1,9 @@
 // Controls stay still, and do what was asked.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { at, button, editor, holds, makeMove, move, outcomes } from "./actions.js";
-import { press, see, vertex } from "./actions.js";
-import { PHONE, sharedSite } from "./harness.js";
-import { rules } from "./journeys.js";
-
-const site = await sharedSite();
+import { FIRST_DRAWING, at, button, editor, holds, makeMove, move, outcomes } from "./actions.js";
+import { press, rules, see, vertex } from "./actions.js";
+import { PHONE, test } from "./harness.js";
 
 async function middle(locator) {
   const { x, y, width, height } = await locator.boundingBox();
@@ -19,8 +15,8 @@ async function isOnScreen(locator) {
   return y >= 0 && y + height <= locator.page().viewportSize().height + 1;
 }
 
-test("a finger that stays on + counts from 21 to 41, while the board grows", async (t) => {
-  const page = await site.open(t, at("play", { game: "race(target=21)", answers: 1 }), PHONE);
+test("a finger that stays on + counts from 21 to 41, while the board grows", async (site) => {
+  const page = await site.follow(at("play", { game: "race(target=21)", answers: 1 }), PHONE);
   await button(page, "Target: more").scrollIntoViewIfNeeded();
   const finger = await middle(button(page, "Target: more"));
   for (let target = 22; target <= 41; target++) {
@@ -32,8 +28,8 @@ test("a finger that stays on + counts from 21 to 41, while the board grows", asy
   assert.ok(Math.abs((await middle(button(page, "Target: more")))[1] - finger[1]) < 2);
 });
 
-test("a typed size is kept, with its caret and with the next click", async (t) => {
-  const page = await site.open(t, at("play", { game: "take(15, most=3)" }));
+test("a typed size is kept, with its caret and with the next click", async (site) => {
+  const page = await site.follow(at("play", { game: "take(15, most=3)" }));
   const most = page.getByRole("spinbutton", { name: "Most to take" });
   await page.getByRole("spinbutton", { name: "Sticks" }).fill("9");
   await most.click();
@@ -49,8 +45,8 @@ test("a typed size is kept, with its caret and with the next click", async (t) =
   await holds(most, "20");
 });
 
-test("a name that is typed is kept, and the next vertex is only selected", async (t) => {
-  const page = await site.open(t, "#graphs", PHONE);
+test("a name that is typed is kept, and the next vertex is only selected", async (site) => {
+  const page = await site.follow(FIRST_DRAWING, PHONE);
   await vertex(page, 0).tap();
   await page.getByLabel("Name").fill("one");
   await page.keyboard.press("Enter");
@@ -64,8 +60,8 @@ test("a name that is typed is kept, and the next vertex is only selected", async
   assert.equal(await page.locator(".canvas .arc").count(), 10);
 });
 
-test("arrow keys move in a list, and only Enter chooses", async (t) => {
-  const page = await site.open(t, "#graphs");
+test("arrow keys move in a list, and only Enter chooses", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
   await button(page, "Examples").focus();
   for (const key of ["ArrowDown", "Enter", "ArrowDown", "ArrowDown"])
     await page.keyboard.press(key);
@@ -74,8 +70,8 @@ test("arrow keys move in a list, and only Enter chooses", async (t) => {
   await outcomes(page, "DDD");
 });
 
-test("a double click plays one move", async (t) => {
-  const page = await site.open(t, at("play", { game: "piles(5, 5)", opponent: "friend" }));
+test("a double click plays one move", async (site) => {
+  const page = await site.follow(at("play", { game: "piles(5, 5)", opponent: "friend" }));
   await page.mouse.move(...(await middle(move(page, "one from each pile").locator(".hit"))));
   for (const clickCount of [1, 2]) {
     await page.mouse.down({ clickCount });
@@ -85,10 +81,10 @@ test("a double click plays one move", async (t) => {
   assert.match(page.url(), /moves=1$/);
 });
 
-test("a click on a token picks it up", async (t) => {
+test("a click on a token picks it up", async (site) => {
   const graph = "graph([('a', 'b'), ('b', 'c'), ('a', 'c')])";
   const game = `token(${graph}, 'a') + token(${graph}, 'b')`;
-  const page = await site.open(t, at("play", { game, opponent: "friend" }), PHONE);
+  const page = await site.follow(at("play", { game, opponent: "friend" }), PHONE);
   await move(page, "Token on b").locator(".token").tap();
   await page.locator(".held").waitFor();
   assert.equal(await page.locator(".move").count(), 1);
@@ -96,10 +92,10 @@ test("a click on a token picks it up", async (t) => {
   await see(page, "Player 1: b → c");
 });
 
-test("an answer goes when its question changes, and errors are in sight", async (t) => {
+test("an answer goes when its question changes, and errors are in sight", async (site) => {
   const long = rules(`    if n > 0:\n        yield mine(n - 1)${"\n".repeat(40)}`);
   const state = { rules: long, tab: "claim", claim: "n < 99" };
-  const page = await site.open(t, at("rules", state), PHONE);
+  const page = await site.follow(at("rules", state), PHONE);
   await see(page, "It holds.");
   await page.getByLabel("Ranges").fill("n=1..200");
   await see(page, "Press Run");
@@ -114,11 +110,11 @@ test("an answer goes when its question changes, and errors are in sight", async 
   assert.ok(await isOnScreen(page.getByRole("alert")));
 });
 
-test("in a link, 0 is off and an empty list of moves is none", async (t) => {
-  const page = await site.open(t, "#play?game=nim(3)&misere=0&second=0&answers=0&moves=");
+test("in a link, 0 is off and an empty list of moves is none", async (site) => {
+  const page = await site.follow("#play?game=nim(3)&misere=0&second=0&answers=0&moves=");
   await makeMove(move(page, "take 3"));
   await see(page, "You win!");
-  await page.goto(`${site.url}#graphs?misere=0&tokens=&picked=`);
+  await site.follow(`${FIRST_DRAWING}&misere=0&tokens=&picked=`);
   await outcomes(page, "NNPPNNP");
   assert.equal(await page.locator(".token").count(), 0);
 });

@@ -2,13 +2,9 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import { at, button, choose, editor, holds, move, outcomes } from "./actions.js";
-import { press, see, vertex } from "./actions.js";
-import { PHONE, sharedSite } from "./harness.js";
-import { rules } from "./journeys.js";
-
-const site = await sharedSite();
+import { press, rules, see, vertex } from "./actions.js";
+import { PHONE, test } from "./harness.js";
 
 const sample = (name) => JSON.parse(readFileSync(new URL(`samples/${name}`, import.meta.url)));
 const ONE = rules("    if n > 0:\n        yield mine(n - 1)");
@@ -23,8 +19,8 @@ async function listed(page, menu) {
 }
 
 for (const name of ["stored-0.1.json", "stored-1.json"]) {
-  test(`what is stored as in ${name} opens whole, and once`, async (t) => {
-    const page = await site.open(t, "");
+  test(`what is stored as in ${name} opens whole, and once`, async (site) => {
+    const page = await site.open("");
     await page.evaluate((items) => Object.assign(localStorage, items), sample(name));
     await page.getByRole("link", { name: "Graphs" }).click();
     await see(page, "It is a kernel.");
@@ -39,16 +35,12 @@ for (const name of ["stored-0.1.json", "stored-1.json"]) {
   });
 }
 
-test("the links of release 0.1 open what they showed", async (t) => {
-  const page = await site.open(t, "");
-  for (const [link, text] of sample("links-0.1.json")) {
-    await page.goto(site.url + link);
-    await see(page, text);
-  }
+test("the links of release 0.1 open what they showed", async (site) => {
+  for (const [link, text] of sample("links-0.1.json")) await see(await site.follow(link), text);
 });
 
-test("a starter and a friend's link open beside the user's own rules", async (t) => {
-  const page = await site.open(t, "#rules");
+test("a starter and a friend's link open beside the user's own rules", async (site) => {
+  const page = await site.open("#rules");
   await editor(page).fill(ONE);
   await choose(page, "Start from a game", "Kayles");
   await holds(page.getByLabel("Title"), "Kayles");
@@ -62,8 +54,8 @@ test("a starter and a friend's link open beside the user's own rules", async (t)
   assert.deepEqual(await listed(page, "My games"), ["My game", "Kayles", "My game 2"]);
 });
 
-test("two tabs that edit one document both keep their work", async (t) => {
-  const page = await site.open(t, "#rules");
+test("two tabs that edit one document both keep their work", async (site) => {
+  const page = await site.open("#rules");
   await editor(page).waitFor();
   const other = await page.context().newPage();
   await other.goto(page.url());
@@ -75,9 +67,9 @@ test("two tabs that edit one document both keep their work", async (t) => {
   assert.equal((await listed(page, "My games")).length, 2);
 });
 
-test("editing the rules after play keeps the claim, the ranges and misère", async (t) => {
+test("editing the rules after play keeps the claim, the ranges and misère", async (site) => {
   const state = { rules: ONE, claim: "losing(mine(n)) == (n % 2 == 1)", ranges: "n=2..9" };
-  const page = await site.open(t, at("rules", { ...state, misere: 1, tab: "play" }));
+  const page = await site.open(at("rules", { ...state, misere: 1, tab: "play" }));
   await press(page, "Play it");
   await move(page, "mine(9)").waitFor();
   await page.getByRole("link", { name: "Edit the rules" }).click();
@@ -86,8 +78,8 @@ test("editing the rules after play keeps the claim, the ranges and misère", asy
   assert.deepEqual(await listed(page, "My games"), ["My game"]);
 });
 
-test("a drawing is undone and redone, and a removed one is restored, by touch", async (t) => {
-  const page = await site.open(t, "#graphs", PHONE);
+test("a drawing is undone and redone, and a removed one is restored, by touch", async (site) => {
+  const page = await site.open("#graphs", PHONE);
   await vertex(page, 6).tap();
   await button(page, "Delete").tap();
   await outcomes(page, "NNPNNP");
@@ -105,8 +97,8 @@ test("a drawing is undone and redone, and a removed one is restored, by touch", 
   assert.deepEqual(await listed(page, "My drawings"), ["Drawing"]);
 });
 
-test("a link that was cut short, or a store that is full, is reported", async (t) => {
-  const page = await site.open(t, at("graphs", { graph: '[[["a",0,0],["b",1' }));
+test("a link that was cut short, or a store that is full, is reported", async (site) => {
+  const page = await site.open(at("graphs", { graph: '[[["a",0,0],["b",1' }));
   await see(page, "The drawing in this link is damaged");
   await page.evaluate(() => {
     Storage.prototype.setItem = () => {
@@ -116,10 +108,12 @@ test("a link that was cut short, or a store that is full, is reported", async (t
   await press(page, "Add a vertex");
   await see(page, "This browser is not keeping your work");
   await outcomes(page, "NNPPNNPP");
+  // The next test gets a store that works.
+  await page.goto("about:blank");
 });
 
-test("a game in progress outlasts its own setting, and comes back after another", async (t) => {
-  const page = await site.open(t, at("play", { game: "nim(5)", opponent: "friend" }));
+test("a game in progress outlasts its own setting, and comes back after another", async (site) => {
+  const page = await site.follow(at("play", { game: "nim(5)", opponent: "friend" }));
   await move(page, "take 2").press("Enter");
   await press(page, "Wins");
   await see(page, "Player 1: take 2");

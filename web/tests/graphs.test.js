@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import {
+  FIRST_DRAWING,
   at,
   choose,
   makeMove,
@@ -13,12 +13,10 @@ import {
   see,
   vertex,
 } from "./actions.js";
-import { PHONE, sharedSite } from "./harness.js";
+import { PHONE, test } from "./harness.js";
 
-const site = await sharedSite();
-
-async function drawCycle(t, length, join, options) {
-  const page = await site.open(t, "#graphs", options);
+async function drawCycle(site, length, join, options) {
+  const page = await site.follow(FIRST_DRAWING, options);
   await press(page, "New");
   const corners = [
     [70, 70],
@@ -36,8 +34,8 @@ async function drawCycle(t, length, join, options) {
 const drag = (from, to) => from.dragTo(to);
 const tapBoth = (from, to) => from.tap().then(() => to.tap());
 
-test("a 3-cycle has no kernel, and a way out of it decides everything", async (t) => {
-  const page = await drawCycle(t, 3, drag);
+test("a 3-cycle has no kernel, and a way out of it decides everything", async (site) => {
+  const page = await drawCycle(site, 3, drag);
   await press(page, "Kernels");
   await see(page, "There is no kernel");
   await see(page, "a → b → c → a");
@@ -52,8 +50,8 @@ test("a 3-cycle has no kernel, and a way out of it decides everything", async (t
   await outcomes(page, "NPNP");
 });
 
-test("a 4-cycle has two kernels, and a wrong set has its culprits marked", async (t) => {
-  const page = await drawCycle(t, 4, tapBoth, PHONE);
+test("a 4-cycle has two kernels, and a wrong set has its culprits marked", async (site) => {
+  const page = await drawCycle(site, 4, tapBoth, PHONE);
   await press(page, "Kernels");
   await see(page, "Kernels: 2");
   await vertex(page, 0).tap();
@@ -73,8 +71,8 @@ test("a 4-cycle has two kernels, and a wrong set has its culprits marked", async
   assert.deepEqual(kernels.sort(), ["ac", "bd"]);
 });
 
-test("the labels spread back round by round", async (t) => {
-  const page = await site.open(t, "#graphs");
+test("the labels spread back round by round", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
   await outcomes(page, "NNPPNNP");
   await press(page, "Rounds");
   for (const letters of ["uuuuuuP", "uuuuNNP", "uuPPNNP", "NNPPNNP"]) {
@@ -83,8 +81,8 @@ test("the labels spread back round by round", async (t) => {
   }
 });
 
-test("a vertex named <script> stays text, in play and in an export", async (t) => {
-  const [page, name] = [await site.open(t, "#graphs"), `<script>alert('\\")</script>`];
+test("a vertex named <script> stays text, in play and in an export", async (site) => {
+  const [page, name] = [await site.follow(FIRST_DRAWING), `<script>alert('\\")</script>`];
   await vertex(page, 0).click();
   await page.getByLabel("Name").fill(name);
   await page.keyboard.press("Enter");
@@ -101,8 +99,8 @@ test("a vertex named <script> stays text, in play and in an export", async (t) =
   await page.getByRole("button", { name: `${name}: N` }).waitFor();
 });
 
-test("a dropped file opens in any encoding, and a bad one loses nothing", async (t) => {
-  const page = await site.open(t, "#graphs");
+test("a dropped file opens in any encoding, and a bad one loses nothing", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
   const drop = async (bytes) => {
     const carrying = (bytes) => {
       const transfer = new DataTransfer();
@@ -122,8 +120,8 @@ test("a dropped file opens in any encoding, and a bad one loses nothing", async 
   await outcomes(page, "NNPPNNP");
 });
 
-test("an ambiguous file is opened by choosing among its readings", async (t) => {
-  const page = await site.open(t, "#graphs");
+test("an ambiguous file is opened by choosing among its readings", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
   const buffer = Buffer.from("stan;ruch;potem\nGda\xf1sk;1;<b>\n", "latin1");
   await openFile(page, "g", buffer);
   await page.getByRole("button", { name: /Central European.*Gdańsk/ }).click();
@@ -132,8 +130,8 @@ test("an ambiguous file is opened by choosing among its readings", async (t) => 
   await page.getByRole("button", { name: "Gdańsk: N" }).waitFor();
 });
 
-test("play starts from the one source, and asks if there is none", async (t) => {
-  const page = await site.open(t, "#graphs");
+test("play starts from the one source, and asks if there is none", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
   await openFile(page, "up.dot", "digraph { 0; 1 -> 0; 2 -> 1 }");
   await outcomes(page, "PNP");
   await press(page, "Play on this graph");
@@ -146,7 +144,7 @@ test("play starts from the one source, and asks if there is none", async (t) => 
   await move(page, "b → c").waitFor();
 });
 
-test("the largest graph is played on its drawing, which zooms and fits", async (t) => {
+test("the largest graph is played on its drawing, which zooms and fits", async (site) => {
   const vertices = Array.from({ length: 300 }, (_, at) => [
     `position ${at}`,
     (at % 20) * 120,
@@ -155,7 +153,7 @@ test("the largest graph is played on its drawing, which zooms and fits", async (
   const steps = Array.from({ length: 10 }, (_, step) => step + 1);
   const ends = vertices.flatMap((_, from) => steps.flatMap((step) => [from, (from + step) % 300]));
   const graph = JSON.stringify([vertices, ends]);
-  const page = await site.open(t, at("play", { graph, tokens: "0.150", opponent: "friend" }));
+  const page = await site.follow(at("play", { graph, tokens: "0.150", opponent: "friend" }));
   const width = async () => (await page.locator(".board").boundingBox()).width;
   await move(page, "position 0 → position 1").first().waitFor();
   const whole = await width();

@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { at, choose, makeMove, move, playOut, press, see } from "./actions.js";
-import { PHONE, PROGRAM, ROOT, sharedSite } from "./harness.js";
-import { mainJourneys } from "./journeys.js";
+import { PHONE, PROGRAM, ROOT, test, testOn } from "./harness.js";
 
-const site = await sharedSite();
+/** For files that the program writes, which use neither transport. */
+const testOnce = testOn("server");
 
 const DIAMOND = "graph([(1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (3, 1)])";
 const WON_STARTS = [
@@ -36,27 +35,19 @@ const WON_STARTS = [
 
 const moveNames = (page) =>
   page.locator(".move").evaluateAll((moves) => moves.map((it) => it.getAttribute("aria-label")));
-const exported = (name) => pathToFileURL(join(site.folder, name)).href;
+const exported = (site, name) => pathToFileURL(join(site.folder, name)).href;
 
-mainJourneys(site, "in Chromium");
-
-test("following the stars beats the perfect opponent on every board", async (t) => {
-  const games = WON_STARTS.values();
-  // Most of the time goes on the computer's pauses, so several pages share the games.
-  const play = async () => {
-    const page = await site.open(t, "");
-    for (const game of games) {
-      await page.goto(site.url + at("play", { game, answers: 1 }));
-      await see(page, "The player to move can win");
-      assert.equal((await page.locator(".board").count()) > 0, !game.startsWith("euclid"), game);
-      assert.equal(await playOut(page, ".wins"), "You win!", game);
-    }
-  };
-  await Promise.all([play(), play(), play()]);
+test("following the stars beats the perfect opponent on every board", async (site) => {
+  for (const game of WON_STARTS) {
+    const page = await site.follow(at("play", { game, answers: 1 }));
+    await see(page, "The player to move can win");
+    assert.equal((await page.locator(".board").count()) > 0, !game.startsWith("euclid"), game);
+    assert.equal(await playOut(page, ".wins"), "You win!", game);
+  }
 });
 
-test("after a loss the page points to the move that lost", async (t) => {
-  const page = await site.open(t, "", PHONE);
+test("after a loss the page points to the move that lost", async (site) => {
+  const page = await site.follow("", PHONE);
   await page.getByRole("link", { name: "Take-away" }).tap();
   await page.getByRole("spinbutton", { name: "Sticks" }).fill("9");
   await page.keyboard.press("Enter");
@@ -71,8 +62,8 @@ test("after a loss the page points to the move that lost", async (t) => {
   assert.equal(await page.locator(".blunder").getAttribute("aria-label"), "take 2");
 });
 
-test("the computer can start, and wins misère play", async (t) => {
-  const page = await site.open(t, at("play", { game: "nim(1, 1, 2)" }));
+test("the computer can start, and wins misère play", async (site) => {
+  const page = await site.follow(at("play", { game: "nim(1, 1, 2)" }));
   await press(page, "Loses (misère)");
   await see(page, "Whoever cannot move wins.");
   await press(page, "Computer");
@@ -80,19 +71,19 @@ test("the computer can start, and wins misère play", async (t) => {
   await see(page, "The loser never had a winning move.");
 });
 
-test("every pin and every free pair of squares can be played, though some results are equal", async (t) => {
-  const page = await site.open(t, at("play", { game: "kayles(5)", opponent: "friend" }));
+test("every pin and every free pair of squares can be played, though some results are equal", async (site) => {
+  const page = await site.follow(at("play", { game: "kayles(5)", opponent: "friend" }));
   await makeMove(move(page, "pin 4"));
   await move(page, "pin 5").waitFor();
   const throws = ["pin 1", "pins 1 and 2", "pin 2", "pins 2 and 3", "pin 3", "pin 5"];
   assert.deepEqual(await moveNames(page), throws);
-  await page.goto(site.url + at("play", { game: "cram('...#.|####.')" }));
+  await site.follow(at("play", { game: "cram('...#.|####.')" }));
   await move(page, "down from row 1, column 5").waitFor();
   assert.equal((await moveNames(page)).length, 3);
 });
 
-test("the binary columns of a sum follow the play, and a reload keeps it", async (t) => {
-  const page = await site.open(t, at("play", { game: "nim(6)", opponent: "friend" }));
+test("the binary columns of a sum follow the play, and a reload keeps it", async (site) => {
+  const page = await site.follow(at("play", { game: "nim(6)", opponent: "friend" }));
   const total = async (row) =>
     page.locator("tfoot tr", { hasText: new RegExp(`^XOR${row}$`) }).waitFor();
   await move(page, "take 1").waitFor();
@@ -105,15 +96,14 @@ test("the binary columns of a sum follow the play, and a reload keeps it", async
   await see(page, "Player 2 to move");
 });
 
-test("equal games in a sum are told apart, in the review too", async (t) => {
-  const page = await site.open(t, at("play", { game: "take(2, most=2) + take(1, most=5)" }));
+test("equal games in a sum are told apart, in the review too", async (site) => {
+  const page = await site.follow(at("play", { game: "take(2, most=2) + take(1, most=5)" }));
   await see(page, "Take-away 2Take 1 to 5 sticks.");
   await makeMove(move(page, "take 1 · Take-away 2"));
   await see(page, "(take 1 · Take-away 2). Better was: take 1 · Take-away 1.");
 });
 
-test("every vertex, edge and loop can be played, though some results are equal", async (t) => {
-  const page = await site.open(t, "");
+test("every vertex, edge and loop can be played, though some results are equal", async (site) => {
   const loops = "graph([(1, 1), (2, 2)])";
   for (const [game, names] of [
     ["node_kayles(cycle(3))", ["delete 0", "delete 1", "delete 2"]],
@@ -121,14 +111,14 @@ test("every vertex, edge and loop can be played, though some results are equal",
     ["hackenbush(graph([(0, 1), (1, 0), (2, 3)]), 0)", ["cut 0 – 1", "cut 0 – 1"]],
     [`token(${loops}, 1) + token(${loops}, 2)`, ["1 → 1", "2 → 2"]],
   ]) {
-    await page.goto(site.url + at("play", { game }));
+    const page = await site.follow(at("play", { game }));
     await move(page, names[0]).first().waitFor();
     assert.deepEqual(await moveNames(page), names);
   }
 });
 
-test("the page speaks the browser's language, or the one chosen", async (t) => {
-  const page = await site.open(t, at("play", { game: "nim(1)" }), { locale: "pl-PL" });
+test("the page speaks the browser's language, or the one chosen", async (site) => {
+  const page = await site.openApart(at("play", { game: "nim(1)" }), { locale: "pl-PL" });
   await see(page, "Twój ruch");
   await page.getByLabel("Język").selectOption("es");
   await page.reload();
@@ -136,64 +126,70 @@ test("the page speaks the browser's language, or the one chosen", async (t) => {
   assert.equal(await page.locator("html").getAttribute("lang"), "es");
 });
 
-test("an exported file plays perfectly in both conventions, and asks for nothing", async (t) => {
-  site.grundy("draw", "kayles(4) + nim(2)", "-o", "game.html");
-  const page = await site.open(t, exported("game.html"), { offline: true });
-  await page.getByRole("switch").click();
-  assert.equal(await playOut(page, ".move.wins"), "You win!");
-  await press(page, "Loses (misère)");
-  await see(page, "The player to move can win");
-  await press(page, "Computer");
-  assert.equal(await playOut(page, ".move"), "The computer wins");
-  assert.equal(await page.evaluate(() => performance.getEntriesByType("resource").length), 0);
-});
+testOnce(
+  "an exported file plays perfectly in both conventions, and asks for nothing",
+  async (site) => {
+    site.grundy("draw", "kayles(4) + nim(2)", "-o", "game.html");
+    const page = await site.follow(exported(site, "game.html"));
+    await page.getByRole("switch").click();
+    assert.equal(await playOut(page, ".move.wins"), "You win!");
+    await press(page, "Loses (misère)");
+    await see(page, "The player to move can win");
+    await press(page, "Computer");
+    assert.equal(await playOut(page, ".move"), "The computer wins");
+    assert.equal(await page.evaluate(() => performance.getEntriesByType("resource").length), 0);
+  },
+);
 
-test("a turned coin shows its other side, and a coin game is played in both conventions", async (t) => {
-  site.grundy("draw", "ruler(2, 3)", "-o", "ruler.html");
-  const page = await site.open(t, exported("ruler.html"), { offline: true });
-  await page.getByRole("switch").click();
-  await press(page, "A friend");
-  for (const coin of ["Coin 3, heads", "Coin 2, heads", "Coin 1, tails", "turn 1, 2, 3"]) {
-    await move(page, coin).press("Enter");
-  }
-  await move(page, "Coin 1, heads").waitFor();
-  assert.deepEqual(await page.locator(".face").allTextContents(), ["H", "T", "T"]);
-  await press(page, "Perfect");
-  await press(page, "Loses (misère)");
-  assert.equal(await playOut(page, ".wins"), "You win!");
-});
+testOnce(
+  "a turned coin shows its other side, and a coin game is played in both conventions",
+  async (site) => {
+    site.grundy("draw", "ruler(2, 3)", "-o", "ruler.html");
+    const page = await site.follow(exported(site, "ruler.html"));
+    await page.getByRole("switch").click();
+    await press(page, "A friend");
+    for (const coin of ["Coin 3, heads", "Coin 2, heads", "Coin 1, tails", "turn 1, 2, 3"]) {
+      await move(page, coin).press("Enter");
+    }
+    await move(page, "Coin 1, heads").waitFor();
+    assert.deepEqual(await page.locator(".face").allTextContents(), ["H", "T", "T"]);
+    await press(page, "Perfect");
+    await press(page, "Loses (misère)");
+    assert.equal(await playOut(page, ".wins"), "You win!");
+  },
+);
 
-test("names and titles stay text in an exported file", async (t) => {
+testOnce("names and titles stay text in an exported file", async (site) => {
   const name = "</script><script>alert(1)</script>";
   writeFileSync(join(site.folder, "g.dot"), `digraph { "${name}" -> "<!--" }`);
   site.grundy("draw", "g.dot", "--from", name, "--title", name, "--blank", "-o", "names.html");
-  const page = await site.open(t, exported("names.html"));
+  const page = await site.follow(exported(site, "names.html"));
   assert.equal(await page.locator("h1").textContent(), name);
   assert.equal(await page.getByRole("switch").count(), 0);
   await makeMove(move(page, `${name} → <!--`));
   await see(page, "You win!");
 });
 
-test("a saved page has its game's name, and opens as the teacher left it", async (t) => {
+test("a saved page has its game's name, and opens as the teacher left it", async (site) => {
   const state = { game: "node_kayles(path(4))", opponent: "beatable", second: 1, lang: "es" };
-  const page = await site.open(t, at("play", state));
+  const page = await site.follow(at("play", state));
   await see(page, "Te toca");
   await press(page, "Guardar como página para la clase");
   await page.getByRole("switch", { name: "El alumnado puede ver" }).click();
   const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Guardar")]);
   assert.equal(saved.suggestedFilename(), "kayles-de-vértices.html");
   await saved.saveAs(join(site.folder, "saved.html"));
-  await page.goto(exported("saved.html"));
+  await page.goto(exported(site, "saved.html"));
   await see(page, "Ordenador: borrar");
   const chosen = await page.locator("[aria-pressed=true]").allTextContents();
   assert.deepEqual(chosen, ["Falible", "Ordenador", "Gana"]);
   assert.equal(await page.getByRole("switch").count(), 0);
 });
 
-test("every page of the class folder opens from its index", async (t) => {
+testOnce("every page of the class folder opens from its index", async (site) => {
   const env = { ...process.env, GRUNDY: PROGRAM };
   execFileSync(join(ROOT, "scripts/class-pages"), ["class"], { cwd: site.folder, env });
-  const page = await site.open(t, exported("class/index.html"));
+  const page = await site.follow(exported(site, "class/index.html"));
   const links = await page.getByRole("link").evaluateAll((links) => links.map((it) => it.href));
   assert.ok(links.length >= 10);
   for (const link of links) {

@@ -1,21 +1,17 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { at, choose, editor, holds, press, see } from "./actions.js";
-import { PHONE, sharedSite } from "./harness.js";
-import { rules } from "./journeys.js";
+import { at, choose, editor, holds, press, rules, see } from "./actions.js";
+import { PHONE, test, testOn } from "./harness.js";
 
-const site = await sharedSite();
-
-function workers() {
+function workers({ pid }) {
   const parents = execFileSync("ps", ["-A", "-o", "ppid="], { encoding: "utf8" }).split(/\s+/);
-  return parents.filter((parent) => Number(parent) === site.server.pid).length;
+  return parents.filter((parent) => Number(parent) === pid).length;
 }
 
-test("a missing @game and a stale example are named", async (t) => {
+test("a missing @game and a stale example are named", async (site) => {
   const text = rules('    """Example: mine(3)"""\n    if n > 0:\n        yield mine(n - 1)');
-  const page = await site.open(t, at("rules", { rules: text.replace("@game\n", "") }));
+  const page = await site.follow(at("rules", { rules: text.replace("@game\n", "") }));
   await see(page, "mine is not a game yet. Put @game on the line above it.");
   for (const example of ["nim(3)", "mine(3, 4)"]) {
     await editor(page).fill(text.replace("mine(3)", example));
@@ -24,36 +20,35 @@ test("a missing @game and a stale example are named", async (t) => {
   }
 });
 
-test("advice names the page's controls, and no field of the API", async (t) => {
-  const page = await site.open(t, at("play", { game: "wythoff" }));
+test("advice names the page's controls, and no field of the API", async (site) => {
+  const page = await site.follow(at("play", { game: "wythoff" }));
   await see(page, "“Start from a game” shows an example");
-  await page.goto(site.url + at("play", { game: "path(3)" }));
+  await site.follow(at("play", { game: "path(3)" }));
   await see(page, "say where the token starts");
   assert.doesNotMatch(await page.getByRole("alert").textContent(), /"from"/);
 });
 
-test("a mistake that only shows in play is also shown at its line", async (t) => {
-  const page = await site.open(
-    t,
+test("a mistake that only shows in play is also shown at its line", async (site) => {
+  const page = await site.follow(
     at("rules", { rules: rules("    if n > 0:\n        yield mine(n // (n - 3))") }),
   );
   await see(page, "by zero");
   assert.equal(await page.locator(".faulty").textContent(), "6");
 });
 
-test("the stop button ends the work on the server", { skip: !site.server }, async (t) => {
-  const page = await site.open(t, at("rules", { rules: rules("    yield mine(n + 1)") }));
+testOn("server")("the stop button ends the work on the server", async (site) => {
+  const page = await site.follow(at("rules", { rules: rules("    yield mine(n + 1)") }));
   await see(page, /Working… \d/);
-  assert.ok(workers() > 0);
+  assert.ok(workers(site.server) > 0);
   await press(page, "Stop");
   await see(page, "Stopped.");
   // The server's own limit would end it after 30 s.
-  for (let tries = 0; tries < 150 && workers() > 0; tries++) await sleep(100);
-  assert.equal(workers(), 0);
+  for (let tries = 0; tries < 150 && workers(site.server) > 0; tries++) await sleep(100);
+  assert.equal(workers(site.server), 0);
 });
 
-test("every game of the catalogue can be started from", async (t) => {
-  const page = await site.open(t, "#rules");
+test("every game of the catalogue can be started from", async (site) => {
+  const page = await site.follow("#rules?name=Starters&tab=");
   const tabulated = async () => {
     const [{ ask }, starters] = await Promise.all([
       import("page/api.js"),
@@ -70,14 +65,14 @@ test("every game of the catalogue can be started from", async (t) => {
         ranges: starters.splitRanges(ranges),
         limit: 40,
       });
-      sizes[own.name] = answer.rows.length;
+      sizes[game.name] = own.name === game.name ? answer.rows.length : 0;
     }
     return sizes;
   };
   const sizes = await page.evaluate(tabulated);
-  const names = JSON.parse(site.grundy("games", "--json")).games.map(({ name }) => name);
+  assert.ok(Object.keys(sizes).length >= 50);
   assert.deepEqual(
-    names.filter((name) => !(sizes[name] > 0)),
+    Object.keys(sizes).filter((name) => sizes[name] === 0),
     [],
   );
   await choose(page, "Start from a game", "Wythoff's queen");
@@ -85,8 +80,8 @@ test("every game of the catalogue can be started from", async (t) => {
   assert.match(await editor(page).inputValue(), /def wythoff/);
 });
 
-test("no view is wider than a phone, in any language", async (t) => {
-  const page = await site.open(t, "", PHONE);
+test("no view is wider than a phone, in any language", async (site) => {
+  const page = await site.follow("", PHONE);
   const views = [
     ["play", {}, ".shelf"],
     ["play", { game: "wythoff(20, 9) + race(3) + dim(12)", answers: 1 }, ".columns"],
@@ -95,7 +90,7 @@ test("no view is wider than a phone, in any language", async (t) => {
   ];
   for (const lang of ["en", "es", "pl"]) {
     for (const [view, state, ready] of views) {
-      await page.goto(site.url + at(view, { ...state, lang }));
+      await site.follow(at(view, { ...state, lang }), PHONE);
       await page.locator(ready).first().waitFor();
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       assert.equal(width, PHONE.viewport.width, `${view} in ${lang}`);
