@@ -3,5 +3,6 @@
 pub(crate) mod heap;
 pub(crate) mod kernel;
 pub(crate) mod label;
+pub(crate) mod lines;
 pub(crate) mod misere;
 pub(crate) mod search;

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::Solver;
 use crate::base::message::{message, setting};
-use crate::base::{Error, Halt, Result, Walk, game};
+use crate::base::{Budget, Error, Halt, Result, Walk, game};
 use crate::position::Term;
 use crate::rules::{Evaluator, Expression, Range, RangeValues, Role};
 
@@ -23,6 +23,10 @@ pub(crate) struct Family {
 
 /// Receives a setting, with what is needed to evaluate expressions at it.
 type VisitSetting<'a> = &'a mut dyn FnMut(&[Term], &mut Evaluator, &mut Solver) -> Walk;
+
+/// Tells how many rows in a run need no visit. It is given the first, and how many follow from it
+/// as the last variable goes up by 1.
+pub(super) type SkipRows<'a> = Option<&'a dyn Fn(&[Term], u64, &Budget) -> Result<u64>>;
 
 impl Family {
     /// No walk over a longer range ends within a day.
@@ -74,8 +78,12 @@ impl Family {
         self.is_swept.contains(&true)
     }
 
+    pub fn has_filter(&self) -> bool {
+        !self.filters.is_empty()
+    }
+
     /// The indices of the variables that are swept, or of those that are not.
-    fn indices(&self, swept: bool) -> impl Iterator<Item = usize> {
+    pub(super) fn indices(&self, swept: bool) -> impl Iterator<Item = usize> {
         (0..self.variables.len()).filter(move |&index| self.is_swept[index] == swept)
     }
 
@@ -116,6 +124,36 @@ impl Family {
         }
     }
 
+    /// The rows of `job` at the ends of its ranges, and about how many rows it has before any filter.
+    /// A range that cannot be evaluated counts as empty.
+    pub fn outline(&self, job: &[Term], solver: &mut Solver) -> (Vec<Vec<Term>>, u64) {
+        let mut evaluator = Evaluator::new(&solver.scope);
+        // Each corner stands for a share of the rows.
+        let mut corners = vec![(job.to_vec(), 1.)];
+        for index in self.indices(false) {
+            for (mut at, share) in std::mem::take(&mut corners) {
+                let range = &self.ranges[index];
+                let (ends, len) =
+                    match range.items(&mut evaluator, &at[..index], &mut solver.context()) {
+                        Ok(RangeValues::Span(span)) if !span.is_empty() => {
+                            let (first, last) = span.into_inner();
+                            ([first, last].map(Term::Int), last.abs_diff(first) as f64 + 1.)
+                        }
+                        Ok(RangeValues::Listed(items)) if !items.is_empty() => {
+                            ([0, items.len() - 1].map(|end| items[end].clone()), items.len() as f64)
+                        }
+                        _ => continue,
+                    };
+                for end in ends {
+                    at[index] = end;
+                    corners.push((at.clone(), share * len / 2.));
+                }
+            }
+        }
+        let (corners, shares): (_, Vec<f64>) = corners.into_iter().unzip();
+        (corners, shares.iter().sum::<f64>() as u64)
+    }
+
     /// Whether a range whose ends are so far apart may be walked one value at a time.
     pub fn may_walk(&self, distance: i128) -> bool {
         distance <= Self::LONGEST_RANGE || self.is_open_ended
@@ -127,7 +165,8 @@ impl Family {
         solver: &mut Solver,
         visit: &mut dyn FnMut(Vec<Term>) -> Result<()>,
     ) -> Result<()> {
-        self.walk(true, self.unset(), solver, &mut |at, _, _| Ok(visit(at.to_vec())?)).map(drop)
+        self.walk(true, self.unset(), None, solver, &mut |at, _, _| Ok(visit(at.to_vec())?))
+            .map(drop)
     }
 
     /// Visits each setting of the other variables that passes the filters, the last one fastest,
@@ -138,13 +177,25 @@ impl Family {
         solver: &mut Solver,
         visit: VisitSetting<'_>,
     ) -> Result<bool> {
-        self.walk(false, job.to_vec(), solver, visit)
+        self.for_each_row_but(job, None, solver, visit)
+    }
+
+    /// The same, for a family that knows which rows are not wanted.
+    pub(super) fn for_each_row_but(
+        &self,
+        job: &[Term],
+        skip: SkipRows<'_>,
+        solver: &mut Solver,
+        visit: VisitSetting<'_>,
+    ) -> Result<bool> {
+        self.walk(false, job.to_vec(), skip, solver, visit)
     }
 
     fn walk(
         &self,
         swept: bool,
         mut at: Vec<Term>,
+        skip: SkipRows<'_>,
         solver: &mut Solver,
         visit: VisitSetting<'_>,
     ) -> Result<bool> {
@@ -167,7 +218,7 @@ impl Family {
             visit(at, evaluator, solver)
         };
         let mut evaluator = Evaluator::new(&solver.scope);
-        let walk = self.walk_ranges(&indices, &mut at, &mut evaluator, solver, &mut visit);
+        let walk = self.walk_ranges(&indices, &mut at, skip, &mut evaluator, solver, &mut visit);
         game::completed(walk).map_err(|error| self.locate(error, &at))
     }
 
@@ -175,6 +226,7 @@ impl Family {
         &self,
         indices: &[usize],
         at: &mut [Term],
+        skip: SkipRows<'_>,
         evaluator: &mut Evaluator,
         solver: &mut Solver,
         visit: VisitSetting<'_>,
@@ -186,14 +238,26 @@ impl Family {
         self.check_range(index, &items)?;
         let budget = solver.budget.clone();
         let mut poller = budget.poller();
-        let mut step = |item| {
+        // Tells how many values it has dealt with, of the `run` that go up by 1 from `item`.
+        let mut step = |item, run| {
             poller.tick()?;
             at[index] = item;
-            self.walk_ranges(inner, at, evaluator, solver, visit)
+            match skip.filter(|_| inner.is_empty()).map_or(Ok(0), |skip| skip(at, run, &budget))? {
+                0 => self.walk_ranges(inner, at, skip, evaluator, solver, visit).map(|()| 1),
+                skipped => Ok(skipped),
+            }
         };
         match items {
-            RangeValues::Span(span) => span.map(Term::Int).try_for_each(&mut step)?,
-            RangeValues::Listed(items) => items.into_iter().try_for_each(&mut step)?,
+            RangeValues::Span(mut span) => {
+                while !span.is_empty() {
+                    let run = span.end().abs_diff(*span.start()).min(u32::MAX.into()) as u64 + 1;
+                    let done = step(Term::Int(*span.start()), run)?;
+                    span.nth(done as usize - 1);
+                }
+            }
+            RangeValues::Listed(items) => {
+                items.into_iter().try_for_each(|item| step(item, 1).map(drop))?;
+            }
         }
         at[index] = Term::None;
         Ok::<_, Halt>(())

@@ -3,6 +3,7 @@
 mod answer;
 mod environment;
 mod family;
+mod filled;
 pub(crate) mod fuzz;
 mod game_graph;
 mod genus;

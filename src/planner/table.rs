@@ -1,8 +1,12 @@
 //! The values of a family of positions over its ranges.
 
+use std::cell::RefCell;
+
+use super::filled::FilledFamily;
 use super::heaps::HeapFamily;
 use super::{Family, GenusAndForm, GenusOptions, Solver, Summary, Valuation, Verdict};
-use crate::base::{Error, Halt, Nimber, Outcome, Play, Result, Value, Walk, game};
+use crate::base::{Budget, Error, Halt, Nimber, Outcome, Play, Result, Value, Walk, game};
+use crate::engines::lines::Goal;
 use crate::games::expand_code;
 use crate::laws::pattern::Quantity;
 use crate::position::{Position, Term};
@@ -96,9 +100,13 @@ impl Table {
             return self.heap_rows(&heaps, job, limit, solver, visit);
         }
         let (mut rows_left, mut wants_value) = (limit, !self.outcomes_only);
-        self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
+        let filled = self.filled(job, limit, wants_value, solver)?;
+        self.walk(job, filled, wants_value, solver, &mut |at, known, evaluator, solver| {
             if rows_left == 0 && !self.losing_only {
                 return Err(Halt::ENOUGH);
+            } else if let Some(row) = known {
+                rows_left = rows_left.checked_sub(1).ok_or(Halt::ENOUGH)?;
+                return Ok(visit(row)?);
             }
             let position = evaluator.position(&self.position, at, &mut solver.context())?;
             let mut row = self.row(at, &position, wants_value, solver)?;
@@ -109,6 +117,51 @@ impl Table {
             rows_left = rows_left.checked_sub(1).ok_or(Halt::ENOUGH)?;
             row.genus_and_form.find(&position, self.genus_options, solver)?;
             Ok(visit(row)?)
+        })
+    }
+
+    /// The rows for `job` as one filled table, if that is the faster way.
+    fn filled(
+        &self,
+        job: &[Term],
+        limit: u64,
+        wants_value: bool,
+        solver: &mut Solver,
+    ) -> Result<Option<FilledFamily>> {
+        if self.extrapolates || self.genus_options.any() {
+            return Ok(None);
+        }
+        let goal = if wants_value && !self.losing_only { Goal::Values } else { Goal::Outcomes };
+        FilledFamily::recognise((&self.family, &self.position), job, limit, goal, solver)
+    }
+
+    /// Visits the settings of `job`. Where `filled` knows a row, that comes too, or is left out if
+    /// it is not kept.
+    fn walk(
+        &self,
+        job: &[Term],
+        filled: Option<FilledFamily>,
+        wants_value: bool,
+        solver: &mut Solver,
+        visit: &mut impl for<'a> FnMut(&'a [Term], Option<Row<'a>>, &mut Evaluator, &mut Solver) -> Walk,
+    ) -> Result<bool> {
+        let Some(filled) = filled.map(RefCell::new) else {
+            return self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
+                visit(at, None, evaluator, solver)
+            });
+        };
+        let winning =
+            |at: &[Term], run, budget: &Budget| filled.borrow_mut().winning_run(at, run, budget);
+        let skip = self.losing_only.then_some(&winning as _);
+        self.family.for_each_row_but(job, skip, solver, &mut |at, evaluator, solver| {
+            let row = filled.borrow_mut().value(at, &solver.budget)?.map(|value| {
+                let outcome = if value == 0 { Outcome::P } else { Outcome::N };
+                Row::new(at, outcome, Valuation::or_skipped(wants_value.then_some(value)))
+            });
+            match row {
+                Some(row) if !self.keeps(&row) => Ok(()),
+                row => visit(at, row, evaluator, solver),
+            }
         })
     }
 
@@ -151,41 +204,49 @@ impl Table {
                 return Ok(());
             }
         }
-        let walk = self.family.for_each_row(job, solver, &mut |at, evaluator, solver| -> Walk {
-            let position = evaluator.position(&self.position, at, &mut solver.context())?;
-            let wants_value = totals.summary.is_some();
-            let mut verdict = None;
-            if wants_value || self.losing_only {
-                let row = self.row(at, &position, wants_value, solver)?;
-                totals.is_observed |= row.is_observed;
-                if !self.keeps(&row) {
-                    return Ok(());
+        let wants_value = totals.summary.is_some();
+        let is_solved = wants_value || self.losing_only;
+        let filled =
+            if is_solved { self.filled(job, u64::MAX, wants_value, solver)? } else { None };
+        let walk =
+            self.walk(job, filled, wants_value, solver, &mut |at, mut row, evaluator, solver| {
+                if row.is_none() {
+                    let position = evaluator.position(&self.position, at, &mut solver.context())?;
+                    row = is_solved
+                        .then(|| self.row(at, &position, wants_value, solver))
+                        .transpose()?;
                 }
-                verdict = row
-                    .value
-                    .shown(|value| Verdict { outcome: row.outcome, value: value.cloned() });
-            }
-            if let (Some(total), Some(term)) = (&mut totals.total, term) {
-                let number = match evaluator.term(term, at, &mut solver.context())? {
-                    Term::Int(number) => number,
-                    Term::Bool(truth) => truth.into(),
-                    other => {
-                        return Err(Error::input(format!(
-                            "a total adds whole numbers, and `{}` is {other}",
-                            term.text()
-                        ))
-                        .into());
+                let mut verdict = None;
+                if let Some(row) = row {
+                    totals.is_observed |= row.is_observed;
+                    if !self.keeps(&row) {
+                        return Ok(());
                     }
-                };
-                *total = total
-                    .checked_add(number)
-                    .ok_or_else(|| Error::input("overflow: the total passes 128 bits"))?;
-            }
-            if let (Some(summary), Some(verdict)) = (&mut totals.summary, verdict) {
-                summary.add(&verdict);
-            }
-            Ok(())
-        });
+                    verdict = row
+                        .value
+                        .shown(|value| Verdict { outcome: row.outcome, value: value.cloned() });
+                }
+                if let (Some(total), Some(term)) = (&mut totals.total, term) {
+                    let number = match evaluator.term(term, at, &mut solver.context())? {
+                        Term::Int(number) => number,
+                        Term::Bool(truth) => truth.into(),
+                        other => {
+                            return Err(Error::input(format!(
+                                "a total adds whole numbers, and `{}` is {other}",
+                                term.text()
+                            ))
+                            .into());
+                        }
+                    };
+                    *total = total
+                        .checked_add(number)
+                        .ok_or_else(|| Error::input("overflow: the total passes 128 bits"))?;
+                }
+                if let (Some(summary), Some(verdict)) = (&mut totals.summary, verdict) {
+                    summary.add(&verdict);
+                }
+                Ok(())
+            });
         walk.map(drop)
     }
 

@@ -8,7 +8,7 @@ use super::interpreter::{Frame, Interpreter, Slots};
 use super::object::Object;
 use super::source::{Source, Span};
 use super::syntax::lower_expression;
-use super::syntax::tree::{Comparison, Function, Kind, Known, Stmt};
+use super::syntax::tree::{BinaryOp, Comparison, Expr, Function, Kind, Known, Stmt, UnaryOp};
 use super::{Context, Host, Role, Scope};
 use crate::base::message::{command_on, message};
 use crate::base::{Error, Result};
@@ -56,6 +56,16 @@ impl Expression {
             && self.used.get(variable) == Some(&1)
     }
 
+    /// Whether it is one call of a rule file's game, whose arguments are linear in the variables that
+    /// are `running`. The others are as in `at`.
+    pub fn is_linear_call(&self, running: &[usize], at: &[Term]) -> bool {
+        let [Stmt::Return(body)] = &*self.function.body else { return false };
+        let Kind::Call(call) = &body.kind else { return false };
+        let mut arguments = call.positional.iter().chain(call.keywords.iter().map(|pair| &pair.1));
+        matches!(&call.callee.kind, Kind::Known(Known::Export(module, slot)) if module.is_game[*slot])
+            && arguments.all(|argument| is_linear(argument, running, at))
+    }
+
     /// Whether it has the form `a == b == c`, which Python reads as `a == b and b == c`.
     pub fn chains_equalities(&self) -> bool {
         let [Stmt::Return(body)] = &*self.function.body else { return false };
@@ -75,6 +85,33 @@ impl Expression {
 
     fn blame(&self, error: Error) -> Error {
         self.function.source.blame(error, self.function.span)
+    }
+}
+
+fn is_linear(argument: &Expr, running: &[usize], at: &[Term]) -> bool {
+    match &argument.kind {
+        Kind::Literal(_) | Kind::Constant(..) | Kind::Invariant(_) | Kind::Local(_) => true,
+        Kind::Tuple(items) => items.iter().all(|item| is_linear(item, running, at)),
+        _ => degree(argument, running, at).is_some_and(|degree| degree <= 1),
+    }
+}
+
+/// The degree of a polynomial in the variables that are `running`.
+fn degree(expr: &Expr, running: &[usize], at: &[Term]) -> Option<u32> {
+    match &expr.kind {
+        Kind::Int(_) => Some(0),
+        Kind::Local(slot) if running.contains(slot) => Some(1),
+        Kind::Local(slot) => matches!(at.get(*slot), Some(Term::Int(_))).then_some(0),
+        Kind::Unary(UnaryOp::Minus, operand) => degree(operand, running, at),
+        Kind::Binary(operator, operands) => {
+            let (a, b) = (degree(&operands[0], running, at)?, degree(&operands[1], running, at)?);
+            match operator {
+                BinaryOp::Add | BinaryOp::Sub => Some(a.max(b)),
+                BinaryOp::Mul => Some(a + b),
+                _ => (a + b == 0).then_some(0),
+            }
+        }
+        _ => None,
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) mod ir;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
 mod library;
+pub(crate) mod lines;
 mod literal_sum;
 mod module;
 mod object;

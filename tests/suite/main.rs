@@ -18,6 +18,7 @@ mod kernel;
 mod laws;
 mod layers;
 mod limits;
+mod lines;
 mod misere;
 mod outputs;
 mod play;

@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::lines::LineEngine;
 use super::module::Module;
 use super::object::Object;
 use crate::base::{Budget, Engine, Game, Options, Play, Result, Walk};
@@ -138,17 +139,25 @@ impl Game for Module {
     }
 }
 
+/// The engine that needs to know nothing but the moves.
+fn search(module: Arc<Module>, play: Play) -> Box<dyn Engine<State>> {
+    match play {
+        Play::Normal => {
+            let pruned = KeyedSearch::new(module.clone(), play);
+            Box::new(Portfolio::new(module, pruned, |module| {
+                Box::new(engine::RuleEngine::new(module, Play::Normal))
+            }))
+        }
+        Play::Misere => Box::new(engine::RuleEngine::new(module, play)),
+    }
+}
+
 impl Ruleset for Module {
     fn engine(self: Arc<Self>, play: Play) -> Box<dyn Engine<State>> {
+        let engine = LineEngine::before(self.clone(), play, search);
         match play {
-            Play::Normal => {
-                let pruned = KeyedSearch::new(self.clone(), play);
-                let search = Portfolio::new(self.clone(), pruned, |module| {
-                    Box::new(engine::RuleEngine::new(module, Play::Normal))
-                });
-                theorem::TheoremEngine::before(self, Box::new(search))
-            }
-            Play::Misere => Box::new(engine::RuleEngine::new(self, play)),
+            Play::Normal => theorem::TheoremEngine::before(self, engine),
+            Play::Misere => engine,
         }
     }
 

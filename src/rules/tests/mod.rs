@@ -3,6 +3,7 @@
 #[cfg(feature = "jit")]
 mod compiled;
 mod formats;
+mod lines;
 mod oracle;
 mod states;
 
