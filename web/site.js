@@ -68,11 +68,13 @@ function dataUrl(path) {
   return `data:${TYPES[extname(path)]};base64,${files.get(path).toString("base64")}`;
 }
 
+/** @param {string} path Its digest keeps a cached file of an earlier site from mixing with this one. */
+function hostedUrl(path) {
+  return `./${path}?${createHash("sha256").update(files.get(path)).digest("hex").slice(0, 8)}`;
+}
+
 const single = page(dataUrl, "data:");
-files.set(
-  "index.html",
-  page((path) => `./${path}`, "'self'"),
-);
+files.set("index.html", page(hostedUrl, "'self'"));
 if (!isDebug) {
   const site = [...files.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
   const sizes = [site, gzipSync(single).length];

@@ -7,6 +7,8 @@ import { send } from "transport";
 
 /** How the API spells a field or a route in its advice. */
 const HINT = /`("\w+"(?:: [^`]*)?|\/api\/\w+)`/g;
+/** A range in the quotes that a shell needs. */
+const QUOTED_RANGE = /`"(\w+ in [^`]*)"`/g;
 /** @type {Record<string, Word>} The control for each of those that the page has. */
 const CONTROLS = {
   '"misere": true': "lastLoses",
@@ -37,8 +39,15 @@ function adviceForPage(advice) {
   const clauses = advice.split(/(?=; |, or )/);
   const canFollow = (/** @type {string} */ clause) =>
     [...clause.matchAll(HINT)].every(([, hint]) => hint in CONTROLS);
-  const kept = canFollow(clauses[0]) ? clauses.filter(canFollow) : [];
-  return kept.join("").replace(HINT, (_, hint) => `“${say(CONTROLS[hint])}”`);
+  // Without the first clause, only an alternative to it makes sense.
+  const kept = clauses.filter(
+    (it) => canFollow(it) && (canFollow(clauses[0]) || /^, or /.test(it)),
+  );
+  const text = kept
+    .join("")
+    .replace(/^, or /, "")
+    .replace(HINT, (_, hint) => `“${say(CONTROLS[hint])}”`);
+  return text.replace(QUOTED_RANGE, "`$1`");
 }
 
 /** @param {string} report */
@@ -77,20 +86,4 @@ export async function ask(route, request, { signal, onProgress } = {}) {
 function keepBigIntegers(_key, value, context) {
   if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
   return context?.source ?? `≈${value}`;
-}
-
-/**
- * Offers a file that the solver made.
- * @param {string} title
- * @param {string} extension
- * @param {{ base64: string }} answer
- */
-export function download(title, extension, { base64 }) {
-  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-  const words = title.replaceAll("'", "").match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["grundy"];
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  link.download = `${words.join("-").toLowerCase().slice(0, 60)}.${extension}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

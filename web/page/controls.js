@@ -3,8 +3,6 @@
 import { focus, html, isEdited } from "page/dom.js";
 import { say } from "page/words/index.js";
 
-const ZOOM_STEP = 1.4;
-
 /**
  * @param {Word} word
  * @param {(event: any) => unknown} onclick
@@ -181,41 +179,6 @@ export function stepper({ name, value, least, most }, choose) {
     html("input", { ...attributes, value, onchange: by(0) }),
     signButton("+", say("more", { name }), by(1)),
   );
-}
-
-/** @param {(factor: number | null, event: any) => unknown} zoom With no factor, it fits. */
-export function zoomButtons(zoom) {
-  return html(
-    "div",
-    { class: "zoom" },
-    signButton("−", say("zoomOut"), (event) => zoom(1 / ZOOM_STEP, event)),
-    signButton("+", say("zoomIn"), (event) => zoom(ZOOM_STEP, event)),
-    button("fit", (event) => zoom(null, event)),
-  );
-}
-
-/**
- * A frame that shows a picture whole, until it is zoomed. Then it scrolls.
- * @param {Child} picture
- */
-export function zoomable(picture) {
-  /** @type {(factor: number | null, event: any) => void} */
-  const zoom = (factor, { target }) => {
-    const frame = target.closest(".zoomable").querySelector(".frame");
-    const before = Number(frame.style.getPropertyValue("--zoom")) || 1;
-    const after = factor ? Math.min(30, Math.max(1, before * factor)) : 1;
-    const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = frame;
-    const { x, y } = frame.getBoundingClientRect();
-    // The first step closes in on a token, and the others on the middle.
-    const token = before === 1 && frame.querySelector(".token")?.getBoundingClientRect();
-    const [left, top] = token
-      ? [token.x - x, token.y - y]
-      : [scrollLeft + width / 2, scrollTop + height / 2];
-    frame.style.setProperty("--zoom", after);
-    frame.scrollTo((left * after) / before - width / 2, (top * after) / before - height / 2);
-  };
-  const frame = html("div", { class: "frame" }, picture);
-  return html("div", { class: "zoomable" }, frame, zoomButtons(zoom));
 }
 
 /**

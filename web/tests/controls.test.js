@@ -118,3 +118,35 @@ test("in a link, 0 is off and an empty list of moves is none", async (site) => {
   await outcomes(page, "NNPPNNP");
   assert.equal(await page.locator(".token").count(), 0);
 });
+
+test("a double click that opens a game makes no move in it", async (site) => {
+  const page = await site.follow(at("play", { game: "notakto()", opponent: "friend" }));
+  const spot = await middle(move(page, "row 2, column 2").locator(".hit"));
+  await site.follow("");
+  await page.locator(".shelf").waitFor();
+  await page.mouse.move(...spot);
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    if (clickCount === 2) break;
+    await site.follow(at("play", { game: "notakto()", opponent: "friend" }));
+    await move(page, "row 2, column 2").waitFor();
+  }
+  assert.doesNotMatch(page.url(), /moves=/);
+});
+
+test("a zoomed board keeps the token in sight as it moves", async (site) => {
+  const vertices = Array.from({ length: 40 }, (_, at) => [`v${at}`, at * 120, 0]);
+  const graph = JSON.stringify([vertices, [0, 39, 39, 20]]);
+  const page = await site.follow(at("play", { graph, opponent: "friend" }), PHONE);
+  const seesToken = async () => {
+    const [x] = await middle(page.locator(".token"));
+    assert.ok(x > 0 && x < PHONE.viewport.width, `the token is at ${x}`);
+  };
+  await move(page, "v0 → v39").waitFor();
+  for (let step = 0; step < 4; step++) await button(page, "Zoom in").tap();
+  await seesToken();
+  await move(page, "v0 → v39").press("Enter");
+  await move(page, "v39 → v20").waitFor();
+  await seesToken();
+});

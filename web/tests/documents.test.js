@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { at, button, choose, editor, holds, move, outcomes } from "./actions.js";
+import { at, button, choose, editor, holds, move, openFile, outcomes } from "./actions.js";
 import { press, rules, see, vertex } from "./actions.js";
 import { PHONE, test } from "./harness.js";
 
@@ -52,6 +52,19 @@ test("a starter and a friend's link open beside the user's own rules", async (si
   await page.reload();
   await holds(editor(page), ONE);
   assert.deepEqual(await listed(page, "My games"), ["My game", "Kayles", "My game 2"]);
+});
+
+test("a rule file opens beside the user's own rules, and is saved again", async (site) => {
+  const page = await site.follow(at("rules", { rules: ONE, tab: "" }));
+  await openFile(page, "photo.jpg", [0xff, 0xd8, 0xff, 0]);
+  await see(page, "photo.jpg is not a rule file.");
+  await openFile(page, "by twos.py", `\ufeff${TWO}# Łódź\n`.replaceAll("\n", "\r\n"));
+  await holds(page.getByLabel("Title"), "by twos");
+  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Save as a file")]);
+  assert.equal(saved.suggestedFilename(), "by_twos.py");
+  assert.equal(readFileSync(await saved.path(), "utf8"), `${TWO}# Łódź\n`);
+  await press(page, "Undo");
+  await holds(editor(page), ONE);
 });
 
 test("two tabs that edit one document both keep their work", async (site) => {

@@ -53,6 +53,8 @@ const BROWSERS = {
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
+      // It would optimise the whole solver in the background, at each load.
+      firefoxUserPrefs: { "javascript.options.wasm_optimizingjit": false },
       executablePath: find("FIREFOX", "firefox", "firefox-esr"),
     }),
 };
@@ -80,7 +82,7 @@ async function startServer() {
 /** It knows only files, and keeps the site in a folder. */
 async function startStaticHost() {
   const host = createServer((request, response) => {
-    const path = join(SITE, request.url.replace(/^\/class\//, "").replace(/^$/, "index.html"));
+    const path = join(SITE, request.url.replace(/^\/class\/|\?.*/g, "") || "index.html");
     if (!request.url.startsWith("/class/") || !existsSync(path))
       return response.writeHead(404).end();
     const type = TYPES[extname(path)] ?? "text/plain";
@@ -178,8 +180,8 @@ class Site {
     });
     await context.addInitScript(skipPauses);
     if (process.env.LIVE) {
-      await context.route(/^http.*\.(js|css|py)$/, (route) => {
-        const path = route.request().url().slice(this.url.length);
+      await context.route(/^http.*\.(js|css|py)(\?\w+)?$/, (route) => {
+        const path = route.request().url().slice(this.url.length).split("?")[0];
         return route.fulfill({ path: join(ROOT, "web/page", path) });
       });
     }

@@ -24,7 +24,7 @@ test("advice names the page's controls, and no field of the API", async (site) =
   const page = await site.follow(at("play", { game: "wythoff" }));
   await see(page, "“Start from a game” shows an example");
   await site.follow(at("play", { game: "path(3)" }));
-  await see(page, "say where the token starts");
+  await see(page, "help: write `token(G, v)`");
   assert.doesNotMatch(await page.getByRole("alert").textContent(), /"from"/);
 });
 

@@ -10,7 +10,7 @@ test("the gallery shows before the solver has loaded", async (site) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
   const before = (context) =>
-    context.route("**/solver.bin", (route) => held.then(() => route.continue()));
+    context.route("**/solver.bin*", (route) => held.then(() => route.continue()));
   const page = await site.openApart("", { before });
   await page.locator(".thumbnail .board").nth(9).waitFor();
   assert.equal(await page.locator(".shelf").count(), 0);

@@ -104,6 +104,7 @@ function draw(scene, drawing, tokens, visited) {
   const arcOf = (/** @type {Choice | undefined} */ choice) =>
     drawing.arcs.findIndex(([from, to]) => from === choice?.cells[0] && to === choice.cells[1]);
   const last = arcOf(scene.past.at(-1));
+  const moved = scene.past.at(-1)?.cells[1] ?? tokens[0];
 
   /** @param {number} vertex */
   function token(vertex) {
@@ -118,7 +119,7 @@ function draw(scene, drawing, tokens, visited) {
       disc(classes({ hit: true, held: held === vertex }), [0, 0], RADIUS + 7),
       placed(
         [-20, -20],
-        disc("piece token", [0, 0], 14),
+        disc(classes({ "piece token": true, moved: vertex === moved }), [0, 0], 14),
         count > 1 && fittedText(String(count), 15),
       ),
     ];

@@ -1,8 +1,9 @@
 // Graphs from files, and to them.
 
-import { ApiError, ask, download } from "page/api.js";
-import { button, menu, menuItem, prompt } from "page/controls.js";
-import { create, focus, html } from "page/dom.js";
+import { ApiError, ask } from "page/api.js";
+import { menu, menuItem, prompt } from "page/controls.js";
+import { download, fileButton, titleOf } from "page/documents/files.js";
+import { focus, html } from "page/dom.js";
 import { say } from "page/words/index.js";
 import { arranged } from "page/graphs/drawing.js";
 
@@ -72,18 +73,17 @@ async function base64(file) {
 }
 
 /**
- * A button that opens a file. One that is dropped on `zone` opens too.
+ * The button that opens a graph file, which asks if that can be read in several ways.
  * @param {HTMLElement} zone
  * @param {Work} work
  * @param {(name: string, drawing: Drawing, notes: string[]) => void} use
  */
 export function fileOpener(zone, work, use) {
   /**
-   * @param {File | undefined} file
+   * @param {File} file
    * @param {Reading["options"]} [options] What has been chosen so far.
    */
   function open(file, options) {
-    if (!file) return;
     const read = async (/** @type {Watch} */ watch) => {
       const request = options ? { base64: await base64(file), ...options } : file;
       return ask("read", request, watch).catch((error) => {
@@ -92,7 +92,7 @@ export function fileOpener(zone, work, use) {
       });
     };
     work.start(read, ({ vertices, arcs, notes = [], readings }) => {
-      if (!readings) return use(file.name.replace(/\.\w+$/, ""), arranged(vertices, arcs), notes);
+      if (!readings) return use(titleOf(file), arranged(vertices, arcs), notes);
       const choose = (/** @type {Reading["options"]} */ more) =>
         open(file, { ...options, ...more });
       work.tell(question(readings, choose));
@@ -100,17 +100,7 @@ export function fileOpener(zone, work, use) {
     });
   }
 
-  const input = create(html("input", { type: "file", hidden: true }));
-  input.addEventListener("change", () => {
-    open(input.files?.[0]);
-    input.value = "";
-  });
-  zone.addEventListener("dragover", (event) => event.preventDefault());
-  zone.addEventListener("drop", (event) => {
-    event.preventDefault();
-    open(event.dataTransfer?.files[0]);
-  });
-  return [input, button("openFile", () => input.click())];
+  return fileButton(zone, open);
 }
 
 /**

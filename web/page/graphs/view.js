@@ -10,10 +10,10 @@ import {
   intro,
   menu,
   menuItem,
+  prose,
   segments,
   textField,
   toggle,
-  zoomButtons,
 } from "page/controls.js";
 import { DocumentBar } from "page/documents/bar.js";
 import { html, render, toggled } from "page/dom.js";
@@ -27,6 +27,7 @@ import { legend } from "page/marks.js";
 import { graphNotation } from "page/notation.js";
 import { say } from "page/words/index.js";
 import { Work, notices } from "page/work.js";
+import { zoomButtons } from "page/zoom.js";
 
 /**
  * @typedef {object} Selection
@@ -82,7 +83,7 @@ export class GraphsView {
     this.#bar = new DocumentBar(document, blank, signal, () => this.#update());
     this.#openButton = fileOpener(main, this.#sideWork, (name, drawing, notes) => {
       this.#bar.openBeside({ name, graph: edit.encoded(drawing) });
-      if (notes.length > 0) this.#sideWork.tell(notes.map((note) => aside(note)));
+      if (notes.length > 0) this.#sideWork.tell(notes.map((note) => aside(prose(note))));
     });
     this.#update();
     if (isDamaged) this.#sideWork.tell(failure(say("damagedLink")));

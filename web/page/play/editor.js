@@ -1,9 +1,10 @@
 // Play with the solver behind it, which can also change the game and export it.
 
 import { address, link, query, remember } from "page/address.js";
-import { ask, download } from "page/api.js";
+import { ask } from "page/api.js";
 import { menu, menuItem, signButton, stepper, textField, toggle } from "page/controls.js";
 import { addressedDocument, linked, rememberDocument } from "page/documents/collection.js";
+import { download } from "page/documents/files.js";
 import { html } from "page/dom.js";
 import { addressedDrawing, contentOf, sketchOf, startVertices } from "page/graphs/document.js";
 import { graphNotation, quoted } from "page/notation.js";

@@ -1,14 +1,29 @@
 // The boards of a match. It turns clicks and keys on them into moves.
 
-import { aside, prose, zoomable } from "page/controls.js";
+import { aside, prose } from "page/controls.js";
 import { classes, create, focus, html, narrowScreen, render } from "page/dom.js";
 import { moveFocus } from "page/play/keys.js";
 import { say } from "page/words/index.js";
+import { reveal, zoomable } from "page/zoom.js";
 
 /** @typedef {import("./match.js").Option} Option */
 
 /** A second tap within so many milliseconds and pixels belongs to the first. */
 const [DOUBLE_TAP_TIME, DOUBLE_TAP_DISTANCE] = [400, 24];
+
+/** @type {MouseEvent | undefined} The last click that was no second tap, anywhere on the page. */
+let firstTap;
+
+/** @param {MouseEvent} click Whether it is the second half of a double tap. A key never is. */
+function isSecondTap(click) {
+  if (!firstTap || click === firstTap || click.detail === 0 || firstTap.detail === 0) return false;
+  const distance = Math.hypot(click.clientX - firstTap.clientX, click.clientY - firstTap.clientY);
+  const isSoon = click.detail > 1 || click.timeStamp - firstTap.timeStamp < DOUBLE_TAP_TIME;
+  return isSoon && distance < DOUBLE_TAP_DISTANCE;
+}
+
+// The first tap may be on a link or in a list, which then gives way to a board.
+addEventListener("click", (click) => isSecondTap(click) || (firstTap = click), { capture: true });
 
 export class Stage {
   /** @type {HTMLElement} */
@@ -17,8 +32,8 @@ export class Stage {
   blunder;
   /** What is picked up on the way to a move. */
   #picked = { place: -1, cells: /** @type {number[]} */ ([]) };
-  /** @type {MouseEvent | undefined} The click that made the last move. */
-  #lastClick;
+  /** @type {object | undefined} The position that was drawn last. */
+  #drawn;
   #play;
   #onChange;
 
@@ -49,6 +64,8 @@ export class Stage {
       this.#figure(match, place, isOpen ? match.now.options : [], showsAnswers),
     );
     render(element, figures);
+    if (match?.now !== this.#drawn) element.querySelectorAll(".token.moved").forEach(reveal);
+    this.#drawn = match?.now;
     const moves = [...element.querySelectorAll("[data-move]")];
     moves.forEach((move, index) => move.setAttribute("tabindex", index === 0 ? "0" : "-1"));
     const isLost = document.activeElement === element || !element.contains(document.activeElement);
@@ -78,7 +95,7 @@ export class Stage {
         ...target(options[index].name, wins),
         key: choice.name,
         class: classes({ move: true, wins, blunder: choice === this.blunder?.choice }),
-        onclick: (/** @type {MouseEvent} */ click) => this.#isRepeat(click) || this.#play(index),
+        onclick: (/** @type {MouseEvent} */ click) => isSecondTap(click) || this.#play(index),
       };
     };
     /** @type {Scene["picker"]} */
@@ -87,7 +104,7 @@ export class Stage {
       key: name,
       class: classes({ pick: true, wins }),
       onclick: (/** @type {MouseEvent} */ click) => {
-        if (click.detail > 1 && this.#isRepeat(click)) return;
+        if (click.detail > 1 && isSecondTap(click)) return;
         this.#picked = { place, cells };
         this.#onChange();
       },
@@ -106,20 +123,9 @@ export class Stage {
     return html(
       "figure",
       { "aria-label": title },
-      board.isZoomable ? zoomable(drawn) : drawn,
+      board.isZoomable ? zoomable(drawn, match.places.length) : drawn,
       match.places.length > 1 && html("figcaption", {}, html("b", {}, title), prose(rule)),
       match.now.turn?.complete === false && place === 0 && aside(say("movesCut")),
     );
-  }
-
-  /** @param {MouseEvent} click Whether it is the second half of a double tap. A key never is. */
-  #isRepeat(click) {
-    const last = this.#lastClick;
-    this.#lastClick = click.detail > 0 ? click : undefined;
-    if (!last || click.detail === 0) return false;
-    const distance = Math.hypot(click.clientX - last.clientX, click.clientY - last.clientY);
-    const isSoon = click.detail > 1 || click.timeStamp - last.timeStamp < DOUBLE_TAP_TIME;
-    if (isSoon && distance < DOUBLE_TAP_DISTANCE) this.#lastClick = last;
-    return this.#lastClick === last;
   }
 }

@@ -1,9 +1,10 @@
 // The answers about a game of one's own.
 
-import { button, zoomable } from "page/controls.js";
+import { button } from "page/controls.js";
 import { html } from "page/dom.js";
 import { legend, valueText } from "page/marks.js";
 import { say } from "page/words/index.js";
+import { zoomable } from "page/zoom.js";
 
 /** @typedef {Verdict & { at: unknown[] }} Row */
 

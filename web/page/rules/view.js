@@ -19,6 +19,7 @@ import { classes, html, render } from "page/dom.js";
 import { catalogue } from "page/play/oracle.js";
 import { inspect } from "page/rules/checks.js";
 import { Editor } from "page/rules/editor.js";
+import { fileButtons } from "page/rules/files.js";
 import { claimResult, patternResult, pictureResult, tableResult } from "page/rules/results.js";
 import { FIRST_RULES, sourceOf, splitRanges } from "page/rules/starters.js";
 import { gameWords, say } from "page/words/index.js";
@@ -43,6 +44,7 @@ export class RulesView {
   #bar;
   #checking;
   #work;
+  #fileButtons;
   #editor = new Editor((rules) => this.#type("rules", { rules }));
   /** @type {Game[]} */
   #starters = [];
@@ -67,6 +69,7 @@ export class RulesView {
     this.#work = new Work(signal);
     const document = addressedDocument("rules", blank);
     this.#bar = new DocumentBar(document, blank, signal, () => this.#update());
+    this.#fileButtons = fileButtons(main, this.#work, this.#bar);
     main.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
       const isInField = target instanceof HTMLInputElement && target.closest(".fields");
       if (key === "Enter" && (isInField || ctrlKey || metaKey)) this.#check(true);
@@ -209,7 +212,7 @@ export class RulesView {
     render(
       this.#main,
       intro(say("rules"), say("rulesLead")),
-      this.#bar.draw(this.#startersMenu()),
+      this.#bar.draw(this.#startersMenu(), this.#fileButtons),
       html("div", { class: "halves" }, writing, asking),
       notices(this.#checking, this.#work),
     );

@@ -17,6 +17,8 @@ async function load() {
   const [solver, script] = await Promise.all(
     ["solver", "page/transports/worker.js"].map((name) => fetch(import.meta.resolve(name))),
   );
+  const missing = [solver, script].find(({ ok }) => !ok);
+  if (missing) throw new Error(`${missing.url}: ${missing.status}`);
   const bytes = new Response(solver.body?.pipeThrough(new DecompressionStream("gzip")));
   // A page that is opened as a file can start a worker only from a blob.
   const url = URL.createObjectURL(new Blob([await script.text()], { type: "text/javascript" }));

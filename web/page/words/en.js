@@ -214,6 +214,8 @@ export const en = {
   // Rules
   rulesLead: "A game is a Python function that yields each position one can move to.",
   editorHelp: "Ctrl+Enter runs. Esc and then Tab leaves the editor.",
+  saveFile: "Save as a file",
+  notRules: "{name} is not a rule file. That is Python, saved as UTF-8 text of at most {size} kB.",
   startFrom: "Start from a game",
   tabTable: "Table",
   tabPicture: "Picture",

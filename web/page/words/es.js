@@ -217,6 +217,9 @@ export const es = {
   rulesLead:
     "Un juego es una función de Python que produce con yield cada posición a la que se puede mover.",
   editorHelp: "Ctrl+Intro ejecuta. Esc y luego Tab sale del editor.",
+  saveFile: "Guardar como archivo",
+  notRules:
+    "{name} no es un archivo de reglas. Debe ser Python, guardado como texto UTF-8 de {size} kB como máximo.",
   startFrom: "Partir de un juego",
   tabTable: "Tabla",
   tabPicture: "Dibujo",

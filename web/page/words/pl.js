@@ -216,6 +216,9 @@ export const pl = {
   rulesLead:
     "Gra to funkcja w Pythonie, która zwraca przez yield każdą pozycję, do której można przejść.",
   editorHelp: "Ctrl+Enter uruchamia. Esc, a potem Tab opuszcza edytor.",
+  saveFile: "Zapisz jako plik",
+  notRules:
+    "{name} nie jest plikiem z regułami. Powinien to być Python, zapisany jako tekst UTF-8 o rozmiarze do {size} kB.",
   startFrom: "Zacznij od gry",
   tabTable: "Tabela",
   tabPicture: "Rysunek",

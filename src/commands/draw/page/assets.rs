@@ -7,7 +7,7 @@ macro_rules! files {
 /// What plays a game, and so goes into an exported file.
 pub(super) const PLAYER: &[(&str, &str)] = &files! {
     "address.js" "base.css" "controls.js" "dom.js" "marks.js" "notation.js" "play.css" "shell.js"
-    "standalone.js" "storage.js" "work.js"
+    "standalone.js" "storage.js" "work.js" "zoom.js"
     "boards/chomp.js" "boards/coins.js" "boards/cram.js" "boards/crosses.js" "boards/deletion.js"
     "boards/grids.js" "boards/hackenbush.js" "boards/index.js" "boards/kayles.js" "boards/list.js"
     "boards/piles.js" "boards/race.js" "boards/shapes.js" "boards/sticks.js" "boards/tokens.js"
@@ -21,11 +21,12 @@ pub(super) const PLAYER: &[(&str, &str)] = &files! {
 #[cfg(feature = "serve")]
 const WORKSHOP: &[(&str, &str)] = &files! {
     "api.js" "icon.svg" "index.html" "main.js" "starters.py" "workshop.css"
-    "documents/bar.js" "documents/collection.js" "documents/document.js"
+    "documents/bar.js" "documents/collection.js" "documents/document.js" "documents/files.js"
     "graphs/canvas.js" "graphs/document.js" "graphs/drawing.js" "graphs/files.js"
     "graphs/kernels.js" "graphs/rounds.js" "graphs/view.js"
     "play/editor.js" "play/gallery.js" "play/oracle.js"
-    "rules/checks.js" "rules/editor.js" "rules/results.js" "rules/starters.js" "rules/view.js"
+    "rules/checks.js" "rules/editor.js" "rules/files.js" "rules/results.js" "rules/starters.js"
+    "rules/view.js"
     "transports/browser.js" "transports/server.js" "transports/worker.js"
 };
 
