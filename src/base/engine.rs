@@ -34,6 +34,11 @@ pub(crate) trait Engine<S>: Send {
         Ok(None)
     }
 
+    /// Whether it was last at work in compiled code that looks integers up in a table of its own.
+    fn is_tabled(&self) -> bool {
+        false
+    }
+
     /// Whether the value is `target`, which a pruned search tells more cheaply than the value.
     fn is_worth(&mut self, state: &S, target: Nimber, budget: &Budget) -> Result<bool> {
         Ok(self.value(state, budget)?.finite() == Some(target))

@@ -281,6 +281,13 @@ impl Oracle for Planner {
 
     fn outcome(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Outcome> {
         let parts = position.parts();
+        if let (Play::Misere, [part]) = (play, parts)
+            && part.misere_class() != MisereClass::Splitting
+            && part.nim_heaps().is_none()
+            && let Some(outcome) = self.engine(part, play).lone_outcome(part, budget)?
+        {
+            return Ok(outcome);
+        }
         match self.plan(position, play, budget)? {
             Plan::OneEngine => self.engine(&parts[0], play).outcome(&parts[0], budget),
             Plan::Forms(bag) => {

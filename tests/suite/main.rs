@@ -23,6 +23,7 @@ mod misere;
 mod outputs;
 mod play;
 mod proofs;
+mod rule_search;
 mod rules;
 mod search;
 #[cfg(feature = "serve")]

@@ -117,7 +117,7 @@ def squares(free):
     assert!(run.stderr.contains("the time limit of 0.8 s"), "{run:?}");
 }
 
-fn nodes(run: &crate::command::Run) -> u64 {
+pub fn nodes(run: &crate::command::Run) -> u64 {
     let (_, rest) = run.stderr.split_once("pruned search of ").unwrap();
     rest.split(' ').next().unwrap().parse().unwrap()
 }

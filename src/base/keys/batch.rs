@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::KeyedGame;
-use super::table::{KeyTable, Probes};
+use super::shard::NO_GUESS;
+use super::table::KeyTable;
 
 /// Some options, each a sum of parts. Its buffers serve for one position after another.
 pub(crate) struct Batch<S> {
@@ -15,7 +16,6 @@ pub(crate) struct Batch<S> {
     /// Where the parts of each option end.
     ends: Vec<usize>,
     looked_up: usize,
-    probes: Probes,
 }
 
 /// One part of an option.
@@ -27,6 +27,7 @@ pub(crate) struct BatchPart {
     /// What the table had for it, or 0.
     pub head: u32,
     pub hash: u64,
+    guess: usize,
 }
 
 impl BatchPart {
@@ -38,8 +39,8 @@ impl BatchPart {
 
 impl<S> Default for Batch<S> {
     fn default() -> Self {
-        let (bytes, others, parts, ends, probes) = Default::default();
-        Self { bytes, others, parts, ends, looked_up: 0, probes }
+        let (bytes, others, parts, ends) = Default::default();
+        Self { bytes, others, parts, ends, looked_up: 0 }
     }
 }
 
@@ -56,12 +57,18 @@ impl<S> Batch<S> {
     #[inline]
     pub fn push_key(&mut self, key: &[u8]) {
         let (start, len) = (self.bytes.len(), key.len() as u32);
-        self.parts.push(BatchPart { start, len, head: 0, hash: 0 });
+        self.parts.push(BatchPart { start, len, head: 0, hash: 0, guess: NO_GUESS });
         self.bytes.extend_from_slice(key);
     }
 
     pub fn push_other(&mut self, state: S) {
-        self.parts.push(BatchPart { start: self.others.len(), len: 0, head: 0, hash: 0 });
+        self.parts.push(BatchPart {
+            start: self.others.len(),
+            len: 0,
+            head: 0,
+            hash: 0,
+            guess: NO_GUESS,
+        });
         self.others.push(state);
     }
 
@@ -114,9 +121,22 @@ impl<S> Batch<S> {
     /// Fills in the head and the hash of each key that was pushed since the last call.
     #[inline]
     pub fn look_up(&mut self, table: &KeyTable) {
-        let Self { bytes, parts, looked_up, probes, .. } = self;
-        let key = |part: &BatchPart| if part.len > 0 { &bytes[part.bytes()] } else { &[][..] };
-        table.look_up(&mut parts[*looked_up..], key, probes);
-        *looked_up = parts.len();
+        let (bytes, parts) = (&self.bytes, &mut self.parts[self.looked_up..]);
+        self.looked_up += parts.len();
+        let mut touched = 0;
+        for part in parts.iter_mut().filter(|part| part.len > 0) {
+            part.hash = table.hash(&bytes[part.bytes()]);
+            if let Some(shard) = table.shard(part.len as usize, part.hash) {
+                let (guess, word) = shard.guess(part.hash);
+                (part.guess, touched) = (guess, touched | word);
+            }
+        }
+        std::hint::black_box(touched);
+        for part in parts.iter_mut().filter(|part| part.len > 0) {
+            let key = &bytes[part.bytes()];
+            let found =
+                table.shard(key.len(), part.hash).and_then(|it| it.confirm(key, part.guess));
+            part.head = found.unwrap_or_else(|| table.get_hashed(key, part.hash));
+        }
     }
 }

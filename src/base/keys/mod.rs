@@ -2,7 +2,7 @@
 
 mod batch;
 mod packing;
-mod slots;
+mod shard;
 mod table;
 
 use crate::base::{Budget, Game, Nimber, Walk};

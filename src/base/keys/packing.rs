@@ -10,7 +10,6 @@
 const CHUNK: usize = size_of::<u32>();
 
 /// What some keys of one length have in common.
-#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Pattern {
     sample: Box<[u8]>,
     varying: Box<[u8]>,
@@ -19,11 +18,6 @@ pub(super) struct Pattern {
 impl Pattern {
     pub fn of(key: &[u8]) -> Self {
         Self { sample: key.into(), varying: vec![0; key.len()].into() }
-    }
-
-    /// The length of the keys.
-    pub fn len(&self) -> usize {
-        self.sample.len()
     }
 
     pub fn include(&mut self, key: &[u8]) {
@@ -35,32 +29,30 @@ impl Pattern {
 
 /// A one-to-one map from the keys that fit a pattern to so many `words`.
 pub(super) struct Packing {
-    pub pattern: Pattern,
     pub words: usize,
-    /// In the order of their words.
-    chunks: Vec<Chunk>,
+    len: usize,
+    chunks: Box<[Chunk]>,
 }
 
 struct Chunk {
-    offset: u32,
     sample: u32,
     varying: u32,
-    /// The bits that must be as in the sample.
-    fixed: u32,
-    rotation: u32,
-    word: u32,
-    /// All ones if the chunk before it goes into the same word, and else 0.
-    carried: u32,
+    rotation: u16,
+    word: u16,
+}
+
+impl Chunk {
+    #[inline(always)]
+    fn unpack(&self, word: impl Fn(usize) -> u32) -> u32 {
+        self.sample ^ word(self.word.into()).rotate_right(self.rotation.into()) & self.varying
+    }
 }
 
 impl Packing {
-    pub fn new(pattern: Pattern) -> Self {
-        let (len, mut taken, mut chunks) = (pattern.sample.len(), vec![0_u32], Vec::new());
-        for start in (0..len).step_by(CHUNK) {
-            // The last chunk ends with the key, and ignores the bytes that it shares with another.
-            let offset = start.min(len.saturating_sub(CHUNK));
-            let own = u32::MAX << (8 * (start - offset));
-            let varying = load(&pattern.varying, offset) & own;
+    pub fn new(pattern: &Pattern) -> Self {
+        let mut taken = vec![0_u32];
+        let place = |(sample, varying): (&[u8], &[u8])| {
+            let (sample, varying) = (last_chunk(sample), last_chunk(varying));
             let place_in = |(word, &taken): (usize, &u32)| {
                 let is_free = |&rotation: &u32| varying.rotate_left(rotation) & taken == 0;
                 (0..u32::BITS).find(is_free).map(|rotation| (word, rotation))
@@ -69,47 +61,62 @@ impl Packing {
                 taken.iter().enumerate().find_map(place_in).unwrap_or((taken.len(), 0));
             taken.resize(taken.len().max(word + 1), 0);
             taken[word] |= varying.rotate_left(rotation);
-            let (sample, fixed) = (load(&pattern.sample, offset), own & !varying);
-            let (offset, word) = (offset as u32, word as u32);
-            chunks.push(Chunk { offset, sample, varying, fixed, rotation, word, carried: 0 });
-        }
-        chunks.sort_by_key(|chunk| chunk.word);
-        for word in chunks.chunk_by_mut(|a, b| a.word == b.word) {
-            word[1..].iter_mut().for_each(|chunk| chunk.carried = u32::MAX);
-        }
-        Self { pattern, words: taken.len(), chunks }
+            Chunk { sample, varying, rotation: rotation as u16, word: word as u16 }
+        };
+        let chunks =
+            pattern.sample.chunks(CHUNK).zip(pattern.varying.chunks(CHUNK)).map(place).collect();
+        Self { words: taken.len(), len: pattern.sample.len(), chunks }
     }
 
-    /// Writes the words of `key`, and tells whether it fits the pattern.
+    /// Calls `visit` with each chunk and its bytes in `key`.
     #[inline(always)]
-    pub fn pack(&self, key: &[u8], words: &mut [u32]) -> bool {
-        let (mut word, mut misfit) = (0, 0);
-        for chunk in &self.chunks {
-            let changed = load(key, chunk.offset as usize) ^ chunk.sample;
-            misfit |= changed & chunk.fixed;
-            word = word & chunk.carried | (changed & chunk.varying).rotate_left(chunk.rotation);
-            words[chunk.word as usize] = word;
+    fn for_each(&self, key: &[u8], mut visit: impl FnMut(&Chunk, u32)) {
+        let (last, whole) = self.chunks.split_last().expect("no key is empty");
+        for (chunk, bytes) in whole.iter().zip(key.as_chunks().0) {
+            visit(chunk, u32::from_le_bytes(*bytes));
         }
+        visit(last, last_chunk(key));
+    }
+
+    #[inline]
+    pub fn fits(&self, key: &[u8]) -> bool {
+        let mut misfit = 0;
+        self.for_each(key, |chunk, bytes| misfit |= (bytes ^ chunk.sample) & !chunk.varying);
         misfit == 0
     }
 
-    pub fn unpack(&self, words: &[u32], key: &mut Vec<u8>) {
-        key.clear();
-        key.extend_from_slice(&self.pattern.sample);
-        for chunk in &self.chunks {
-            let changed = words[chunk.word as usize].rotate_right(chunk.rotation) & chunk.varying;
-            let bytes = key[chunk.offset as usize..].iter_mut().zip(changed.to_le_bytes());
-            bytes.for_each(|(byte, change)| *byte ^= change);
+    /// Calls `add_bits` with the number of a word and some of its bits, for a key that fits.
+    #[inline]
+    pub fn pack(&self, key: &[u8], mut add_bits: impl FnMut(usize, u32)) {
+        self.for_each(key, |chunk, bytes| {
+            add_bits(chunk.word.into(), (bytes ^ chunk.sample).rotate_left(chunk.rotation.into()));
+        });
+    }
+
+    /// Whether the words unpack to `key`, which need not fit.
+    #[inline(always)]
+    pub fn matches(&self, key: &[u8], word: impl Fn(usize) -> u32) -> bool {
+        let mut difference = 0;
+        self.for_each(key, |chunk, bytes| difference |= bytes ^ chunk.unpack(&word));
+        difference == 0
+    }
+
+    #[inline]
+    pub fn unpack(&self, word: impl Fn(usize) -> u32, key: &mut Vec<u8>) {
+        key.resize(CHUNK * self.chunks.len(), 0);
+        for (chunk, bytes) in self.chunks.iter().zip(key.as_chunks_mut().0) {
+            *bytes = chunk.unpack(&word).to_le_bytes();
         }
+        key.truncate(self.len);
     }
 }
 
-/// The chunk at `offset`, or the whole of a key that is shorter than a chunk.
+/// The last chunk of a key, filled up with zeros.
 #[inline(always)]
-fn load(key: &[u8], offset: usize) -> u32 {
-    match key.get(offset..offset + CHUNK) {
-        Some(&[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]),
-        _ => key.iter().rev().fold(0, |chunk, &byte| chunk << 8 | u32::from(byte)),
+fn last_chunk(key: &[u8]) -> u32 {
+    match key.last_chunk() {
+        Some(&end) => u32::from_le_bytes(end) >> (8 * (key.len().wrapping_neg() % CHUNK)),
+        None => key.iter().rev().fold(0, |chunk, &byte| chunk << 8 | u32::from(byte)),
     }
 }
 
@@ -124,7 +131,7 @@ mod tests {
     fn a_board_of_24_cells_takes_one_word() {
         let mut pattern = Pattern::of(&[16; 24]);
         pattern.include(&[17; 24]);
-        assert_eq!(Packing::new(pattern).words, 1);
+        assert_eq!(Packing::new(&pattern).words, 1);
     }
 
     proptest! {
@@ -142,15 +149,17 @@ mod tests {
             };
             let mut pattern = Pattern::of(&sample);
             pattern.include(&changed(&|_| u8::MAX));
-            let packing = Packing::new(pattern);
-            let (mut key, mut words) = (changed(&|at| bytes[at].1), vec![7; packing.words]);
+            let packing = Packing::new(&pattern);
+            let (mut key, mut words) = (changed(&|at| bytes[at].1), vec![0; packing.words]);
             let mut unpacked = Vec::new();
-            prop_assert!(packing.pack(&key, &mut words));
-            packing.unpack(&words, &mut unpacked);
+            packing.pack(&key, |word, bits| words[word] |= bits);
+            prop_assert!(packing.fits(&key) && packing.matches(&key, |word| words[word]));
+            packing.unpack(|word| words[word], &mut unpacked);
             prop_assert_eq!(&unpacked, &key);
             let (at, bit) = (stray.0.index(key.len()), 1 << (stray.1 % 8));
             key[at] ^= bit;
-            prop_assert_eq!(packing.pack(&key, &mut words), varying[at] & bit != 0);
+            prop_assert_eq!(packing.fits(&key), varying[at] & bit != 0);
+            prop_assert!(!packing.matches(&key, |word| words[word]));
         }
     }
 }

@@ -1,99 +1,57 @@
 //! A table from keys to heads of 32 bits, at a few words for each key.
 //!
-//! The keys of one length are a class, with its own [`Packing`] and [`Slots`]. A key that its class
-//! has no room or no bits for waits in a plain map. Once a few in a hundred are waiting,
-//! [`KeyTable::make_room`] rebuilds their classes. Threads can share the table between two such calls.
+//! The keys of one length are a class, and are packed into the slots of its [`Shard`]s. A key that
+//! its shard has no room or no bits for waits in a plain map. Once a few in a hundred are waiting,
+//! [`KeyTable::make_room`] rebuilds their shards. Threads can share the table between two such calls.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashMap;
-use smallvec::{SmallVec, smallvec};
+use hashbrown::HashTable;
 
-use super::batch::BatchPart;
-use super::packing::{Packing, Pattern};
-use super::slots::{Slots, WRITING};
-use crate::base::{Budget, Error, Result};
+use super::packing::Pattern;
+use super::shard::{Shard, WRITING};
+use crate::base::{Budget, Result};
 
 /// Longer keys stay in the plain map, which adds little to their size.
 const MAX_PACKED_BYTES: usize = 512;
 const MIN_WAITING: usize = if cfg!(test) { 8 } else { 256 };
-
-type PlainMap = HashMap<Vec<u8>, u32, RandomState>;
+/// A class with more keys than this is split, so that it is never copied all at once.
+const MAX_UNSPLIT: usize = if cfg!(test) { 200 } else { 1 << 16 };
+const SHARDS: usize = 8;
 
 /// A head of 0 stands for a key that is absent.
 #[derive(Default)]
 pub(crate) struct KeyTable {
     /// By the length of their keys.
-    classes: Vec<Option<Box<Class>>>,
-    plain: Mutex<PlainMap>,
-    /// The keys that were added to `plain` since room was last made, and how many more may be.
+    classes: Vec<Class>,
+    plain: Mutex<HashTable<Entry>>,
+    /// The keys that were added to `plain` since room was last made, and how many may be.
     waiting: AtomicUsize,
     max_waiting: usize,
     hasher: RandomState,
 }
 
-struct Class {
-    packing: Packing,
-    slots: Slots,
-    seed: u64,
-}
-
-/// Scratch space for [`KeyTable::look_up`].
 #[derive(Default)]
-pub(super) struct Probes {
-    words: Vec<u32>,
-    /// For each key that fits its class: its index, and where its words begin.
-    packed: Vec<(u32, u32)>,
+struct Class {
+    /// All keys so far fit this. A shard takes it up when it is rebuilt.
+    pattern: Option<Pattern>,
+    /// None, one or [`SHARDS`].
+    shards: Vec<Shard>,
 }
 
-type Words = SmallVec<[u32; 16]>;
+struct Entry {
+    key: Box<[u8]>,
+    hash: u64,
+    head: u32,
+}
 
-impl Class {
-    #[inline(always)]
-    fn hash(&self, words: &[u32]) -> u64 {
-        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let folded = words.iter().fold(self.seed, |mixed, &word| {
-            let product = u128::from(mixed ^ u64::from(word)) * u128::from(ODD);
-            product as u64 ^ (product >> 64) as u64
-        });
-        folded.wrapping_mul(ODD)
-    }
-
-    /// A class with room for half as many again as `len` keys, and small ones for more.
-    fn with_room(len: usize, pattern: Pattern, seed: u64, budget: &Budget) -> Result<Box<Self>> {
-        let (packing, count) = (Packing::new(pattern), len / 5 * 9 + (2 * len).clamp(64, 1024));
-        budget.claim::<u32>(count.saturating_mul(1 + packing.words))?;
-        Ok(Box::new(Self { slots: Slots::new(count, packing.words)?, packing, seed }))
-    }
-
-    fn insert(&mut self, key: &[u8], head: u32) {
-        let mut words: Words = smallvec![0; self.packing.words];
-        self.packing.pack(key, &mut words);
-        self.slots.insert(&words, self.hash(&words), head);
-    }
-
-    /// Copies the entries that `keep` accepts, given their slot and their head.
-    fn copy_to(
-        &self,
-        to: &mut Self,
-        keep: impl Fn(usize, u32) -> bool,
-        budget: &Budget,
-    ) -> Result<()> {
-        let (mut key, mut poller) = (Vec::new(), budget.poller());
-        let is_packed_alike = self.packing.pattern == to.packing.pattern;
-        self.slots.try_for_each(|slot, words, head| {
-            if keep(slot, head) && is_packed_alike {
-                to.slots.insert(words, to.hash(words), head);
-            } else if keep(slot, head) {
-                self.packing.unpack(words, &mut key);
-                to.insert(&key, head);
-            }
-            poller.tick()
-        })
-    }
+/// A shard takes its tags from the lowest bits of a hash, and its places from the highest.
+#[inline(always)]
+fn shard_index(hash: u64, shards: usize) -> usize {
+    (hash >> 8) as usize & shards.wrapping_sub(1)
 }
 
 impl KeyTable {
@@ -101,79 +59,49 @@ impl KeyTable {
 
     /// About how many keys there are.
     pub fn len(&self) -> usize {
-        self.classes().map(|class| class.slots.len()).sum::<usize>() + self.plain().len()
+        self.shards().map(Shard::len).sum::<usize>() + self.plain().len()
     }
 
-    /// The number of slots, in all classes.
     pub fn slots(&self) -> usize {
-        self.classes().map(|class| class.slots.count()).sum()
+        self.shards().map(Shard::slots).sum()
     }
 
-    /// The memory of all classes.
+    /// The memory of all shards.
     pub fn bytes(&self) -> usize {
-        self.classes().map(|class| class.slots.bytes()).sum()
+        self.shards().map(Shard::bytes).sum()
+    }
+
+    #[inline(always)]
+    pub fn hash(&self, key: &[u8]) -> u64 {
+        hash(&self.hasher, key)
     }
 
     #[inline]
     pub fn get(&self, key: &[u8]) -> u32 {
-        let packed =
-            self.packed(key, |class, words| self.get_packed(key, class, words, class.hash(words)));
-        packed.unwrap_or_else(|| self.get_plain(key))
+        self.get_hashed(key, self.hash(key))
+    }
+
+    #[inline(never)]
+    pub fn get_hashed(&self, key: &[u8], hash: u64) -> u32 {
+        let packed = self.shard(key.len(), hash).and_then(|shard| shard.get(key, hash));
+        packed.unwrap_or_else(|| self.get_plain(key, hash))
     }
 
     /// Changes the head of `key` to one from 1 to [`Self::MAX_HEAD`], and gives the old one.
     #[inline]
     pub fn update(&self, key: &[u8], change: impl Fn(u32) -> u32) -> u32 {
-        let packed =
-            self.packed(key, |class, words| class.slots.update(words, class.hash(words), &change));
-        packed.flatten().unwrap_or_else(|| {
+        let hash = self.hash(key);
+        let packed = self.shard(key.len(), hash).and_then(|shard| shard.update(key, hash, &change));
+        packed.unwrap_or_else(|| {
             let mut plain = self.plain();
-            let head = plain.entry_ref(key).or_insert(0);
+            let entry = plain.entry(hash, |entry| *entry.key == *key, |entry| entry.hash);
+            let head = &mut entry
+                .or_insert_with(|| Entry { key: key.into(), hash, head: 0 })
+                .into_mut()
+                .head;
             self.waiting.fetch_add(usize::from(*head == 0), Relaxed);
             std::mem::replace(head, change(*head))
         })
-    }
-
-    /// Fills in the head and the hash of each part whose `key` is not empty.
-    #[inline]
-    pub(super) fn look_up<'a>(
-        &self,
-        parts: &mut [BatchPart],
-        key: impl Fn(&BatchPart) -> &'a [u8],
-        Probes { words, packed }: &mut Probes,
-    ) {
-        // 1. Pack and hash the keys.
-        let mut used = 0;
-        packed.clear();
-        for (index, part) in parts.iter_mut().enumerate() {
-            let key = key(part);
-            if let Some(class) = self.class(key) {
-                let end = used + class.packing.words;
-                if words.len() < end {
-                    words.resize(2 * end, 0);
-                }
-                if class.packing.pack(key, &mut words[used..end]) {
-                    part.hash = class.hash(&words[used..end]);
-                    packed.push((index as u32, std::mem::replace(&mut used, end) as u32));
-                    continue;
-                }
-            }
-            if !key.is_empty() {
-                (part.head, part.hash) = (self.get_plain(key), self.hasher.hash_one(key));
-            }
-        }
-        // 2. Load a word of each slot. Many such loads in a row overlap their cache misses.
-        let class = |part: &BatchPart| self.class(key(part)).expect("the key was packed");
-        std::hint::black_box(packed.iter().fold(0, |touched, &(index, _)| {
-            let part = &parts[index as usize];
-            touched | class(part).slots.home(part.hash)[0].load(Relaxed)
-        }));
-        // 3. Compare.
-        for &(index, start) in &*packed {
-            let part = &mut parts[index as usize];
-            let (class, words) = (class(part), &words[start as usize..]);
-            part.head = self.get_packed(key(part), class, &words[..class.packing.words], part.hash);
-        }
     }
 
     /// Whether it is time to [make room](Self::make_room).
@@ -182,57 +110,71 @@ impl KeyTable {
         self.waiting.load(Relaxed) > self.max_waiting.max(MIN_WAITING)
     }
 
-    /// Moves the waiting keys into their classes. If it is stopped, nothing is lost.
+    /// Moves the waiting keys into their shards. If it is stopped, nothing is lost.
     #[cold]
     pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        let (mut plain, mut done) = (std::mem::take(&mut *self.plain()), 0);
-        let entries = plain.iter().map(|(key, &head)| (&**key, head));
-        let mut waiting = Vec::from_iter(entries.filter(|(key, _)| key.len() <= MAX_PACKED_BYTES));
-        waiting.sort_unstable_by_key(|(key, _)| key.len());
-        let moved = waiting.chunk_by(|a, b| a.0.len() == b.0.len()).try_for_each(|entries| {
-            self.add_to_class(entries, budget)?;
-            done = entries[0].0.len();
-            Ok::<_, Error>(())
-        });
-        plain.retain(|key, _| key.len() > done);
-        *self.plain() = plain;
+        let is_short = |entry: &mut Entry| entry.key.len() <= MAX_PACKED_BYTES;
+        let mut waiting = Vec::from_iter(self.plain().extract_if(is_short));
+        let moved = self.move_to_shards(&mut waiting, budget);
+        for entry in waiting {
+            self.plain().insert_unique(entry.hash, entry, |entry| entry.hash);
+        }
         moved?;
         (self.waiting, self.max_waiting) = (0.into(), self.len() / 32);
         Ok(())
     }
 
-    /// Adds some entries whose keys have one length.
-    fn add_to_class(&mut self, entries: &[(&[u8], u32)], budget: &Budget) -> Result<()> {
-        let (first, seed) = (entries[0].0, self.hasher.hash_one(0));
-        if self.classes.len() <= first.len() {
-            self.classes.resize_with(first.len() + 1, || None);
+    /// Rebuilds one shard after another, and takes its keys out of `waiting`.
+    fn move_to_shards(&mut self, waiting: &mut Vec<Entry>, budget: &Budget) -> Result<()> {
+        waiting.sort_unstable_by_key(|entry| (entry.key.len(), shard_index(entry.hash, SHARDS)));
+        while let Some(last) = waiting.last() {
+            let length = last.key.len();
+            let of_class = &waiting[waiting.partition_point(|entry| entry.key.len() < length)..];
+            self.classes.resize_with(self.classes.len().max(length + 1), Class::default);
+            let Class { pattern, shards } = &mut self.classes[length];
+            let pattern = pattern.get_or_insert_with(|| Pattern::of(&last.key));
+            of_class.iter().for_each(|entry| pattern.include(&entry.key));
+            let (count, index) = (shards.len(), shard_index(last.hash, shards.len().max(1)));
+            let is_other = |entry: &Entry| count > 1 && shard_index(entry.hash, count) < index;
+            let added = &of_class[of_class.partition_point(is_other)..];
+            let old = shards.get(index);
+            let len = added.len() + old.map_or(0, Shard::len);
+            let pieces = if count < SHARDS && len > MAX_UNSPLIT { SHARDS } else { 1 };
+            let each = |visit: &mut dyn FnMut(&[u8], u64, u32)| {
+                added.iter().for_each(|entry| visit(&entry.key, entry.hash, entry.head));
+                let mut poller = budget.poller();
+                old.into_iter().try_for_each(|old| {
+                    old.try_for_each(|_, key, head| {
+                        visit(key, hash(&self.hasher, key), head);
+                        poller.tick()
+                    })
+                })
+            };
+            let mut lens = vec![if pieces == 1 { len } else { 0 }; pieces];
+            if pieces > 1 {
+                each(&mut |_, hash, _| lens[shard_index(hash, pieces)] += 1)?;
+            }
+            let new = lens.into_iter().map(|len| Shard::with_room(len, pattern, budget));
+            let mut new = new.collect::<Result<Vec<_>>>()?;
+            each(&mut |key, hash, head| new[shard_index(hash, pieces)].insert(key, hash, head))?;
+            shards.splice(index..count.min(index + 1), new);
+            waiting.truncate(waiting.len() - added.len());
         }
-        let place = &mut self.classes[first.len()];
-        let old = place.as_deref();
-        let mut pattern = old.map_or_else(|| Pattern::of(first), |old| old.packing.pattern.clone());
-        entries.iter().for_each(|(key, _)| pattern.include(key));
-        let len = entries.len() + old.map_or(0, |old| old.slots.len());
-        // A key waits only if its class is full or lacks bits, so the class is always rebuilt.
-        let mut class = Class::with_room(len, pattern, seed, budget)?;
-        old.map_or(Ok(()), |old| old.copy_to(&mut class, |_, _| true, budget))?;
-        entries.iter().for_each(|&(key, head)| class.insert(key, head));
-        *place = Some(class);
         Ok(())
     }
 
-    /// Forgets about half of the keys, those whose heads are least in their top 11 bits.
+    /// Forgets about half of the keys, those whose heads are least in their top 11 bits. A key
+    /// that is waiting may not be found again until room has been made.
     pub fn forget_half(&mut self, budget: &Budget) -> Result<()> {
         const BITS: u32 = 11;
         // Ties go by their places, so that the keys which stay are evenly spread.
         const TIES: usize = 16;
         let order = |place, head: u32| (head >> (u32::BITS - BITS)) as usize * TIES + place % TIES;
         let (mut counts, mut poller) = (vec![0; TIES << BITS], budget.poller());
-        self.plain().values().enumerate().for_each(|(at, &head)| counts[order(at, head)] += 1);
-        for class in self.classes() {
-            class.slots.try_for_each(|slot, _, head| {
-                counts[order(slot, head)] += 1;
-                poller.tick()
-            })?;
+        self.plain().iter().enumerate().for_each(|(at, entry)| counts[order(at, entry.head)] += 1);
+        for (slot, head) in self.shards().flat_map(Shard::heads) {
+            counts[order(slot, head)] += 1;
+            poller.tick()?;
         }
         let (half, mut below) = (counts.iter().sum::<usize>() / 2, 0);
         let last_forgotten = counts.iter().position(|count| {
@@ -241,22 +183,19 @@ impl KeyTable {
         });
         let keep = |place, head| Some(order(place, head)) > last_forgotten;
         let mut places = 0..;
-        self.plain().retain(|_, &mut head| places.next().is_some_and(|place| keep(place, head)));
-        for old in self.classes.iter_mut().flatten() {
-            let mut len = 0;
-            old.slots.try_for_each(|slot, _, head| {
-                len += usize::from(keep(slot, head));
-                poller.tick()
-            })?;
-            let mut class = Class::with_room(len, old.packing.pattern.clone(), old.seed, budget)?;
-            old.copy_to(&mut class, keep, budget)?;
-            // Keys that waited for room must not hide behind a class that now has some.
-            let length = class.packing.pattern.len();
-            let plain = self.plain.get_mut().unwrap_or_else(PoisonError::into_inner);
-            if old.slots.is_full() {
-                plain.retain(|key, _| key.len() != length);
+        self.plain().retain(|entry| places.next().is_some_and(|place| keep(place, entry.head)));
+        for Class { pattern, shards } in &mut self.classes {
+            for (old, pattern) in shards.iter_mut().zip(pattern.iter().cycle()) {
+                let len = old.heads().filter(|&(slot, head)| keep(slot, head)).count();
+                let mut new = Shard::with_room(len, pattern, budget)?;
+                old.try_for_each(|slot, key, head| {
+                    if keep(slot, head) {
+                        new.insert(key, hash(&self.hasher, key), head);
+                    }
+                    poller.tick()
+                })?;
+                *old = new;
             }
-            *old = class;
         }
         Ok(())
     }
@@ -266,50 +205,38 @@ impl KeyTable {
         &self,
         mut visit: impl FnMut(&[u8], u32) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut key = Vec::new();
-        for class in self.classes() {
-            class.slots.try_for_each(|_, words, head| {
-                class.packing.unpack(words, &mut key);
-                visit(&key, head)
-            })?;
-        }
-        self.plain().iter().try_for_each(|(key, &head)| visit(key, head))
+        self.shards().try_for_each(|shard| shard.try_for_each(|_, key, head| visit(key, head)))?;
+        self.plain().iter().try_for_each(|entry| visit(&entry.key, entry.head))
     }
 
-    fn classes(&self) -> impl Iterator<Item = &Class> {
-        self.classes.iter().flatten().map(|class| &**class)
+    fn shards(&self) -> impl Iterator<Item = &Shard> {
+        self.classes.iter().flat_map(|class| &class.shards)
     }
 
     #[inline(always)]
-    fn class(&self, key: &[u8]) -> Option<&Class> {
-        self.classes.get(key.len())?.as_deref()
-    }
-
-    /// What `work` makes of the words of `key`, if it fits its class.
-    #[inline(always)]
-    fn packed<T>(&self, key: &[u8], work: impl FnOnce(&Class, &[u32]) -> T) -> Option<T> {
-        let class = self.class(key)?;
-        let mut words: Words = smallvec![0; class.packing.words];
-        class.packing.pack(key, &mut words).then(|| work(class, &words))
-    }
-
-    #[inline(always)]
-    fn get_packed(&self, key: &[u8], class: &Class, words: &[u32], hash: u64) -> u32 {
-        match class.slots.find(words, class.slots.home(hash)) {
-            (_, 0) if class.slots.is_full() => self.get_plain(key),
-            (_, head) => head,
-        }
+    pub(super) fn shard(&self, len: usize, hash: u64) -> Option<&Shard> {
+        let shards = &self.classes.get(len)?.shards;
+        shards.get(shard_index(hash, shards.len()))
     }
 
     #[inline(never)]
-    fn get_plain(&self, key: &[u8]) -> u32 {
-        self.plain().get(key).copied().unwrap_or(0)
+    fn get_plain(&self, key: &[u8], hash: u64) -> u32 {
+        self.plain().find(hash, |entry| *entry.key == *key).map_or(0, |entry| entry.head)
     }
 
     /// Entries are added atomically, so a poisoned lock still guards valid data.
-    fn plain(&self) -> MutexGuard<'_, PlainMap> {
+    fn plain(&self) -> MutexGuard<'_, HashTable<Entry>> {
         self.plain.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+#[inline(always)]
+fn hash(hasher: &RandomState, key: &[u8]) -> u64 {
+    let mut hasher = hasher.build_hasher();
+    hasher.write(key);
+    // The keys of a game differ in few bits, so one more round is needed to spread them.
+    let product = u128::from(hasher.finish()) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 #[cfg(test)]

@@ -123,11 +123,7 @@ impl<G: Game> GenericProblem<'_, G> {
         let mut count = 0;
         let walk = game::walk(&self.search.game, state, self.budget, |parts| {
             count += 1;
-            if count <= Limits::BESIDE_LISTING.options && visit(parts) {
-                Ok(())
-            } else {
-                Err(Halt::ENOUGH)
-            }
+            if count <= Limits::VALUE.options && visit(parts) { Ok(()) } else { Err(Halt::ENOUGH) }
         });
         match game::completed(walk) {
             Ok(true) => return Ok(count as u32),
@@ -147,7 +143,7 @@ impl<G: Game> SearchProblem for GenericProblem<'_, G> {
         let is_on_line = |part: &G::State| line.iter().any(|(piece, _)| piece.key == *part);
         let walked = self.walk(&line[line.len() - 1].0.key, |parts| {
             sums.add(0, parts.iter().map(|part| (part.clone(), 0)));
-            line.len() <= Limits::BESIDE_LISTING.depth
+            line.len() <= Limits::VALUE.depth
                 && self.failure.get().is_none()
                 && !parts.iter().any(is_on_line)
         });

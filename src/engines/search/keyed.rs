@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use super::driver::{Driver, Run, SharedSearch};
 use super::facts::{Facts, Question};
+use super::forecast::Forecast;
 use super::key_orders::KeyOrders;
 use super::keyed_problem::{KeyedProblem, Limits};
 use super::portfolio::{Search, SearchFailure};
@@ -21,8 +22,8 @@ use crate::engines::label::Shortcut;
 
 /// What the search needs of a [`KeyedGame`] besides its moves.
 pub(crate) trait SearchedGame: KeyedGame {
-    /// Whether listing the positions below `state` may be so quick that pruning gains nothing.
-    fn suits_listing(&self, state: &Self::State, budget: &Budget) -> bool;
+    /// Whether listing may have a compiled table of integers for `state`, and so beat pruning.
+    fn may_be_tabled(&self, state: &Self::State) -> bool;
 
     /// What solves the states that have no key.
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<Self::State>>;
@@ -92,6 +93,7 @@ pub(super) struct KeyedTable<G: KeyedGame> {
     others: Mutex<Others<G::State>>,
     /// The bits of the [`KeyOrders`] that every move so far has followed.
     pub orders: AtomicU8,
+    pub forecast: Forecast,
     pub has_split: AtomicBool,
     pub is_unsuited: AtomicBool,
     /// Whether options are tried in the order of the rules, and the node count at which that changes.
@@ -253,9 +255,10 @@ impl<G: SearchedGame> KeyedSearch<G> {
             game,
             play,
             table: KeyTable::default(),
-            limits: Limits::BESIDE_LISTING,
+            limits: Limits::VALUE,
             others: others.into(),
             orders: KeyOrders::ALL.0.into(),
+            forecast: Forecast::default(),
             has_split: false.into(),
             is_unsuited: false.into(),
             keeps_order: false,
@@ -284,8 +287,9 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
         question: Question,
         budget: &Budget,
     ) -> Result<Option<Nimber>, SearchFailure> {
-        let is_alone = question == Some(0) && self.finds_outcome_alone(parts, budget);
-        self.driver.search.limits = if is_alone { Limits::ALONE } else { Limits::BESIDE_LISTING };
+        let is_plain_outcome = question == Some(0) && !self.driver.search.has_split.load(Relaxed);
+        self.driver.search.limits = if is_plain_outcome { Limits::OUTCOME } else { Limits::VALUE };
+        self.driver.search.forecast.begin_turn();
         match self.driver.answer(parts, question, budget) {
             Ok(value) => Ok(value.map(|value| Nimber(value.into()))),
             Err(error)
@@ -307,17 +311,21 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
         self.driver.nodes
     }
 
-    fn finds_outcome_alone(&self, parts: &[G::State], budget: &Budget) -> bool {
+    fn finds_outcome_alone(&self, parts: &[G::State]) -> bool {
         let search = &self.driver.search;
-        !search.has_split.load(Relaxed)
-            && !parts.iter().any(|part| search.game.suits_listing(part, budget))
+        !search.has_split.load(Relaxed) && !parts.iter().any(|part| search.game.may_be_tabled(part))
     }
 
-    /// Without sums, a value seldom costs the search much less than it costs listing.
-    fn time_share(&self) -> f32 {
-        let is_favoured =
-            self.driver.search.has_split.load(Relaxed) || self.driver.has_checkpoint();
-        if is_favoured { 1.0 } else { 0.25 }
+    fn opens_outcomes(&self) -> bool {
+        true
+    }
+
+    /// With sums, the search can win by far although most options are familiar.
+    fn time_share(&self, question: Question, is_listing_tabled: bool) -> f32 {
+        let KeyedTable { forecast, has_split, .. } = &self.driver.search;
+        let has_split = has_split.load(Relaxed);
+        let share = forecast.time_share(question == Some(0) && !has_split, is_listing_tabled);
+        if has_split || self.driver.has_checkpoint() { share.max(1.0) } else { share }
     }
 
     fn may_reach_cycle(&self, state: &G::State, budget: &Budget) -> Result<bool> {

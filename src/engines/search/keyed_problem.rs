@@ -29,20 +29,34 @@ pub(super) struct Limits {
 
 impl Limits {
     /// A game with longer lines or more options has few positions for its size, or is out of reach.
-    pub const BESIDE_LISTING: Self = Self { depth: 128, options: 1 << 11 };
-    pub const ALONE: Self = Self { depth: 1 << 11, options: 1 << 16 };
+    pub const VALUE: Self = Self { depth: 128, options: 1 << 11 };
+    /// An outcome without sums expands no part twice, so the search loses less by going on.
+    pub const OUTCOME: Self = Self { depth: 1 << 11, options: 1 << 16 };
 }
 
 /// The most that the options of one part may take.
 const MAX_BYTES: usize = 4 << 20;
-/// Options are sized only if the search between two visits to their depth costs this much more.
-const NODES_PER_SIZED_OPTION: u64 = 16;
+/// The least and the most nodes that must be searched for each option that is sized.
+const SIZING_PRICES: (u64, u64) = (16, 1024);
 
 /// A part of an option that is held at some depth of the line.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct PartIndex {
     depth: u32,
     part: u32,
+}
+
+impl PartIndex {
+    /// Stands for the options past the [`Limits`]. It is tried last, and ends the search.
+    const LEFT_OUT: Self = Self { depth: 0, part: u32::MAX };
+}
+
+/// How far a walk of the options has gone.
+#[derive(PartialEq)]
+enum Walked {
+    ToAnAnswer,
+    ToTheEnd,
+    ToTheLimit,
 }
 
 /// The options of the part at one depth of the line.
@@ -69,6 +83,11 @@ pub(super) struct KeyedProblem<'a, G: KeyedGame> {
     open: Vec<OpenOption>,
     scratch: Batch<G::State>,
     nodes: u64,
+    /// For the [`Forecast`](super::forecast::Forecast): all options, and the new ones.
+    options: (u64, u64),
+    /// Options are sized if so many nodes for each have been searched since the last visit to their
+    /// depth. It rises while sizing leaves the same option first.
+    sizing_price: u64,
     /// How many more options may be sized at any price. It serves the first line of each run.
     sizing_credit: u64,
     poller: Poller<'a>,
@@ -94,7 +113,9 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
             open: Vec::new(),
             scratch: Batch::default(),
             nodes: 0,
-            sizing_credit: 256 + search.nodes / 256,
+            options: (0, 0),
+            sizing_price: SIZING_PRICES.0,
+            sizing_credit: 128 + search.nodes / 1024,
             poller: run.budget.poller(),
         };
         Worker::new(problem, run.shared, position).answer(question)
@@ -119,29 +140,25 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
         self.fail(unsuited())
     }
 
-    /// Step 1. Adds the options of known value to `sums` and the others to `self.open`, and tells
-    /// whether the question is still open.
+    /// Step 1. Adds the options of known value to `sums` and the others to `self.open`.
     fn walk(
         &mut self,
         part: PartIndex,
         question: Question,
         sums: &mut Sums<PartIndex>,
-    ) -> Result<bool> {
-        let Self { search, run, levels, open, poller, .. } = self;
+    ) -> Result<Walked> {
+        let Self { search, run, levels, open, poller, options, .. } = self;
         let (above, below) = levels.split_at_mut(part.depth as usize + 1);
         let (key, batch) =
             (key_in(above, part).expect("a part with no key is evaluated"), &mut below[0].batch);
         let (known_orders, mut done) = (KeyOrders(search.orders.load(Relaxed)), 0);
-        let mut orders = known_orders;
+        let (mut orders, mut walked) = (known_orders, Walked::ToAnAnswer);
         let mut sort_out = |batch: &mut Batch<G::State>| {
             poller.tick()?;
-            if batch.len() > search.limits.options || batch.bytes() > MAX_BYTES {
-                return Err(unsuited().into());
-            }
             batch.look_up(&search.table);
             for index in std::mem::replace(&mut done, batch.len())..batch.len() {
                 let parts = batch.option(index);
-                let (mut heap, mut is_open) = (0, false);
+                let (mut heap, mut is_open, mut is_new) = (0, false, false);
                 match parts.len() {
                     0 => heap = search.play.end_value().0 as u32,
                     1 => {}
@@ -155,12 +172,14 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
                             if orders != KeyOrders::NONE {
                                 orders.0 &= KeyOrders::of_move(key, option).0;
                             }
+                            is_new |= Head(part.head).facts() == Facts::default();
                             Head(part.head).facts().value()
                         }
                         Err(state) => obvious_value::<G>(state, search.play),
                     };
                     (heap, is_open) = (heap ^ value.unwrap_or(0), is_open || value.is_none());
                 }
+                *options = (options.0 + 1, options.1 + u64::from(is_new));
                 let is_won = || {
                     parts.len() == 1 && Head(batch.parts()[parts.start].head).facts().excludes(0)
                 };
@@ -173,6 +192,10 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
                     let (index, first_part) = (index as u32, parts.start as u32);
                     open.push(OpenOption { index, heap, first_part, size: 0 });
                 }
+            }
+            if batch.len() > search.limits.options || batch.bytes() > MAX_BYTES {
+                walked = Walked::ToTheLimit;
+                return Err(if question.is_some() { Halt::ENOUGH } else { unsuited().into() });
             }
             Ok(())
         };
@@ -194,7 +217,7 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
             // The end is worth 1, as if it had a move to a position worth 0.
             sums.heaps.push(0);
         }
-        Ok(is_whole)
+        Ok(if is_whole { Walked::ToTheEnd } else { walked })
     }
 
     /// Steps 2 and 3, for the options at `depth`, which were last visited so many `nodes` ago.
@@ -210,7 +233,7 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
             });
         }
         let count = self.open.len() as u64;
-        if nodes < NODES_PER_SIZED_OPTION * count && self.sizing_credit < count {
+        if nodes < self.sizing_price * count && self.sizing_credit < count {
             return Ok(());
         }
         for place in 0..self.open.len() {
@@ -223,7 +246,11 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
         // One of unknown size counts as large.
         let largest = self.open.iter().map(|option| option.size).max().unwrap_or(0);
         let halvings = |option: &OpenOption| largest.checked_div(option.size).map_or(0, u32::ilog2);
+        let first = self.open[0].index;
         self.open.sort_by_key(|option| Reverse(halvings(option)));
+        let factor = if self.open[0].index == first { 9 } else { 4 };
+        self.sizing_price =
+            (self.sizing_price * factor / 8).clamp(SIZING_PRICES.0, SIZING_PRICES.1);
         Ok(())
     }
 
@@ -249,6 +276,12 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
     }
 }
 
+impl<G: KeyedGame> Drop for KeyedProblem<'_, G> {
+    fn drop(&mut self) {
+        self.search.forecast.count(self.options.0, self.options.1);
+    }
+}
+
 impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
     type Key = PartIndex;
 
@@ -256,6 +289,9 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
     const MIN_SHARED_SIZE: u32 = 0;
 
     fn evaluate(&mut self, piece: &Piece<PartIndex>) -> Step<Option<Facts>> {
+        if piece.key == PartIndex::LEFT_OUT {
+            return Err(self.give_up());
+        }
         let Err(state) = self.key(piece.key) else { return Ok(None) };
         let mut others = self.search.others();
         let found = others.engines.value(state, self.run.budget);
@@ -274,7 +310,9 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
         let is_part = |(other, _): &OpenQuestion<_>| {
             other.hash == part.hash && self.key(other.key).ok() == self.key(part.key).ok()
         };
-        if line.len() > self.search.limits.depth || above.iter().any(is_part) {
+        // While all moves follow one order, no line can meet itself.
+        let may_loop = KeyOrders(self.search.orders.load(Relaxed)) == KeyOrders::NONE;
+        if line.len() > self.search.limits.depth || may_loop && above.iter().any(is_part) {
             return Err(self.give_up());
         }
         let depth = part.key.depth as usize + 1;
@@ -285,7 +323,8 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
         let since_visit =
             self.nodes - std::mem::replace(&mut self.levels[depth].visited, self.nodes);
         self.open.clear();
-        if !self.walk(part.key, *question, sums).map_err(|error| self.fail(error))? {
+        let walked = self.walk(part.key, *question, sums).map_err(|error| self.fail(error))?;
+        if walked == Walked::ToAnAnswer {
             return Ok(());
         }
         let has_split = self.has_split();
@@ -306,6 +345,9 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
             }
             sums.heaps.push(option.heap);
         }
+        if walked == Walked::ToTheLimit {
+            sums.add(0, [(PartIndex::LEFT_OUT, 1 << 16)]);
+        }
         Ok(())
     }
 
@@ -320,7 +362,11 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
     }
 
     fn facts(&self, piece: &Piece<PartIndex>) -> Facts {
-        self.key(piece.key).map_or(piece.facts, |key| Head(self.search.table.get(key)).facts())
+        if piece.key == PartIndex::LEFT_OUT {
+            return piece.facts;
+        }
+        self.key(piece.key)
+            .map_or(piece.facts, |key| Head(self.search.table.get_hashed(key, piece.hash)).facts())
     }
 
     fn store(&mut self, piece: &Piece<PartIndex>, facts: Facts) -> bool {

@@ -67,7 +67,7 @@ impl KeyedGame for Listed {
 }
 
 impl SearchedGame for Listed {
-    fn suits_listing(&self, _: &State, _: &Budget) -> bool {
+    fn may_be_tabled(&self, _: &State) -> bool {
         false
     }
 

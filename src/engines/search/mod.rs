@@ -30,11 +30,13 @@ mod lanes;
 
 // Running it on a game of which only the moves are known.
 mod explored;
+mod forecast;
 mod generic;
 mod key_orders;
 mod keyed;
 mod keyed_problem;
 mod portfolio;
+mod turns;
 
 #[cfg(test)]
 mod keyed_tests;
@@ -47,3 +49,4 @@ pub(crate) use keyed::{KeyFormat, KeyedSearch, SearchedGame};
 pub(crate) use portfolio::{Portfolio, Search, SearchFailure};
 pub(crate) use pruned::{GameBoard, PrunedSearch, Removal, VertexGame};
 pub(crate) use regions::RegionReducer;
+pub(crate) use turns::{FIRST_TURN, Runner, Turns, end_of_turn};

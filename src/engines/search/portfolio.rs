@@ -1,9 +1,8 @@
 //! Chooses between listing and the pruned search, for a game of which only the moves are known.
 //!
 //! An outcome goes to the search alone where that can hardly lose. Otherwise no rule tells in advance
-//! which is faster, and either can be so by far. So listing has the first turn, which settles all
-//! small games. Then the two run side by side, or on one thread take ever longer turns. Each keeps
-//! what it has learnt.
+//! which is faster, and either can be so by far. So they take [turns](super::turns), most of which go
+//! to the one that the search expects to win. Each keeps what it has learnt.
 
 use std::collections::HashMap;
 use std::num::NonZero;
@@ -14,6 +13,7 @@ use std::time::Duration;
 
 use super::explored::ExploredGame;
 use super::facts::{Attempt, Question};
+use super::turns::{FIRST_TURN, Runner, Turns, end_of_turn};
 use crate::base::engine::{ProgressRank, Recall, VisitRanked};
 use crate::base::platform::threads;
 use crate::base::{
@@ -21,8 +21,8 @@ use crate::base::{
     Walk, game,
 };
 
-/// Listing's first turn.
-const FIRST_TURN: Duration = Duration::from_millis(300);
+/// A game is small if it can be listed in this time.
+const SMALL_GAME: Duration = Duration::from_millis(300);
 /// Once listing has answered this many questions, the caller is filling a table. Listing suits
 /// that, so the search is dropped.
 const MAX_CONTESTED_QUESTIONS: u32 = 64;
@@ -47,12 +47,17 @@ pub(crate) trait Search<S>: Send {
     fn nodes(&self) -> u64;
 
     /// Whether, as far as is known yet, listing cannot be much quicker at the outcome of a sum.
-    fn finds_outcome_alone(&self, _parts: &[S], _budget: &Budget) -> bool {
+    fn finds_outcome_alone(&self, _parts: &[S]) -> bool {
         false
     }
 
-    /// How long its turns should be, where those of listing last 1.
-    fn time_share(&self) -> f32 {
+    /// Whether it stops at the first winning move, and so should have the first turn at an outcome.
+    fn opens_outcomes(&self) -> bool {
+        false
+    }
+
+    /// How much time it should get, where listing gets 1.
+    fn time_share(&self, _question: Question, _is_listing_tabled: bool) -> f32 {
         0.5
     }
 
@@ -82,8 +87,8 @@ pub(crate) struct Portfolio<G: Game> {
     search: Option<Box<dyn Search<G::State>>>,
     /// Listing ran out of its half of the memory.
     is_too_large_to_list: bool,
-    /// Listing has had a turn and not finished.
-    is_slow_to_list: bool,
+    /// The length of the turns in which listing did not finish.
+    listing_time: Duration,
     /// The search answered last.
     is_search_ahead: bool,
     questions_listed: u32,
@@ -103,7 +108,7 @@ impl<G: Game> Portfolio<G> {
             search: Some(Box::new(search)),
             game,
             is_too_large_to_list: false,
-            is_slow_to_list: false,
+            listing_time: Duration::ZERO,
             is_search_ahead: false,
             questions_listed: 0,
             acyclic: HashMap::new(),
@@ -117,95 +122,128 @@ impl<G: Game> Portfolio<G> {
         question: Question,
         budget: &Budget,
     ) -> Result<Option<Value>> {
-        let (mut turn, mut is_first_turn) = (FIRST_TURN, true);
-        let mut is_turn_of_search = self.is_search_ahead;
+        let Some(mut turns) = self.first_turn(parts, question) else {
+            return list(&mut *self.listing, parts, budget).map(Some);
+        };
         while let Some(search) = &mut self.search {
-            // What listing has answered before, it may well know already.
-            let has_listed = is_first_turn && !self.is_search_ahead && self.questions_listed > 0;
-            let is_alone = self.is_too_large_to_list
-                || question == Some(0) && !has_listed && search.finds_outcome_alone(parts, budget);
-            if is_alone || !is_first_turn {
+            if turns.runner != Runner::Listing {
                 search.resume(budget)?;
             }
-            let (mut listed, mut searched) = (None, None);
-            let share;
-            if !is_alone
-                && !is_first_turn
-                && let Some(others) = NonZero::new(budget.threads() - 1)
-            {
-                let stop_flag = Arc::default();
-                share = budget.until(&stop_flag);
-                let listing = || list(&mut *self.listing, parts, &share.with_half_the_memory());
-                let searching =
-                    || search.answer(parts, question, &share.unwatched().with_threads(others));
-                let results = threads::side_by_side(
-                    || then_stop(&stop_flag, listing),
-                    || then_stop(&stop_flag, searching),
-                );
-                (listed, searched) = (Some(results.0), results.1);
-            } else if is_alone || is_turn_of_search {
-                share =
-                    budget.at_most(turn.mul_f32(if is_alone { 1.0 } else { search.time_share() }));
-                searched = Some(search.answer(parts, question, &share));
-                // A search that stays alone is interrupted seldom.
-                turn = turn.saturating_mul(if is_alone && !is_first_turn { 4 } else { 2 });
-            } else {
-                share = budget.at_most(turn);
-                listed = Some(list(&mut *self.listing, parts, &share.with_half_the_memory()));
+            let stop_flag = Arc::default();
+            let mut turn = budget.at_most(turns.time);
+            if turns.runner == Runner::Both {
+                turn = turn.until(&stop_flag);
             }
-            is_turn_of_search = searched.is_none();
-            is_first_turn = false;
+            let mut listing = || list(&mut *self.listing, parts, &turn.with_half_the_memory());
+            let (listed, searched) = match turns.runner {
+                Runner::Listing => (Some(listing()), None),
+                Runner::Search => (None, Some(search.answer(parts, question, &turn))),
+                Runner::Both => {
+                    let others =
+                        NonZero::new(budget.threads() - 1).unwrap_or(NonZero::<usize>::MIN);
+                    let beside = turn.unwatched().with_threads(others);
+                    let (listed, searched) = threads::side_by_side(
+                        || then_stop(&stop_flag, listing),
+                        || then_stop(&stop_flag, || search.answer(parts, question, &beside)),
+                    );
+                    (Some(listed), searched)
+                }
+            };
             if let Some(listed) = listed
-                && let Attempt::Answered(value) = self.after_listing(listed, &share, budget)?
+                && let Some(value) = self.after_listing(listed, turns.time, &turn, budget)?
             {
                 return Ok(Some(value));
             }
             if let Some(searched) = searched
-                && let Attempt::Answered(answer) = self.after_search(searched, &share, budget)?
+                && let Attempt::Answered(answer) = self.after_search(searched, &turn, budget)?
             {
                 return Ok(answer.map(Value::from));
             }
+            self.next_turn(&mut turns, parts, question, budget);
         }
         list(&mut *self.listing, parts, budget).map(Some)
     }
 
+    /// `None` if the search has dropped out.
+    fn first_turn(&self, parts: &[G::State], question: Question) -> Option<Turns> {
+        let search = self.search.as_deref()?;
+        // What listing has answered before, it may well know already.
+        let has_listed = self.questions_listed > 0;
+        let is_listing_quick = has_listed && self.listing_time < SMALL_GAME;
+        let (runner, time) =
+            if self.is_too_large_to_list || self.is_search_ahead && !is_listing_quick {
+                (Runner::Search, SMALL_GAME)
+            } else if question != Some(0) || has_listed {
+                (Runner::Listing, FIRST_TURN)
+            } else if search.finds_outcome_alone(parts) {
+                (Runner::Search, FIRST_TURN)
+            } else if search.opens_outcomes() && search.nodes() == 0 {
+                (Runner::Search, FIRST_TURN / 4)
+            } else {
+                (Runner::Listing, FIRST_TURN)
+            };
+        Some(Turns::starting_with(runner, time))
+    }
+
+    fn next_turn(
+        &self,
+        turns: &mut Turns,
+        parts: &[G::State],
+        question: Question,
+        budget: &Budget,
+    ) {
+        let Some(search) = &self.search else { return };
+        if self.is_too_large_to_list || question == Some(0) && search.finds_outcome_alone(parts) {
+            // It is interrupted only to see whether it should stay alone.
+            (turns.runner, turns.time) = (Runner::Search, turns.time.saturating_mul(3));
+        } else {
+            let share = search.time_share(question, self.listing.is_tabled());
+            turns.advance(share, budget.threads());
+        }
+    }
+
     /// Lists a small game that the search has answered, so that separate runs rank its moves alike.
     fn list_if_small(&mut self, state: &G::State, budget: &Budget) -> Result<()> {
-        if self.leading_search().is_some() && !self.is_slow_to_list {
-            let share = budget.at_most(FIRST_TURN);
-            let listed = self.listing.value(state, &share.with_half_the_memory());
-            self.after_listing(listed, &share, budget)?;
+        if self.leading_search().is_some() && self.listing_time < SMALL_GAME {
+            let time = SMALL_GAME - self.listing_time;
+            let turn = budget.at_most(time);
+            let listed = self.listing.value(state, &turn.with_half_the_memory());
+            self.after_listing(listed, time, &turn, budget)?;
         }
         Ok(())
     }
 
+    /// The value, if listing has found it in a `turn` of this `time`.
     fn after_listing(
         &mut self,
         listed: Result<Value>,
-        share: &Budget,
+        time: Duration,
+        turn: &Budget,
         budget: &Budget,
-    ) -> Result<Attempt<Value>> {
-        self.is_slow_to_list |= listed.is_err();
+    ) -> Result<Option<Value>> {
         match listed {
             Ok(value) => {
                 self.is_search_ahead = false;
                 self.questions_listed += 1;
                 self.search.take_if(|_| self.questions_listed == MAX_CONTESTED_QUESTIONS);
-                Ok(Attempt::Answered(value))
+                return Ok(Some(value));
             }
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::TooLarge) => {
-                (self.listing, self.is_too_large_to_list) =
-                    ((self.new_listing)(self.game.clone()), true);
-                Ok(Attempt::Unfinished)
+                self.listing = (self.new_listing)(self.game.clone());
+                (self.is_too_large_to_list, self.listing_time) = (true, SMALL_GAME);
             }
-            Err(error) => end_of_turn(error, share, budget),
+            Err(error) => {
+                end_of_turn(error, turn, budget)?;
+                self.listing_time += time;
+            }
         }
+        Ok(None)
     }
 
     fn after_search(
         &mut self,
         searched: Result<Option<Nimber>, SearchFailure>,
-        share: &Budget,
+        turn: &Budget,
         budget: &Budget,
     ) -> Result<Attempt<Option<Nimber>>> {
         match searched {
@@ -214,7 +252,7 @@ impl<G: Game> Portfolio<G> {
                 Ok(Attempt::Answered(answer))
             }
             Err(SearchFailure::Stopped(error)) if error.kind() != ErrorKind::Memory => {
-                end_of_turn(error, share, budget)
+                end_of_turn(error, turn, budget).map(|()| Attempt::Unfinished)
             }
             Err(_) => {
                 self.search = None;
@@ -296,19 +334,6 @@ fn then_stop<T>(stop_flag: &AtomicBool, work: impl FnOnce() -> T) -> T {
     result.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-/// Passes on any error but the end of `share`, while the whole `budget` has time left.
-fn end_of_turn<T>(error: Error, share: &Budget, budget: &Budget) -> Result<Attempt<T>> {
-    if error.kind() != ErrorKind::Time || share.poll().is_ok() {
-        return Err(error);
-    }
-    match budget.poll() {
-        Ok(()) => Ok(Attempt::Unfinished),
-        // The same limit, but this error may have a note on the line of play.
-        Err(stop) if stop.message() == error.message() => Err(error),
-        Err(stop) => Err(stop),
-    }
-}
-
 impl<G: Game> Engine<G::State> for Portfolio<G> {
     fn method(&self) -> String {
         match self.leading_search() {
@@ -323,8 +348,18 @@ impl<G: Game> Engine<G::State> for Portfolio<G> {
     }
 
     fn outcome(&mut self, state: &G::State, budget: &Budget) -> Result<Outcome> {
-        let value = self.answer(std::slice::from_ref(state), Some(0), budget)?;
-        Ok(value.map_or(Outcome::N, |value| value.outcome()))
+        let parts = std::slice::from_ref(state);
+        // A second outcome may be one of a sweep, which listing does best unless it is slow.
+        if self.listing_time < SMALL_GAME
+            && self.leading_search().is_some_and(|search| !search.finds_outcome_alone(parts))
+        {
+            self.list_if_small(state, budget)?;
+        }
+        Ok(self.answer(parts, Some(0), budget)?.map_or(Outcome::N, |value| value.outcome()))
+    }
+
+    fn is_worth(&mut self, state: &G::State, target: Nimber, budget: &Budget) -> Result<bool> {
+        self.are_worth(std::slice::from_ref(state), target, budget)
     }
 
     fn recall(&mut self, state: &G::State, budget: &Budget) -> Result<Recall> {

@@ -6,7 +6,9 @@ use super::State;
 use crate::base::engine::VisitRanked;
 use crate::base::{Budget, Engine, Nimber, Outcome, Play, Result, Value, Visit, Walk, game};
 use crate::engines::label::{KeyLabels, Lookup, MemoSearch, Shortcut};
-use crate::engines::search::{KeyedSearch, Search, SearchFailure};
+use crate::engines::search::{
+    FIRST_TURN, KeyedSearch, Runner, Search, SearchFailure, Turns, end_of_turn,
+};
 use crate::position::ForeignEngines;
 use crate::rules::jit::Compiler;
 use crate::rules::module::Module;
@@ -22,6 +24,8 @@ pub(super) struct RuleEngine {
 struct RuleShortcut {
     compiler: Compiler,
     foreign: ForeignEngines,
+    /// The compiler took on the last key.
+    is_tabled: bool,
 }
 
 impl Shortcut<State> for RuleShortcut {
@@ -32,7 +36,11 @@ impl Shortcut<State> for RuleShortcut {
 
     fn lookup(&mut self, state: &State, budget: &Budget) -> Result<Lookup> {
         match state.key() {
-            Some(key) => self.compiler.lookup(key, budget),
+            Some(key) => {
+                let found = self.compiler.lookup(key, budget);
+                self.is_tabled = !matches!(found, Ok(Lookup::Miss));
+                found
+            }
             None => Ok(self.value(state, budget)?.map_or(Lookup::Miss, Lookup::Hit)),
         }
     }
@@ -41,7 +49,8 @@ impl Shortcut<State> for RuleShortcut {
 impl RuleEngine {
     pub fn new(module: Arc<Module>, play: Play) -> Self {
         let compiler = Compiler::new(module.clone(), play);
-        let shortcuts = RuleShortcut { compiler, foreign: ForeignEngines::new(play) };
+        let shortcuts =
+            RuleShortcut { compiler, foreign: ForeignEngines::new(play), is_tabled: false };
         let search = MemoSearch::with_labels(module.clone(), play, shortcuts, KeyLabels::default());
         let pruned = (play == Play::Misere).then(|| KeyedSearch::new(module.clone(), play));
         Self { module, play, search, pruned }
@@ -65,23 +74,44 @@ impl Engine<State> for RuleEngine {
         self.search.value(state, budget)
     }
 
+    /// The search and listing take turns, unless the search can hardly lose.
     fn lone_outcome(&mut self, state: &State, budget: &Budget) -> Result<Option<Outcome>> {
         let parts = std::slice::from_ref(state);
-        // What has been listed may well include this position.
-        let is_wanted = |pruned: &&mut KeyedSearch<_>| {
-            !self.search.has_searched() && pruned.finds_outcome_alone(parts, budget)
+        let Some(pruned) = &mut self.pruned else { return Ok(None) };
+        let is_alone = pruned.finds_outcome_alone(parts);
+        // A second outcome may be one of a sweep, which listing does best if it is quick.
+        let mut turns = if self.search.has_searched() || !is_alone && pruned.nodes() > 0 {
+            Turns::starting_with(Runner::Listing, FIRST_TURN)
+        } else {
+            Turns::starting_with(Runner::Search, FIRST_TURN / 4)
         };
-        let Some(pruned) = self.pruned.as_mut().filter(is_wanted) else { return Ok(None) };
-        pruned.resume(budget)?;
-        match pruned.answer(parts, Some(0), budget) {
-            Ok(Some(Nimber::ZERO)) => Ok(Some(Outcome::P)),
-            Ok(_) => Ok(Some(Outcome::N)),
-            Err(SearchFailure::Stopped(error)) => Err(error),
-            Err(SearchFailure::Unsuited) => {
-                self.pruned = None;
-                Ok(None)
+        loop {
+            let is_listing = turns.runner == Runner::Listing;
+            if !is_listing {
+                pruned.resume(budget)?;
             }
+            let turn =
+                if is_alone && !is_listing { budget.clone() } else { budget.at_most(turns.time) };
+            let error = if is_listing {
+                let Err(error) = self.search.splits(state, &turn) else { return Ok(None) };
+                error
+            } else {
+                match pruned.answer(parts, Some(0), &turn) {
+                    Ok(Some(Nimber::ZERO)) => return Ok(Some(Outcome::P)),
+                    Ok(_) => return Ok(Some(Outcome::N)),
+                    Err(SearchFailure::Stopped(error)) => error,
+                    Err(SearchFailure::Unsuited) => break,
+                }
+            };
+            end_of_turn(error, &turn, budget)?;
+            turns.advance(pruned.time_share(Some(0), self.search.shortcut().is_tabled), 1);
         }
+        self.pruned = None;
+        Ok(None)
+    }
+
+    fn is_tabled(&self) -> bool {
+        self.search.shortcut().is_tabled
     }
 
     fn options_worth(

@@ -9,6 +9,7 @@ use crate::base::{Budget, Nimber, Play, Result, Walk};
 use crate::engines::label::Shortcut;
 use crate::engines::search::{KeyFormat, SearchedGame};
 use crate::position::ForeignEngines;
+use crate::rules::ir::Signature;
 use crate::rules::module::Module;
 use crate::rules::object::Object;
 
@@ -52,15 +53,16 @@ impl KeyedGame for Arc<Module> {
 }
 
 impl SearchedGame for Arc<Module> {
-    /// It does if the position is a point in a box of a few integers.
-    fn suits_listing(&self, state: &State, _: &Budget) -> bool {
-        let Some(key) = state.key() else { return false };
-        let size = |argument: Object| match argument {
-            Object::Tuple(items) => items.len(),
-            Object::Set(_) | Object::Str(_) => usize::MAX,
-            _ => 1,
+    /// A set or a string is taken to change during play, unless it is a short word beside integers.
+    fn may_be_tabled(&self, state: &State) -> bool {
+        const MAX_WORD: usize = 6;
+        let Some(key) = state.key().filter(|_| cfg!(feature = "jit")) else { return false };
+        let is_board = |argument: Object| match argument {
+            Object::Str(text) => text.len() > MAX_WORD,
+            _ => matches!(argument, Object::Set(_)),
         };
-        self.registry.decode(key).1.map(size).fold(0, usize::saturating_add) <= 4
+        !self.registry.decode(key).1.any(is_board)
+            && Signature::of_integers(self, key).is_some_and(|(_, point)| !point.is_empty())
     }
 
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<State>> {
