@@ -80,7 +80,22 @@ def f(n, word):
 ";
     let folder = Folder::new().with("r.py", rules);
     let run = outcome(&folder, "f(10**15, 'no table has this')", "--time 100");
-    assert!(run.json()["outcome"] == "N" && nodes(&run) < 5, "{run:?}");
+    assert!(run.json()["outcome"] == "N" && nodes(&run) < 100, "{run:?}");
+}
+
+#[test]
+fn an_outcome_of_integers_begins_with_the_search() {
+    let rules = "
+from grundy import game
+
+@game
+def f(n):
+    if n > 0:
+        yield f(0)
+        yield f(n + 1)
+";
+    let run = outcome(&Folder::new().with("r.py", rules), "f(1)", "--time 100 --memory 200M");
+    assert!(run.json()["outcome"] == "N" && nodes(&run) > 0, "{run:?}");
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! Games whose states are byte strings, and a compact table for them.
 
 mod batch;
+mod class;
 mod packing;
 mod shard;
 mod table;
 
 use crate::base::{Budget, Game, Nimber, Walk};
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, BatchPart};
 pub(crate) use table::KeyTable;
 
 /// A game whose states are keys, so that an engine can handle a move without allocating.
@@ -19,15 +20,25 @@ pub(crate) trait KeyedGame: Game {
     /// The inverse of [`KeyedGame::key`].
     fn state(key: &[u8]) -> Self::State;
 
-    /// Adds each option of the state `key` to `batch`, and calls `after_option` after each.
+    /// Gives `sink` each option of the state `key`.
     fn add_options(
         &self,
         key: &[u8],
         budget: &Budget,
-        batch: &mut Batch<Self::State>,
-        after_option: impl FnMut(&mut Batch<Self::State>) -> Walk,
+        sink: &mut impl OptionSink<Self::State>,
     ) -> Walk;
 
     /// The value in normal play of a state with no key, if that takes no work.
     fn obvious_value(state: &Self::State) -> Option<Nimber>;
+}
+
+/// Takes the options of a [`KeyedGame`], part by part.
+pub(crate) trait OptionSink<S> {
+    fn key(&mut self, key: &[u8]);
+
+    /// A part that has no key.
+    fn other(&mut self, state: S);
+
+    /// Makes an option of the parts since the last one.
+    fn end_option(&mut self) -> Walk;
 }

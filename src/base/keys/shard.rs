@@ -1,223 +1,232 @@
 //! An open-addressed table of packed keys, which threads read and fill without locks.
 //!
-//! Slots come in groups of eight. A group has a word of tags, which are seven bits of each key's
-//! hash, so that one comparison finds the only slot that is likely to match (as in a Swiss table).
-//!
-//! ```text
-//! tags   | 1 and 7 bits, or 0 while the slot is empty | ... |
-//! slot   | head | the words of the key |
-//! ```
-//!
-//! A writer takes a slot by setting its head to [`WRITING`], and sets the tag last. After that the
-//! key never changes.
+//! A slot is a head and then the words of its key, in halves, so that most look-ups touch one cache
+//! line. A key lies in a window that begins at its home, with no empty slot before it (linear
+//! probing). A writer takes a slot by setting its head to [`WRITING`], and sets the real head last.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use super::packing::{Packing, Pattern};
-use crate::base::platform::Pages;
-use crate::base::{Budget, Error, ErrorKind, Result};
+use super::packing::{NO_WORDS, Words};
+use crate::base::platform::{self, Pages};
+use crate::base::{Budget, Error, ErrorKind, Poller, Result};
 
 pub(super) const WRITING: u32 = u32::MAX;
-pub(super) const NO_GUESS: usize = usize::MAX;
 
-const GROUP: usize = 8;
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = LOW_BITS << 7;
+/// While three slots in four are taken, about one key in a billion needs more.
+const MAX_WINDOW: usize = if cfg!(test) { 24 } else { 512 };
+const HUGE_PAGE: usize = 2 << 20;
 
 pub(super) struct Shard {
-    packing: Packing,
-    tags: Box<[AtomicU64]>,
     memory: Pages<AtomicU32>,
-    /// The words in a slot.
+    /// The slots at which a window may begin.
+    homes: usize,
+    /// The halves in a slot, and in a window.
     stride: usize,
-    /// How many slots may be taken.
-    capacity: usize,
+    window: usize,
     taken: Box<Counter>,
-    has_refused: AtomicBool,
+    /// One key in so many is counted, since threads would wait for each other to count all.
+    sampling: usize,
 }
 
 /// On cache lines of its own, so that counting does not slow other threads' reads.
 #[repr(align(128))]
 struct Counter(AtomicUsize);
 
+enum Probe<'a> {
+    Found(&'a AtomicU32, u32),
+    Empty(&'a [AtomicU32]),
+    /// The key is not in its window, which is full.
+    Full,
+}
+
 impl Shard {
-    /// A shard that `len` keys fill to 60%, or less if it is small.
-    pub fn with_room(len: usize, pattern: &Pattern, budget: &Budget) -> Result<Self> {
-        let packing = Packing::new(pattern);
-        let groups = (len / 3 * 5 + (2 * len).clamp(64, 1024)) / GROUP;
-        let (slots, stride) = (groups * GROUP, 1 + packing.words);
-        budget.claim::<u8>(slots.saturating_mul(1 + stride * size_of::<u32>()))?;
-        let memory = Pages::zeroed(slots * stride).map_err(|cause| {
+    /// A shard that `len` keys of so many `words` fill to about half.
+    pub fn with_room(len: usize, words: usize, budget: &Budget) -> Result<Self> {
+        let (homes, stride) =
+            (2 * len + (4 * len).clamp(32, 1024) + len.min(1 << 16) / 4, 1 + 2 * words);
+        let (window, slot_bytes) = (homes.min(MAX_WINDOW), stride * size_of::<u32>());
+        let mut bytes = (homes + window).saturating_mul(slot_bytes);
+        // Only then does Linux align it for huge pages.
+        if bytes > HUGE_PAGE * 3 / 4 {
+            let least = if bytes > 2 * HUGE_PAGE { bytes - HUGE_PAGE / 2 } else { bytes };
+            bytes = least.checked_next_multiple_of(HUGE_PAGE).unwrap_or(bytes);
+        }
+        budget.claim::<u8>(bytes)?;
+        let memory = Pages::zeroed(bytes / size_of::<u32>()).map_err(|cause| {
             Error::new(ErrorKind::Memory, format!("there is no room for a table: {cause}"))
         })?;
-        let (tags, taken) = ((0..groups).map(|_| 0.into()).collect(), Box::new(Counter(0.into())));
-        Ok(Self {
-            packing,
-            tags,
-            memory,
-            stride,
-            capacity: slots - groups,
-            taken,
-            has_refused: false.into(),
-        })
+        let (homes, taken) = (bytes / slot_bytes - window, Box::new(Counter(0.into())));
+        let sampling = if homes < 1 << 16 { 1 } else { 16 };
+        Ok(Self { memory, homes, stride, window: window * stride, taken, sampling })
     }
 
+    /// About how many keys it has.
     #[inline]
     pub fn len(&self) -> usize {
-        self.taken.0.load(Relaxed).min(self.capacity)
+        self.taken.0.load(Relaxed)
     }
 
-    pub fn slots(&self) -> usize {
-        self.tags.len() * GROUP
+    /// How many keys it is meant for.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.homes / 4 * 3
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.memory) + size_of_val(&*self.tags)
+        size_of_val(&*self.memory)
     }
 
-    /// Where the slot begins that a key probably has, if there is one, and a word of it. No branch
-    /// depends on the loads, so those of several calls overlap.
     #[inline(always)]
-    pub fn guess(&self, hash: u64) -> (usize, u32) {
-        let group = self.home(hash);
-        let first = matching(self.tags[group].load(Acquire), hash).trailing_zeros() as usize / 8;
-        let start = (group * GROUP + first) * self.stride;
-        let touched = self.memory[select_unpredictable(first < GROUP, start, 0)].load(Relaxed);
-        (select_unpredictable(first < GROUP, start, NO_GUESS), touched)
+    pub fn prefetch(&self, hash: u64) {
+        let home = self.memory.as_ptr().wrapping_add(self.home(hash));
+        platform::prefetch(home);
+        // The end of the second slot.
+        platform::prefetch(home.wrapping_add(2 * self.stride));
     }
 
-    /// The head of `key`, if the [guess](Self::guess) was right.
+    /// The head of a key, or 0. It is `None` if the key is absent and may have been turned away.
     #[inline(always)]
-    pub fn confirm(&self, key: &[u8], guess: usize) -> Option<u32> {
-        let (head, words) = self.memory.get(guess..)?.split_first()?;
-        self.packing.matches(key, |word| words[word].load(Relaxed)).then(|| head.load(Relaxed))
-    }
-
-    /// The head of `key`, or 0. It is `None` if the key is absent and may have been turned away.
-    #[inline(always)]
-    pub fn get(&self, key: &[u8], hash: u64) -> Option<u32> {
-        match self.find(key, hash) {
-            Ok(head) => Some(head.load(Relaxed)),
-            Err(_) => (!self.has_refused.load(Relaxed) || self.would_take(key)).then_some(0),
+    pub fn get(&self, words: &[u64], hash: u64) -> Option<u32> {
+        match self.probe(words, hash) {
+            Probe::Found(_, head) => Some(head),
+            Probe::Empty(_) => Some(0),
+            Probe::Full => None,
         }
     }
 
-    /// Changes the head of `key`, and gives the old one. Gives `None` if it cannot be added.
-    #[inline]
-    pub fn update(&self, key: &[u8], hash: u64, change: impl Fn(u32) -> u32) -> Option<u32> {
-        let mut has_room = false;
+    /// Changes the head of a key, and gives the old one. Gives `None` if it cannot be added.
+    #[inline(always)]
+    pub fn update(&self, words: &[u64], hash: u64, change: impl Fn(u32) -> u32) -> Option<u32> {
         loop {
-            let empty = match self.find(key, hash) {
-                Ok(head) => {
-                    return head.fetch_update(Relaxed, Relaxed, |old| Some(change(old))).ok();
+            match self.probe(words, hash) {
+                Probe::Found(head, old) => {
+                    if head.compare_exchange(old, change(old), Relaxed, Relaxed).is_ok() {
+                        return Some(old);
+                    }
                 }
-                Err(empty) => empty,
-            };
-            has_room = has_room
-                || self.would_take(key) && self.taken.0.fetch_add(1, Relaxed) < self.capacity;
-            if !has_room {
-                if !self.has_refused.load(Relaxed) {
-                    self.has_refused.store(true, Relaxed);
+                Probe::Empty(slot) => {
+                    if slot[0].compare_exchange(0, WRITING, Relaxed, Relaxed).is_ok() {
+                        fill(slot, words, change(0));
+                        if (hash >> 8) as usize & (self.sampling - 1) == 0 {
+                            self.taken.0.fetch_add(self.sampling, Relaxed);
+                        }
+                        return Some(0);
+                    }
                 }
-                return None;
+                Probe::Full => return None,
             }
-            if self.slot(empty)[0].compare_exchange(0, WRITING, Relaxed, Relaxed).is_ok() {
-                self.fill(empty, key, hash, change(0));
-                return Some(0);
-            }
-            std::hint::spin_loop();
         }
     }
 
-    /// Adds a key that fits, unless it is there. There must be room.
-    #[inline]
-    pub fn insert(&mut self, key: &[u8], hash: u64, head: u32) {
-        if let Err(empty) = self.find(key, hash) {
-            self.fill(empty, key, hash, head);
-            *self.taken.0.get_mut() += 1;
+    /// Adds a key that is absent, and tells whether there was room.
+    #[inline(always)]
+    pub fn insert(&mut self, words: &[u64], hash: u64, head: u32) -> bool {
+        let Probe::Empty(slot) = self.probe(words, hash) else { return false };
+        fill(slot, words, head);
+        *self.taken.0.get_mut() += 1;
+        true
+    }
+
+    /// Forgets the keys that `keep` refuses, given their slot and head, and closes the gaps.
+    pub fn retain(
+        &mut self,
+        hash: impl Fn(&[u64]) -> u64,
+        keep: impl Fn(usize, u32) -> bool,
+        poller: &mut Poller,
+    ) -> Result<()> {
+        let (mut buffer, mut kept) = (NO_WORDS, 0);
+        for (number, slot) in self.memory.chunks_exact(self.stride).enumerate() {
+            let head = slot[0].load(Relaxed);
+            if head == 0 {
+                // No key beyond an empty slot has its home before it, so the shard is sound here.
+                poller.tick()?;
+                continue;
+            }
+            slot[0].store(0, Relaxed);
+            if keep(number, head) {
+                let words = read(slot, &mut buffer);
+                if let Probe::Empty(slot) = self.probe(words, hash(words)) {
+                    fill(slot, words, head);
+                    kept += 1;
+                }
+            }
         }
+        *self.taken.0.get_mut() = kept;
+        Ok(())
     }
 
-    /// The number and the head of each slot that is taken.
-    pub fn heads(&self) -> impl Iterator<Item = (usize, u32)> {
-        let heads = self.memory.iter().step_by(self.stride).map(|head| head.load(Relaxed));
-        heads.enumerate().filter(|&(_, head)| head != 0)
-    }
-
-    /// Visits the number, the key and the head of each slot that is taken. No thread may be writing.
+    /// Visits the number, the words and the head of each slot that is taken. No thread may be writing.
     #[inline]
     pub fn try_for_each<E>(
         &self,
-        mut visit: impl FnMut(usize, &[u8], u32) -> Result<(), E>,
+        mut visit: impl FnMut(usize, &[u64], u32) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut key = Vec::new();
-        self.heads().try_for_each(|(number, head)| {
-            let words = &self.slot(number)[1..];
-            self.packing.unpack(|word| words[word].load(Relaxed), &mut key);
-            visit(number, &key, head)
-        })
+        let mut buffer = NO_WORDS;
+        for (number, slot) in self.memory.chunks_exact(self.stride).enumerate() {
+            if let head @ 1.. = slot[0].load(Relaxed) {
+                visit(number, read(slot, &mut buffer), head)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Groups go in the order of their hashes, so a shard is copied into a larger one in order.
+    /// Homes go in the order of their hashes, so a shard is copied into a larger one in order.
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.tags.len() as u128) >> 64) as usize
+        ((u128::from(hash) * self.homes as u128) >> 64) as usize * self.stride
     }
 
     #[inline(always)]
-    fn slot(&self, number: usize) -> &[AtomicU32] {
-        &self.memory[number * self.stride..][..self.stride]
-    }
-
-    #[inline]
-    fn would_take(&self, key: &[u8]) -> bool {
-        self.len() < self.capacity && self.packing.fits(key)
-    }
-
-    /// The head of `key`, or else the number of the empty slot where it belongs.
-    #[inline(always)]
-    fn find(&self, key: &[u8], hash: u64) -> Result<&AtomicU32, usize> {
-        let mut group = self.home(hash);
-        loop {
-            let tags = self.tags[group].load(Acquire);
-            let mut matches = matching(tags, hash);
-            while matches != 0 {
-                let slot = self.slot(group * GROUP + matches.trailing_zeros() as usize / 8);
-                if self.packing.matches(key, |word| slot[1 + word].load(Relaxed)) {
-                    return Ok(&slot[0]);
-                }
-                matches &= matches - 1;
-            }
-            if let empty @ 1.. = !tags & HIGH_BITS {
-                return Err(group * GROUP + empty.trailing_zeros() as usize / 8);
-            }
-            group = if group + 1 == self.tags.len() { 0 } else { group + 1 };
+    fn probe(&self, words: &[u64], hash: u64) -> Probe<'_> {
+        let (home, stride) = (self.home(hash), self.stride);
+        let window = &self.memory[home..home + self.window];
+        match *words {
+            [] => Probe::Full,
+            [word] => scan(window, 3, |key| join(&key[0], &key[1]) == word),
+            [first, ref others @ ..] => scan(window, stride, |key| {
+                let is_equal = |([low, high], &word): (&[_; 2], _)| join(low, high) == word;
+                join(&key[0], &key[1]) == first
+                    && key[2..].as_chunks().0.iter().zip(others).all(is_equal)
+            }),
         }
     }
+}
 
-    /// Fills the first empty slot of a group. No other thread can write to that group meanwhile.
-    #[inline]
-    fn fill(&self, number: usize, key: &[u8], hash: u64, head: u32) {
-        let (slot, tags) = (self.slot(number), &self.tags[number / GROUP]);
-        self.packing.pack(key, |word, bits| {
-            slot[1 + word].store(slot[1 + word].load(Relaxed) | bits, Relaxed);
-        });
-        slot[0].store(head, Relaxed);
-        tags.store(tags.load(Relaxed) | tag(hash) << (number % GROUP * 8), Release);
+#[inline(always)]
+fn scan(
+    mut window: &[AtomicU32],
+    stride: usize,
+    is_key: impl Fn(&[AtomicU32]) -> bool,
+) -> Probe<'_> {
+    while let Some((slot @ [head, _, _, ..], later)) = window.split_at_checked(stride) {
+        match head.load(Acquire) {
+            0 => return Probe::Empty(slot),
+            WRITING => std::hint::spin_loop(),
+            found if is_key(&slot[1..]) => return Probe::Found(head, found),
+            _ => window = later,
+        }
     }
+    Probe::Full
 }
 
 #[inline(always)]
-fn tag(hash: u64) -> u64 {
-    hash & 0x7f | 0x80
+fn join(low: &AtomicU32, high: &AtomicU32) -> u64 {
+    u64::from(low.load(Relaxed)) | u64::from(high.load(Relaxed)) << 32
 }
 
-/// The high bit of each of the `tags` that is that of `hash`. A borrow may mark a taken slot after
-/// such a one too.
 #[inline(always)]
-fn matching(tags: u64, hash: u64) -> u64 {
-    let differences = tags ^ (tag(hash) * LOW_BITS);
-    differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS
+fn read<'a>(slot: &[AtomicU32], buffer: &'a mut Words) -> &'a [u64] {
+    let halves = slot[1..].as_chunks().0;
+    buffer.iter_mut().zip(halves).for_each(|(word, [low, high])| *word = join(low, high));
+    &buffer[..halves.len()]
+}
+
+#[inline(always)]
+fn fill(slot: &[AtomicU32], words: &[u64], head: u32) {
+    for ([low, high], &word) in slot[1..].as_chunks().0.iter().zip(words) {
+        low.store(word as u32, Relaxed);
+        high.store((word >> 32) as u32, Relaxed);
+    }
+    slot[0].store(head, Release);
 }

@@ -1,57 +1,58 @@
 //! A table from keys to heads of 32 bits, at a few words for each key.
 //!
-//! The keys of one length are a class, and are packed into the slots of its [`Shard`]s. A key that
-//! its shard has no room or no bits for waits in a plain map. Once a few in a hundred are waiting,
-//! [`KeyTable::make_room`] rebuilds their shards. Threads can share the table between two such calls.
+//! The keys of one length are a [`Class`], and are packed into the slots of its shards. A key that
+//! its class has no room or no bits for waits in a plain map, until [`KeyTable::make_room`] has
+//! rebuilt the class. Threads can share the table between two such calls.
 
-use std::hash::{BuildHasher, Hasher};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use zerocopy::IntoBytes;
 
-use super::packing::Pattern;
+use super::class::{Class, hash};
+use super::packing::{MAX_PACKED_BYTES, NO_WORDS, Words};
 use super::shard::{Shard, WRITING};
 use crate::base::{Budget, Result};
 
-/// Longer keys stay in the plain map, which adds little to their size.
-const MAX_PACKED_BYTES: usize = 512;
-const MIN_WAITING: usize = if cfg!(test) { 8 } else { 256 };
-/// A class with more keys than this is split, so that it is never copied all at once.
-const MAX_UNSPLIT: usize = if cfg!(test) { 200 } else { 1 << 16 };
-const SHARDS: usize = 8;
+/// It is time to make room once this many keys are waiting, and one in a hundred.
+const MIN_WAITING: usize = if cfg!(test) { 8 } else { 128 };
 
 /// A head of 0 stands for a key that is absent.
-#[derive(Default)]
 pub(crate) struct KeyTable {
-    /// By the length of their keys.
-    classes: Vec<Class>,
+    /// By the length of their keys. Longer keys stay in the plain map, which adds little to their size.
+    classes: Vec<Option<Class>>,
     plain: Mutex<HashTable<Entry>>,
     /// The keys that were added to `plain` since room was last made, and how many may be.
     waiting: AtomicUsize,
     max_waiting: usize,
+    is_crowded: AtomicBool,
+    /// It is random, since keys that came in the order of another table's hashes would pile up.
+    seed: u64,
     hasher: RandomState,
-}
-
-#[derive(Default)]
-struct Class {
-    /// All keys so far fit this. A shard takes it up when it is rebuilt.
-    pattern: Option<Pattern>,
-    /// None, one or [`SHARDS`].
-    shards: Vec<Shard>,
 }
 
 struct Entry {
     key: Box<[u8]>,
-    hash: u64,
     head: u32,
 }
 
-/// A shard takes its tags from the lowest bits of a hash, and its places from the highest.
-#[inline(always)]
-fn shard_index(hash: u64, shards: usize) -> usize {
-    (hash >> 8) as usize & shards.wrapping_sub(1)
+/// A key as the table has packed it. It is good until room is next made.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// There are none if it fits no class.
+    pub words: &'a [u64],
+    pub hash: u64,
+}
+
+impl Default for KeyTable {
+    fn default() -> Self {
+        let (classes, plain, waiting, is_crowded) = Default::default();
+        let (hasher, max_waiting) = (RandomState::default(), MIN_WAITING);
+        Self { classes, plain, waiting, max_waiting, is_crowded, seed: hasher.hash_one(0), hasher }
+    }
 }
 
 impl KeyTable {
@@ -62,8 +63,9 @@ impl KeyTable {
         self.shards().map(Shard::len).sum::<usize>() + self.plain().len()
     }
 
-    pub fn slots(&self) -> usize {
-        self.shards().map(Shard::slots).sum()
+    /// How many keys the shards are meant for.
+    pub fn capacity(&self) -> usize {
+        self.shards().map(Shard::capacity).sum()
     }
 
     /// The memory of all shards.
@@ -71,100 +73,111 @@ impl KeyTable {
         self.shards().map(Shard::bytes).sum()
     }
 
+    /// Packs `key` into `words`, copies it into `chunks`, and has its slot fetched.
     #[inline(always)]
-    pub fn hash(&self, key: &[u8]) -> u64 {
-        hash(&self.hasher, key)
+    pub(super) fn locate<'a>(
+        &self,
+        key: &[u8],
+        chunks: &mut [u64],
+        words: &'a mut Words,
+    ) -> Place<'a> {
+        if let Some(class) = self.class(key.len())
+            && class.packing.pack_and_copy(key, words, Some(chunks))
+        {
+            let place = self.place(class, words);
+            class.shard(place.hash).prefetch(place.hash);
+            return place;
+        }
+        chunks.as_mut_bytes()[..key.len()].copy_from_slice(key);
+        Place { words: &[], hash: self.plain_hash(key) }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn place<'a>(&self, class: &Class, words: &'a Words) -> Place<'a> {
+        match class.packing.words {
+            1 => Place { words: &words[..1], hash: hash(self.seed, &words[..1]) },
+            count => Place { words: &words[..count], hash: hash(self.seed, &words[..count]) },
+        }
+    }
+
+    #[inline(always)]
+    fn find<'a>(&self, key: &[u8], words: &'a mut Words) -> Place<'a> {
+        let class = self.class(key.len()).filter(|class| class.packing.pack(key, words));
+        class.map_or(Place { words: &[], hash: 0 }, |class| self.place(class, words))
+    }
+
     pub fn get(&self, key: &[u8]) -> u32 {
-        self.get_hashed(key, self.hash(key))
+        self.get_at(key.len(), self.find(key, &mut { NO_WORDS }), || key)
     }
 
-    #[inline(never)]
-    pub fn get_hashed(&self, key: &[u8], hash: u64) -> u32 {
-        let packed = self.shard(key.len(), hash).and_then(|shard| shard.get(key, hash));
-        packed.unwrap_or_else(|| self.get_plain(key, hash))
+    /// The head of a `key` of this `length`.
+    #[inline(always)]
+    pub(super) fn get_at<'a>(
+        &self,
+        length: usize,
+        place: Place,
+        key: impl FnOnce() -> &'a [u8],
+    ) -> u32 {
+        if let Some(class) = self.class(length)
+            && let Some(head) = class.shard(place.hash).get(place.words, place.hash)
+        {
+            return head;
+        }
+        self.get_plain(key())
     }
 
     /// Changes the head of `key` to one from 1 to [`Self::MAX_HEAD`], and gives the old one.
-    #[inline]
     pub fn update(&self, key: &[u8], change: impl Fn(u32) -> u32) -> u32 {
-        let hash = self.hash(key);
-        let packed = self.shard(key.len(), hash).and_then(|shard| shard.update(key, hash, &change));
-        packed.unwrap_or_else(|| {
-            let mut plain = self.plain();
-            let entry = plain.entry(hash, |entry| *entry.key == *key, |entry| entry.hash);
-            let head = &mut entry
-                .or_insert_with(|| Entry { key: key.into(), hash, head: 0 })
-                .into_mut()
-                .head;
-            self.waiting.fetch_add(usize::from(*head == 0), Relaxed);
-            std::mem::replace(head, change(*head))
-        })
+        self.update_at(key, self.find(key, &mut { NO_WORDS }), change)
+    }
+
+    #[inline(always)]
+    pub(super) fn update_at(
+        &self,
+        key: &[u8],
+        Place { words, hash }: Place,
+        change: impl Fn(u32) -> u32,
+    ) -> u32 {
+        if let Some(shard) = self.class(key.len()).map(|class| class.shard(hash))
+            && let Some(old) = shard.update(words, hash, &change)
+        {
+            if old == 0 && shard.len() > shard.capacity() {
+                self.is_crowded.store(true, Relaxed);
+            }
+            return old;
+        }
+        self.update_plain(key, &change)
     }
 
     /// Whether it is time to [make room](Self::make_room).
     #[inline]
     pub fn is_crowded(&self) -> bool {
-        self.waiting.load(Relaxed) > self.max_waiting.max(MIN_WAITING)
+        self.is_crowded.load(Relaxed)
     }
 
-    /// Moves the waiting keys into their shards. If it is stopped, nothing is lost.
+    /// Lets the classes grow, and moves the waiting keys into them. If it is stopped, nothing is lost.
     #[cold]
     pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        let is_short = |entry: &mut Entry| entry.key.len() <= MAX_PACKED_BYTES;
-        let mut waiting = Vec::from_iter(self.plain().extract_if(is_short));
-        let moved = self.move_to_shards(&mut waiting, budget);
-        for entry in waiting {
-            self.plain().insert_unique(entry.hash, entry, |entry| entry.hash);
-        }
-        moved?;
-        (self.waiting, self.max_waiting) = (0.into(), self.len() / 32);
-        Ok(())
-    }
-
-    /// Rebuilds one shard after another, and takes its keys out of `waiting`.
-    fn move_to_shards(&mut self, waiting: &mut Vec<Entry>, budget: &Budget) -> Result<()> {
-        waiting.sort_unstable_by_key(|entry| (entry.key.len(), shard_index(entry.hash, SHARDS)));
-        while let Some(last) = waiting.last() {
-            let length = last.key.len();
-            let of_class = &waiting[waiting.partition_point(|entry| entry.key.len() < length)..];
-            self.classes.resize_with(self.classes.len().max(length + 1), Class::default);
-            let Class { pattern, shards } = &mut self.classes[length];
-            let pattern = pattern.get_or_insert_with(|| Pattern::of(&last.key));
-            of_class.iter().for_each(|entry| pattern.include(&entry.key));
-            let (count, index) = (shards.len(), shard_index(last.hash, shards.len().max(1)));
-            let is_other = |entry: &Entry| count > 1 && shard_index(entry.hash, count) < index;
-            let added = &of_class[of_class.partition_point(is_other)..];
-            let old = shards.get(index);
-            let len = added.len() + old.map_or(0, Shard::len);
-            let pieces = if count < SHARDS && len > MAX_UNSPLIT { SHARDS } else { 1 };
-            let each = |visit: &mut dyn FnMut(&[u8], u64, u32)| {
-                added.iter().for_each(|entry| visit(&entry.key, entry.hash, entry.head));
-                let mut poller = budget.poller();
-                old.into_iter().try_for_each(|old| {
-                    old.try_for_each(|_, key, head| {
-                        visit(key, hash(&self.hasher, key), head);
-                        poller.tick()
-                    })
-                })
-            };
-            let mut lens = vec![if pieces == 1 { len } else { 0 }; pieces];
-            if pieces > 1 {
-                each(&mut |_, hash, _| lens[shard_index(hash, pieces)] += 1)?;
+        self.rearrange(|Self { classes, seed, .. }, waiting| {
+            let mut keys = Vec::from_iter(waiting.iter().map(|entry| &*entry.key));
+            keys.sort_unstable_by_key(|key| key.len());
+            let longest = keys.last().map_or(0, |key| key.len());
+            classes.resize_with(classes.len().max(longest + 1), || None);
+            let mut rest = &keys[..];
+            for (length, class) in classes.iter_mut().enumerate() {
+                let own;
+                (own, rest) = rest.split_at(rest.partition_point(|key| key.len() == length));
+                match class {
+                    Some(class) => class.make_room(own, *seed, budget)?,
+                    None if own.is_empty() => {}
+                    None => *class = Some(Class::new(own, budget)?),
+                }
             }
-            let new = lens.into_iter().map(|len| Shard::with_room(len, pattern, budget));
-            let mut new = new.collect::<Result<Vec<_>>>()?;
-            each(&mut |key, hash, head| new[shard_index(hash, pieces)].insert(key, hash, head))?;
-            shards.splice(index..count.min(index + 1), new);
-            waiting.truncate(waiting.len() - added.len());
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
-    /// Forgets about half of the keys, those whose heads are least in their top 11 bits. A key
-    /// that is waiting may not be found again until room has been made.
+    /// Forgets about half of the keys, those whose heads are least in their top 11 bits.
     pub fn forget_half(&mut self, budget: &Budget) -> Result<()> {
         const BITS: u32 = 11;
         // Ties go by their places, so that the keys which stay are evenly spread.
@@ -172,9 +185,11 @@ impl KeyTable {
         let order = |place, head: u32| (head >> (u32::BITS - BITS)) as usize * TIES + place % TIES;
         let (mut counts, mut poller) = (vec![0; TIES << BITS], budget.poller());
         self.plain().iter().enumerate().for_each(|(at, entry)| counts[order(at, entry.head)] += 1);
-        for (slot, head) in self.shards().flat_map(Shard::heads) {
-            counts[order(slot, head)] += 1;
-            poller.tick()?;
+        for shard in self.shards() {
+            shard.try_for_each(|slot, _, head| {
+                counts[order(slot, head)] += 1;
+                poller.tick()
+            })?;
         }
         let (half, mut below) = (counts.iter().sum::<usize>() / 2, 0);
         let last_forgotten = counts.iter().position(|count| {
@@ -184,20 +199,23 @@ impl KeyTable {
         let keep = |place, head| Some(order(place, head)) > last_forgotten;
         let mut places = 0..;
         self.plain().retain(|entry| places.next().is_some_and(|place| keep(place, entry.head)));
-        for Class { pattern, shards } in &mut self.classes {
-            for (old, pattern) in shards.iter_mut().zip(pattern.iter().cycle()) {
-                let len = old.heads().filter(|&(slot, head)| keep(slot, head)).count();
-                let mut new = Shard::with_room(len, pattern, budget)?;
-                old.try_for_each(|slot, key, head| {
-                    if keep(slot, head) {
-                        new.insert(key, hash(&self.hasher, key), head);
-                    }
-                    poller.tick()
-                })?;
-                *old = new;
-            }
+        self.rearrange(|Self { classes, seed, .. }, _| {
+            let mut shards = classes.iter_mut().flatten().flat_map(|class| &mut class.shards);
+            shards.try_for_each(|shard| shard.retain(|words| hash(*seed, words), keep, &mut poller))
+        })
+    }
+
+    /// Takes out the waiting keys for `change`, and then puts each where it now belongs.
+    fn rearrange(&mut self, change: impl FnOnce(&mut Self, &[Entry]) -> Result<()>) -> Result<()> {
+        let is_short = |entry: &mut Entry| entry.key.len() <= MAX_PACKED_BYTES;
+        let waiting = Vec::from_iter(self.plain().extract_if(is_short));
+        let changed = change(self, &waiting);
+        for Entry { key, head } in waiting {
+            self.update(&key, |_| head);
         }
-        Ok(())
+        (self.waiting, self.max_waiting) = (0.into(), MIN_WAITING.max(self.len() / 100));
+        self.is_crowded = changed.is_err().into();
+        changed
     }
 
     /// Visits each key with its head. No thread may be writing.
@@ -205,38 +223,56 @@ impl KeyTable {
         &self,
         mut visit: impl FnMut(&[u8], u32) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.shards().try_for_each(|shard| shard.try_for_each(|_, key, head| visit(key, head)))?;
+        let mut key = [0; MAX_PACKED_BYTES];
+        for Class { packing, shards, .. } in self.classes.iter().flatten() {
+            for shard in shards {
+                shard
+                    .try_for_each(|_, words, head| visit(packing.unpack(words, &mut key), head))?;
+            }
+        }
         self.plain().iter().try_for_each(|entry| visit(&entry.key, entry.head))
     }
 
-    fn shards(&self) -> impl Iterator<Item = &Shard> {
-        self.classes.iter().flat_map(|class| &class.shards)
+    #[inline(always)]
+    fn class(&self, length: usize) -> Option<&Class> {
+        self.classes.get(length)?.as_ref()
     }
 
-    #[inline(always)]
-    pub(super) fn shard(&self, len: usize, hash: u64) -> Option<&Shard> {
-        let shards = &self.classes.get(len)?.shards;
-        shards.get(shard_index(hash, shards.len()))
+    fn shards(&self) -> impl Iterator<Item = &Shard> {
+        self.classes.iter().flatten().flat_map(|class| &class.shards)
     }
 
     #[inline(never)]
-    fn get_plain(&self, key: &[u8], hash: u64) -> u32 {
+    fn plain_hash(&self, key: &[u8]) -> u64 {
+        self.hasher.hash_one(key)
+    }
+
+    /// An empty key stands for a state that has none.
+    #[inline(never)]
+    fn get_plain(&self, key: &[u8]) -> u32 {
+        if key.is_empty() {
+            return 0;
+        }
+        let hash = self.plain_hash(key);
         self.plain().find(hash, |entry| *entry.key == *key).map_or(0, |entry| entry.head)
+    }
+
+    #[inline(never)]
+    fn update_plain(&self, key: &[u8], change: &dyn Fn(u32) -> u32) -> u32 {
+        let (hash, mut plain) = (self.plain_hash(key), self.plain());
+        let entry =
+            plain.entry(hash, |entry| *entry.key == *key, |entry| self.plain_hash(&entry.key));
+        let head = &mut entry.or_insert_with(|| Entry { key: key.into(), head: 0 }).into_mut().head;
+        if *head == 0 && self.waiting.fetch_add(1, Relaxed) >= self.max_waiting {
+            self.is_crowded.store(true, Relaxed);
+        }
+        std::mem::replace(head, change(*head))
     }
 
     /// Entries are added atomically, so a poisoned lock still guards valid data.
     fn plain(&self) -> MutexGuard<'_, HashTable<Entry>> {
         self.plain.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-#[inline(always)]
-fn hash(hasher: &RandomState, key: &[u8]) -> u64 {
-    let mut hasher = hasher.build_hasher();
-    hasher.write(key);
-    // The keys of a game differ in few bits, so one more round is needed to spread them.
-    let product = u128::from(hasher.finish()) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
 }
 
 #[cfg(test)]
@@ -281,11 +317,12 @@ mod tests {
             let (mut table, mut plain, mut batch) = (KeyTable::default(), BTreeMap::new(), Batch::<()>::default());
             for keys in keys.chunks(6) {
                 batch.clear();
-                keys.iter().for_each(|key| batch.push_key(key));
+                keys.iter().for_each(|key| batch.push_key(key, &table));
                 batch.look_up(&table);
                 for (key, part) in keys.iter().zip(batch.parts()) {
                     let known = plain.get(key).copied().unwrap_or(0);
                     prop_assert_eq!((part.head, table.get(key)), (known, known));
+                    prop_assert_eq!(batch.key(part), Ok(&key[..]));
                 }
                 for key in keys {
                     let count = plain.entry(key.clone()).or_insert(0);
@@ -304,7 +341,7 @@ mod tests {
     fn a_table_that_is_stopped_while_it_grows_keeps_everything() {
         let mut table = counted(5000);
         table.update(&[1], |_| 1);
-        table.update(&[255; 4], |_| 2);
+        (0..5000_u32).for_each(|key| _ = table.update(&(!key).to_le_bytes(), |_| 2));
         let before = entries(&table);
         assert!(table.make_room(&Budget::new().with_time(Duration::ZERO)).is_err());
         assert_eq!(entries(&table), before);
@@ -327,9 +364,9 @@ mod tests {
     fn threads_lose_no_update() {
         let table = counted(3000);
         let count_all =
-            |_| (1..=3100_u32).for_each(|key| _ = table.update(&key.to_le_bytes(), |old| old + 1));
+            |_| (1..=9000_u32).for_each(|key| _ = table.update(&key.to_le_bytes(), |old| old + 1));
         threads::map::<_, _, ()>(0..4, count_all);
         assert!((1..=3000_u32).all(|key| table.get(&key.to_le_bytes()) == key + 4));
-        assert!((3001..=3100_u32).all(|key| table.get(&key.to_le_bytes()) > 0));
+        assert!((3001..=9000_u32).all(|key| table.get(&key.to_le_bytes()) == 4));
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod vectors;
 
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub(crate) use clock::Instant;
-pub(crate) use pages::Pages;
+pub(crate) use pages::{Pages, prefetch};
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;
 

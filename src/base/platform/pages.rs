@@ -55,3 +55,20 @@ impl<Word: FromBytes> Deref for Pages<Word> {
         &self.memory
     }
 }
+
+/// Asks for the cache line at `address`, where the processor has a way to.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every such processor has SSE, and a prefetch cannot fault at any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch changes nothing, and cannot fault at any address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -138,8 +138,9 @@ impl<'a, G: Game, S: Shortcut<G::State>, L: Labels<G>> DepthFirst<'a, G, S, L> {
         Ok(value)
     }
 
+    /// The value of a state that has no label.
     #[inline(never)]
-    fn descend(&mut self, state: &G::State) -> Result<Nimber, Halt> {
+    pub(super) fn descend(&mut self, state: &G::State) -> Result<Nimber, Halt> {
         if self.cycles.value(state).is_some() {
             return Err(self.interrupt(Interruption::Cycle));
         }

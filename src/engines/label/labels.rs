@@ -2,7 +2,7 @@
 
 use super::depth_first::{DepthFirst, ON_STACK};
 use super::memo_search::Shortcut;
-use crate::base::keys::{Batch, KeyTable, KeyedGame};
+use crate::base::keys::{Batch, BatchPart, KeyTable, KeyedGame, OptionSink};
 use crate::base::{Budget, Game, Halt, Memo, Mex, Nimber, Result, Walk};
 
 /// The largest value that a label can be.
@@ -123,47 +123,97 @@ impl<G: KeyedGame> Labels<G> for KeyLabels<G> {
         state: &G::State,
         mex: &mut Mex,
     ) -> Result<bool, Halt> {
-        // The options of most positions fit in one batch, which is labelled once the walk is over.
-        const MAX_OPTIONS: usize = 128;
-        const MAX_BYTES: usize = 1 << 14;
         let Some(key) = G::key(state) else { return search.add_options(state, mex) };
-        let (mut batch, mut has_option) = (search.ending.batches.pop().unwrap_or_default(), false);
-        let walk = search.game.add_options(key, search.budget, &mut batch, |batch| {
-            has_option = true;
-            let is_full = batch.len() == MAX_OPTIONS || batch.bytes() >= MAX_BYTES;
-            if is_full { add_batch(search, batch, mex) } else { Ok(()) }
-        });
-        let walk = walk.and_then(|()| add_batch(search, &mut batch, mex));
+        let (game, budget) = (search.game, search.budget);
+        let batch = search.ending.batches.pop().unwrap_or_default();
+        let mut sink = Sink { search, batch, mex, has_option: false };
+        let walk = game.add_options(key, budget, &mut sink).and_then(|()| sink.add_batch());
+        let Sink { mut batch, has_option, .. } = sink;
         batch.clear();
         search.ending.batches.push(batch);
         walk.map(|()| has_option)
     }
 }
 
-/// Adds the value of each option in `batch` to `mex`, and empties the batch.
-#[inline(never)]
-fn add_batch<G: KeyedGame, S: Shortcut<G::State>>(
-    search: &mut DepthFirst<'_, G, S, KeyLabels<G>>,
-    batch: &mut Batch<G::State>,
-    mex: &mut Mex,
-) -> Walk {
-    search.poll_if_due()?;
-    batch.look_up(&search.ending.keys);
-    for option in 0..batch.len() {
-        let parts = &batch.parts()[batch.option(option)];
-        let mut sum = search.start_sum(parts.len())?;
-        for part in parts {
-            sum += match part.head.checked_sub(FIRST_VALUE) {
-                Some(value) => Nimber(value.into()),
-                // An earlier option may have led to it since the batch was looked up.
-                None => match batch.key(part) {
-                    Ok(key) => search.value(&G::state(key))?,
-                    Err(state) => search.value(state)?,
-                },
-            };
-        }
-        mex.insert(sum);
+/// Adds the values of one state's options to `mex`.
+struct Sink<'a, 'b, G: KeyedGame, S> {
+    search: &'a mut DepthFirst<'b, G, S, KeyLabels<G>>,
+    batch: Box<Batch<G::State>>,
+    mex: &'a mut Mex,
+    has_option: bool,
+}
+
+impl<G: KeyedGame, S: Shortcut<G::State>> OptionSink<G::State> for Sink<'_, '_, G, S> {
+    #[inline(always)]
+    fn key(&mut self, key: &[u8]) {
+        self.batch.push_key(key, &self.search.ending.keys);
     }
-    batch.clear();
-    Ok(())
+
+    fn other(&mut self, state: G::State) {
+        self.batch.push_other(state);
+    }
+
+    #[inline(always)]
+    fn end_option(&mut self) -> Walk {
+        // The options of most positions fit in one batch, which is labelled once the walk is over.
+        const MAX_OPTIONS: usize = 128;
+        const MAX_BYTES: usize = 1 << 14;
+        self.batch.end_option();
+        let is_full = self.batch.len() == MAX_OPTIONS || self.batch.bytes() >= MAX_BYTES;
+        if is_full { self.add_batch() } else { Ok(()) }
+    }
+}
+
+impl<G: KeyedGame, S: Shortcut<G::State>> Sink<'_, '_, G, S> {
+    /// Adds the value of each option in the batch, and empties that.
+    #[inline(never)]
+    fn add_batch(&mut self) -> Walk {
+        let Self { search, batch, mex, has_option } = self;
+        search.poll_if_due()?;
+        *has_option |= batch.len() > 0;
+        batch.look_up(&search.ending.keys);
+        let mut is_current = true;
+        let mut value = |search: &mut DepthFirst<'_, G, S, _>, part: &BatchPart| match part
+            .head
+            .checked_sub(FIRST_VALUE)
+        {
+            Some(value) => Ok(Nimber(value.into())),
+            None => unlabelled_value(search, batch, part, std::mem::take(&mut is_current)),
+        };
+        if batch.is_plain() {
+            for part in batch.parts() {
+                mex.insert(value(search, part)?);
+            }
+        } else {
+            for option in 0..batch.len() {
+                let parts = &batch.parts()[batch.option(option)];
+                let mut sum = search.start_sum(parts.len())?;
+                for part in parts {
+                    sum += value(search, part)?;
+                }
+                mex.insert(sum);
+            }
+        }
+        batch.clear();
+        Ok(())
+    }
+}
+
+/// Unless its head `is_current`, an earlier option may have led to the part since it was looked up.
+#[inline(never)]
+fn unlabelled_value<G: KeyedGame, S: Shortcut<G::State>>(
+    search: &mut DepthFirst<'_, G, S, KeyLabels<G>>,
+    batch: &Batch<G::State>,
+    part: &BatchPart,
+    is_current: bool,
+) -> Result<Nimber, Halt> {
+    let key = match batch.key(part) {
+        Ok(key) => key,
+        Err(state) => return search.value(state),
+    };
+    match if is_current { part.head } else { search.ending.keys.get(key) } {
+        ..=REMOVED => search.descend(&G::state(key)),
+        head @ FIRST_VALUE.. => Ok(Nimber((head - FIRST_VALUE).into())),
+        _ => search.value(&G::state(key)),
+    }
 }

@@ -15,7 +15,7 @@ use super::keyed_problem::{KeyedProblem, Limits};
 use super::portfolio::{Search, SearchFailure};
 use super::worker::Step;
 use crate::base::engine::Recall;
-use crate::base::keys::{Batch, KeyTable, KeyedGame};
+use crate::base::keys::{KeyTable, KeyedGame};
 use crate::base::store::{Contents, Payload};
 use crate::base::{Budget, ErrorKind, Memo, Nimber, Play, Result, game};
 use crate::engines::label::Shortcut;
@@ -29,6 +29,11 @@ pub(crate) trait SearchedGame: KeyedGame {
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<Self::State>>;
 
     fn key_format(&self) -> Box<dyn KeyFormat>;
+
+    /// How the moves were made, for `--verbose`.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Carries keys from one run to another, in which the numbers in them may stand for other things.
@@ -55,7 +60,7 @@ pub(crate) trait KeyFormat: Send + Sync {
 pub(super) struct Head(pub u32);
 
 impl Head {
-    const MAX_SIZE: u32 = 1023;
+    pub const MAX_SIZE: u32 = 1023;
 
     pub fn sized(size: u32, facts: Facts) -> Self {
         Self(size.clamp(1, Self::MAX_SIZE) << Facts::BITS | facts.bits())
@@ -76,11 +81,10 @@ impl Head {
         Some(self.0 >> Facts::BITS).filter(|&size| size <= Self::MAX_SIZE).unwrap_or(0)
     }
 
-    /// Adds to the entry of `key`, and tells whether it is new.
+    /// What the `old` head becomes when this one is stored.
     #[inline]
-    pub fn store(self, key: &[u8], table: &KeyTable) -> bool {
-        let priority = self.0 - self.facts().bits();
-        table.update(key, |old| priority | self.facts().and(Self(old).facts()).bits()) == 0
+    pub fn added_to(self, old: u32) -> u32 {
+        (self.0 - self.facts().bits()) | self.facts().and(Self(old).facts()).bits()
     }
 }
 
@@ -95,6 +99,8 @@ pub(super) struct KeyedTable<G: KeyedGame> {
     pub orders: AtomicU8,
     pub forecast: Forecast,
     pub has_split: AtomicBool,
+    /// No option that had to be searched was anything but one key.
+    pub is_plain: AtomicBool,
     pub is_unsuited: AtomicBool,
     /// Whether options are tried in the order of the rules, and the node count at which that changes.
     pub keeps_order: bool,
@@ -132,7 +138,7 @@ impl<G: KeyedGame> KeyedTable<G> {
         const SPARE_BYTES: usize = 2 << 20;
         const TOO_FEW_TO_FORGET: usize = 1 << 12;
         while self.table.is_crowded() {
-            let spare = budget.claim::<u8>(SPARE_BYTES + self.table.bytes() / 2);
+            let spare = budget.claim::<u8>(SPARE_BYTES + self.table.bytes() / 8);
             match spare.and_then(|()| self.table.make_room(budget)) {
                 Err(error)
                     if error.kind() == ErrorKind::Memory
@@ -204,7 +210,7 @@ impl<G: KeyedGame> SharedSearch for KeyedTable<G> {
     }
 
     fn usage(&self) -> (usize, usize) {
-        (self.table.len(), self.table.slots())
+        (self.table.len(), self.table.capacity())
     }
 
     fn save(
@@ -235,7 +241,8 @@ impl<G: KeyedGame> SharedSearch for KeyedTable<G> {
         self.orders = KeyOrders::NONE.0.into();
         let (mut keys, mut poller) = (Default::default(), budget.counting("entries", None));
         while payload.limit() > 0 {
-            self.read_entry(payload, &mut keys)?.store(&keys[0], &self.table);
+            let head = self.read_entry(payload, &mut keys)?;
+            self.table.update(&keys[0], |old| head.added_to(old));
             poller.tick().and_then(|()| self.make_room(budget)).map_err(io::Error::other)?;
         }
         Ok(())
@@ -260,6 +267,7 @@ impl<G: SearchedGame> KeyedSearch<G> {
             orders: KeyOrders::ALL.0.into(),
             forecast: Forecast::default(),
             has_split: false.into(),
+            is_plain: true.into(),
             is_unsuited: false.into(),
             keeps_order: false,
             next_change: 0,
@@ -311,6 +319,10 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
         self.driver.nodes
     }
 
+    fn notes(&self) -> Vec<String> {
+        self.driver.search.game.notes()
+    }
+
     fn finds_outcome_alone(&self, parts: &[G::State]) -> bool {
         let search = &self.driver.search;
         !search.has_split.load(Relaxed) && !parts.iter().any(|part| search.game.may_be_tabled(part))
@@ -331,11 +343,10 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
     fn may_reach_cycle(&self, state: &G::State, budget: &Budget) -> Result<bool> {
         let (search, Some(key)) = (&self.driver.search, G::key(state)) else { return Ok(true) };
         // The search may have stopped before it saw all the options of this state.
-        game::completed(search.game.add_options(key, budget, &mut Batch::default(), |batch| {
-            for option in batch.parts().iter().filter_map(|part| batch.key(part).ok()) {
+        game::completed(game::walk(&search.game, state, budget, |parts| {
+            for option in parts.iter().filter_map(G::key) {
                 search.orders.fetch_and(KeyOrders::of_move(key, option).0, Relaxed);
             }
-            batch.clear();
             Ok(())
         }))?;
         Ok(KeyOrders(search.orders.load(Relaxed)) == KeyOrders::NONE)

@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::{KeyFormat, KeyedSearch, Search, SearchFailure, SearchedGame};
-use crate::base::keys::{Batch, KeyedGame};
+use crate::base::keys::{KeyedGame, OptionSink};
 use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{KeyLabels, MemoSearch, Shortcut};
 
@@ -47,17 +47,15 @@ impl KeyedGame for Listed {
         State::Key(key.into())
     }
 
-    fn add_options(
-        &self,
-        key: &[u8],
-        _: &Budget,
-        batch: &mut Batch<State>,
-        mut after_option: impl FnMut(&mut Batch<State>) -> Walk,
-    ) -> Walk {
+    fn add_options(&self, key: &[u8], _: &Budget, sink: &mut impl OptionSink<State>) -> Walk {
         self.0[usize::from(key[0])].iter().try_for_each(|parts| {
-            parts.iter().for_each(|part| batch.push::<Self>(part));
-            batch.end_option();
-            after_option(batch)
+            for part in parts {
+                match part {
+                    State::Key(key) => sink.key(key),
+                    State::Nim(_) => sink.other(part.clone()),
+                }
+            }
+            sink.end_option()
         })
     }
 
@@ -105,6 +103,13 @@ fn games(most_parts: usize, loops: bool) -> impl Strategy<Value = Listed> {
     })
 }
 
+/// The same game, with only those options that are one key.
+fn plain(Listed(vertices): &Listed) -> Listed {
+    let is_key = |parts: &&Vec<State>| matches!(parts[..], [State::Key(_)]);
+    let keys = |options: &Vec<_>| options.iter().filter(is_key).cloned().collect();
+    Listed(Arc::new(vertices.iter().map(keys).collect()))
+}
+
 fn assert_agree(game: &Listed, play: Play, may_give_up: bool, threads: usize) {
     let budget = Budget::new().with_threads(NonZero::new(threads).unwrap());
     let mut plain = MemoSearch::new(game.clone(), play);
@@ -130,15 +135,19 @@ proptest! {
 
     #[test]
     fn values_agree(game in games(1, false), sums in games(3, false), threads in 1..4_usize) {
-        assert_agree(&game, Play::Normal, false, threads);
-        assert_agree(&game, Play::Misere, false, threads);
+        for game in [plain(&game), game] {
+            assert_agree(&game, Play::Normal, false, threads);
+            assert_agree(&game, Play::Misere, false, threads);
+        }
         assert_agree(&sums, Play::Normal, false, threads);
     }
 
     #[test]
     fn values_agree_beside_cycles(game in games(1, true), threads in 1..4_usize) {
-        assert_agree(&game, Play::Normal, true, threads);
-        assert_agree(&game, Play::Misere, true, threads);
+        for game in [plain(&game), game] {
+            assert_agree(&game, Play::Normal, true, threads);
+            assert_agree(&game, Play::Misere, true, threads);
+        }
     }
 }
 

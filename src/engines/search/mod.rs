@@ -34,6 +34,7 @@ mod forecast;
 mod generic;
 mod key_orders;
 mod keyed;
+mod keyed_options;
 mod keyed_problem;
 mod portfolio;
 mod turns;

@@ -46,6 +46,11 @@ pub(crate) trait Search<S>: Send {
 
     fn nodes(&self) -> u64;
 
+    /// How the moves were made, for `--verbose`.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether, as far as is known yet, listing cannot be much quicker at the outcome of a sum.
     fn finds_outcome_alone(&self, _parts: &[S]) -> bool {
         false
@@ -337,7 +342,11 @@ fn then_stop<T>(stop_flag: &AtomicBool, work: impl FnOnce() -> T) -> T {
 impl<G: Game> Engine<G::State> for Portfolio<G> {
     fn method(&self) -> String {
         match self.leading_search() {
-            Some(search) => format!("pruned search of {} nodes", search.nodes()),
+            Some(search) => {
+                let mut notes = search.notes();
+                notes.push(format!("pruned search of {} nodes", search.nodes()));
+                notes.join("; ")
+            }
             None => self.listing.method(),
         }
     }

@@ -47,6 +47,12 @@ pub(super) trait SearchProblem {
     /// Smaller parts are solved too soon to be worth keeping threads apart on.
     const MIN_SHARED_SIZE: u32 = 30;
 
+    /// The answer to a question, if the problem has a quicker search for such a one.
+    #[inline]
+    fn search_directly(&mut self, _: &Piece<Self::Key>, _: Question) -> Step<Option<Facts>> {
+        Ok(None)
+    }
+
     /// The value of a piece that is solved by other means than its options.
     #[inline]
     fn evaluate(&mut self, _piece: &Piece<Self::Key>) -> Step<Option<Facts>> {
@@ -71,7 +77,7 @@ pub(super) trait SearchProblem {
     fn store(&mut self, piece: &Piece<Self::Key>, facts: Facts) -> bool;
 }
 
-const NODES_PER_REPORT: u32 = 128;
+pub(super) const NODES_PER_REPORT: u32 = 128;
 /// Below a part this large there is so much work that one move of look-ahead costs nothing.
 const MIN_LOOK_AHEAD_SIZE: u32 = 50;
 /// Few parts have a value this large, so looking for one would list the whole game.
@@ -182,6 +188,9 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
     }
 
     fn search(&mut self, piece: &Piece<P::Key>, question: Question) -> Step<Facts> {
+        if let Some(facts) = self.problem.search_directly(piece, question)? {
+            return Ok(piece.facts.and(facts));
+        }
         // 1. The options whose values are in the table settle most questions.
         let mut facts = piece.facts.and(self.expand(piece)?);
         if facts.answers(question) {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::State;
 use super::saved_keys::SavedKeys;
-use crate::base::keys::{Batch, KeyedGame};
+use super::{Parts, State};
+use crate::base::keys::{KeyedGame, OptionSink};
 use crate::base::{Budget, Nimber, Play, Result, Walk};
 use crate::engines::label::Shortcut;
 use crate::engines::search::{KeyFormat, SearchedGame};
@@ -25,24 +25,14 @@ impl KeyedGame for Arc<Module> {
     }
 
     #[inline]
-    fn add_options(
-        &self,
-        key: &[u8],
-        budget: &Budget,
-        batch: &mut Batch<State>,
-        mut after_option: impl FnMut(&mut Batch<State>) -> Walk,
-    ) -> Walk {
+    fn add_options(&self, key: &[u8], budget: &Budget, sink: &mut impl OptionSink<State>) -> Walk {
         self.walk_keys(key, budget, &mut |parts| {
             if let Some(key) = parts.only_key() {
-                batch.push_key(key);
+                sink.key(key);
             } else {
-                parts.keys().for_each(|key| batch.push_key(key));
-                for part in parts.foreign() {
-                    batch.push_other(State::Foreign(part.clone()));
-                }
+                add_parts(parts, sink);
             }
-            batch.end_option();
-            after_option(batch)
+            sink.end_option()
         })
     }
 
@@ -50,6 +40,12 @@ impl KeyedGame for Arc<Module> {
         let State::Foreign(part) = state else { return None };
         Some(part.nim_heaps()?.into_iter().map(Nimber).sum())
     }
+}
+
+#[inline(never)]
+fn add_parts(parts: &Parts, sink: &mut impl OptionSink<State>) {
+    parts.keys().for_each(|key| sink.key(key));
+    parts.foreign().iter().for_each(|part| sink.other(State::Foreign(part.clone())));
 }
 
 impl SearchedGame for Arc<Module> {
@@ -67,6 +63,10 @@ impl SearchedGame for Arc<Module> {
 
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<State>> {
         Box::new(ForeignEngines::new(play))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.compilation_notes()
     }
 
     fn key_format(&self) -> Box<dyn KeyFormat> {
