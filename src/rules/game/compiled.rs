@@ -105,16 +105,15 @@ impl Module {
                     next = Some(walker);
                     continue;
                 }
-                Some(Unfinished::Misfit | Unfinished::Fault(Fault::Retype)) => {
+                Some(Unfinished::Fault(Fault::Retype)) => Ok(walker.runtime.feedback),
+                Some(Unfinished::Misfit) if Signature::of_any(self, key).is_some() => {
                     Ok(walker.runtime.feedback)
                 }
-                Some(Unfinished::Fault(Fault::Failed | Fault::OutOfMemory))
-                    if walker.fails_too_often() =>
-                {
-                    Err(
-                        "too many of its positions need the interpreter, as numbers past 64 bits do",
-                    )
-                }
+                Some(
+                    Unfinished::Misfit | Unfinished::Fault(Fault::Failed | Fault::OutOfMemory),
+                ) if walker.fails_too_often() => Err(
+                    "too many of its positions need the interpreter, as numbers past 64 bits do",
+                ),
                 _ => {
                     instance.walkers.borrow_mut().idle.push(walker);
                     match unfinished {

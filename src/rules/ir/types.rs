@@ -3,6 +3,7 @@
 //! | type | words |
 //! |---|---|
 //! | a number or a character | itself |
+//! | a mixed one | which of the [`SCALARS`] it is, and itself |
 //! | a record | those of its fields |
 //! | a string, a tuple or a sorted set | the address of its items, and their number |
 //! | a bit set | the address of its bits, and a word that is not used |
@@ -26,11 +27,11 @@ pub(crate) enum Type {
     None,
     Int,
     Bool,
-    /// `True` and 1 are equal, but are written differently, so this cannot be part of a position.
-    IntOrBool,
     Float,
     /// A string of one character.
     Char,
+    /// A value of any of several [`SCALARS`], with a bit set for each.
+    Mixed(u8),
     Str,
     /// A tuple of known length.
     Record(Arc<[Self]>),
@@ -92,6 +93,9 @@ impl Hash for Fixed {
     }
 }
 
+/// The types that one variable can mix, as `best` does after `best = inf`.
+pub(super) static SCALARS: [Type; 4] = [Type::Bool, Type::Int, Type::Float, Type::Char];
+
 /// Deeper types come only from loops that nest a value ever more deeply.
 const MAX_DEPTH: usize = 12;
 
@@ -105,7 +109,8 @@ impl Type {
     pub fn width(&self) -> usize {
         match self {
             Self::Never(_) | Self::None | Self::Constant(_) => 0,
-            Self::Int | Self::Bool | Self::IntOrBool | Self::Float | Self::Char => 1,
+            Self::Int | Self::Bool | Self::Float | Self::Char => 1,
+            Self::Mixed(_) => 2,
             Self::Container(_) => 1,
             Self::Str | Self::Tuple(_) | Self::FrozenSet(_) | Self::Position => 2,
             Self::Record(fields) => fields.iter().map(Self::width).sum(),
@@ -113,8 +118,19 @@ impl Type {
         }
     }
 
+    /// Whether its values are ints or bools.
     pub fn is_integer(&self) -> bool {
-        matches!(self, Self::Int | Self::Bool | Self::IntOrBool)
+        matches!(self.scalars(), 0b01..=0b11)
+    }
+
+    /// Its number among the [`SCALARS`].
+    pub fn tag(&self) -> Option<usize> {
+        SCALARS.iter().position(|it| it == self)
+    }
+
+    /// A bit for each of the [`SCALARS`] that it includes.
+    pub fn scalars(&self) -> u8 {
+        if let Self::Mixed(bits) = self { *bits } else { self.tag().map_or(0, |tag| 1 << tag) }
     }
 
     /// The types directly within it.
@@ -159,13 +175,14 @@ impl Type {
         !self.any(&|it| match it {
             Self::Container(container) => container.kind != ContainerKind::List,
             Self::None | Self::Optional(_) | Self::FrozenSet(_) => true,
+            Self::Mixed(bits) => bits & Self::Char.scalars() != 0,
             _ => matches!(it, Self::Position | Self::Constant(_)),
         })
     }
 
     /// Whether a key can hold its values.
     pub fn is_data(&self) -> bool {
-        !self.any(&|it| matches!(it, Self::IntOrBool | Self::Container(_) | Self::Position))
+        !self.any(&|it| matches!(it, Self::Container(_) | Self::Position))
     }
 
     /// The type of the items of a collection in memory.
@@ -188,7 +205,7 @@ impl Type {
             (None, ty) | (ty, None) => Optional(ty.clone().into()),
             (Optional(a), Optional(b)) => Optional(a.join(b)?.into()),
             (Optional(a), b) | (b, Optional(a)) => Optional(a.join(b)?.into()),
-            (Int | Bool | IntOrBool, Int | Bool | IntOrBool) => IntOrBool,
+            (a, b) if a.scalars() != 0 && b.scalars() != 0 => Mixed(a.scalars() | b.scalars()),
             (Char | Str, Char | Str) => Str,
             (Record(a), Record(b)) if a.len() == b.len() => {
                 Record(a.iter().zip(&**b).map(|(a, b)| a.join(b)).collect::<Option<_>>()?)
@@ -215,7 +232,7 @@ impl Type {
     /// Whether its values have the same words in the type `wider`.
     pub fn has_layout_of(&self, wider: &Self) -> bool {
         match (self, wider) {
-            (Self::Never(_), _) | (Self::Int | Self::Bool, Self::IntOrBool) => true,
+            (Self::Never(_), _) | (Self::Mixed(_), Self::Mixed(_)) => true,
             (Self::Tuple(a), Self::Tuple(b)) | (Self::Optional(a), Self::Optional(b)) => {
                 a.has_layout_of(b)
             }
@@ -247,7 +264,7 @@ impl Type {
             Object::Str(text) if text.len() == 1 => Self::Char,
             Object::Str(_) => Self::Str,
             Object::Tuple(items) => match (items.len() > FEW).then(|| join(items)).flatten() {
-                Some(item) if item != Self::IntOrBool || items.len() > MAX_RECORD => {
+                Some(item) if !matches!(item, Self::Mixed(_)) || items.len() > MAX_RECORD => {
                     Self::Tuple(item.into())
                 }
                 _ if items.len() > MAX_RECORD => return None,

@@ -4,6 +4,7 @@
 mod compiled;
 mod formats;
 mod lines;
+mod lowered;
 mod oracle;
 mod states;
 

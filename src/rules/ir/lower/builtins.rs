@@ -214,7 +214,11 @@ impl Lowering<'_> {
                     this.is_instance(native, if is_there { inner } else { &Val::NONE }, types)
                 });
             }
-            (Val::Scalar(Type::IntOrBool, _), _) => None,
+            _ if let Some(result) =
+                self.by_type(value, &mut |this, it| this.is_instance(native, &it, types)) =>
+            {
+                return result;
+            }
             (Val::Constant(object), _) => Some(object.clone()),
             (_, "int") => Some(Object::Int(0)),
             (_, "bool") => Some(Object::True),

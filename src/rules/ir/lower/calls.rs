@@ -58,8 +58,12 @@ pub struct Activation {
 }
 
 impl Activation {
-    pub fn is_library(&self) -> bool {
-        library::defines(&self.closure.function)
+    /// Whether it is a call of the library that reads only its arguments, and that ends.
+    pub fn is_self_contained(&self) -> bool {
+        let function = &self.closure.function;
+        library::defines(function)
+            && function.captures.is_empty()
+            && &*function.name != "builtin_count"
     }
 }
 
@@ -213,10 +217,10 @@ impl<'a> Lowering<'a> {
         }
         let site = self.context.site;
         let is_immutable = |it: &Object| order::check_hashable(it).is_ok();
-        // A generator is read later, and a position is better known by its parts.
+        // A generator is read later, and a position or a function is better known by its parts.
         if closure.as_ref().is_none_or(|it| !it.function.is_generator)
             && let Some(result) = self.fold_call(object, &given, &is_immutable)?
-            && result.type_name() != "position"
+            && !matches!(result.type_name(), "position" | "function")
         {
             return Ok(result);
         }

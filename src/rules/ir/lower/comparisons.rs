@@ -17,7 +17,12 @@ impl Lowering<'_> {
             Val::Scalar(Type::Bool, truth) => truth,
             Val::Scalar(Type::Char, _) => ONE,
             Val::Scalar(Type::Float, bits) => self.op(Op::CompareFloats(Compare::Ne, bits, ZERO)),
-            Val::Scalar(_, number) => self.compare(Compare::Ne, number, ZERO),
+            _ if let Some(number) = value.as_integer() => self.compare(Compare::Ne, number, ZERO),
+            _ if let Some(truth) =
+                self.by_type(value, &mut |this, it| this.truth(&it).map(Val::bool)) =>
+            {
+                self.truth(&truth?)?
+            }
             Val::Constant(ref object @ (Object::None | Object::Wide(_))) => {
                 condition(object.truth())
             }
@@ -85,6 +90,11 @@ impl Lowering<'_> {
         if let Some(holds) = self.compare_scalars(Compare::Eq, a, b)? {
             return Ok(holds);
         }
+        if let Some(holds) =
+            self.by_types(a, b, &mut |this, a, b| this.equal(&a, &b).map(Val::bool))
+        {
+            return self.truth(&holds?);
+        }
         if let (Val::Optional(is_there, inner), other) | (other, Val::Optional(is_there, inner)) =
             (a, b)
         {
@@ -144,7 +154,7 @@ impl Lowering<'_> {
                 };
                 // Only scalars are quick, and safe to compare after a difference.
                 match (item, &theirs) {
-                    (Val::Scalar(..), Val::Scalar(..)) => {
+                    (Val::Scalar(s, _), Val::Scalar(t, _)) if s == t => {
                         this.equal(item, &theirs).map(|it| this.op(Op::Both(all, it)))
                     }
                     _ => this.branch_on_tests(all, |this, all| {
@@ -161,6 +171,11 @@ impl Lowering<'_> {
         if let Some(holds) = self.compare_scalars(op, &a, &b)? {
             return Ok(holds);
         }
+        if let Some(holds) =
+            self.by_types(&a, &b, &mut |this, a, b| this.order(op, a, b).map(Val::bool))
+        {
+            return self.truth(&holds?);
+        }
         let (low, high) = if matches!(op, Compare::Lt | Compare::Le) { (a, b) } else { (b, a) };
         let may_equal = matches!(op, Compare::Le | Compare::Ge);
         if low.is_set() && high.is_set() {
@@ -173,6 +188,7 @@ impl Lowering<'_> {
             ("str", "str") | ("tuple", "tuple") | ("list", "list") => {
                 self.library_test("comes_before", [low, high, Val::bool(condition(may_equal))])
             }
+            ("str", _) | (_, "str") => self.fail(),
             _ => self.refuse(format_args!("`<` on {} and {}", low.described(), high.described())),
         }
     }

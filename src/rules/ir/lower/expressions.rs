@@ -301,6 +301,22 @@ impl Lowering<'_> {
         {
             return Ok(result);
         }
+        // Only the operators on bits tell a bool from an int.
+        let is_plain = is_number(&left)
+            && is_number(&right)
+            && !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        // After `best = inf`, `best // 2` is seldom of the float. The interpreter takes that case.
+        let is_of_floats = matches!(
+            op,
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Pow
+        );
+        let mut by_type = |this: &mut Self, a: Val, b: Val| {
+            let has_float = [&a, &b].iter().any(|it| it.type_name() == "float");
+            if has_float && !is_of_floats { this.fail() } else { this.binary(op, a, b) }
+        };
+        if !is_plain && let Some(result) = self.by_types(&left, &right, &mut by_type) {
+            return result;
+        }
         let is_sequence = |value: &Val| matches!(value.type_name(), "tuple" | "list" | "str");
         match (op, left.type_name(), right.type_name()) {
             _ if is_number(&left) && is_number(&right) => self.arithmetic(op, &left, &right),
@@ -336,6 +352,7 @@ impl Lowering<'_> {
             }
             (BinaryOp::Or, "dict", "dict") => self.library("merged", [left, right]),
             (BinaryOp::Mod, "str", _) => self.percent_formatted(left, right),
+            (_, "str", _) | (_, _, "str") => self.fail(),
             _ => self.refuse(format_args!(
                 "`{}` on {} and {}",
                 op.symbol(),

@@ -67,8 +67,7 @@ impl Lowering<'_> {
                 continue;
             }
             let copy = self.with_addresses(value)?;
-            let is_object =
-                |ty: &Type| !ty.any(&|it| matches!(it, Type::IntOrBool | Type::Position));
+            let is_object = |ty: &Type| !ty.any(&|it| *it == Type::Position);
             let Some(ty) = self.type_of(&copy).filter(is_object) else {
                 return self.cannot_interpret(callee);
             };
@@ -165,9 +164,8 @@ impl Lowering<'_> {
     /// The globals to watch, since an interpreted helper could change what is a constant here.
     pub(super) fn snapshots(&self) -> Result<Vec<Snapshot>, Declined> {
         const MAX_TEXT: usize = 1 << 12;
-        let is_helper =
-            |it: &Routine| matches!(it, Routine::Interpret(call) if call.may_run_rules());
-        if !self.program.routines.iter().any(is_helper) {
+
+        if !self.program.routines.iter().any(Routine::may_run_rules) {
             return Ok(Vec::new());
         }
         let changeable =

@@ -178,7 +178,8 @@ impl<'a> Lowering<'a> {
                 .and_then(Type::join_all)
         };
         (all.len() <= UNROLLING[self.facts.unrolling].1
-            || has_one_type(self).is_none_or(|ty| !ty.is_data() && !ty.has_addresses()))
+            || has_one_type(self)
+                .is_none_or(|ty| ty.any(&|it| matches!(it, Type::Mixed(_) | Type::Position))))
         .then_some(all)
     }
 
@@ -256,7 +257,9 @@ impl<'a> Lowering<'a> {
     /// Whether reading the iterator `stream` has no effect, and gives the same at any time.
     pub(super) fn is_timeless(&mut self, stream: &Stream) -> bool {
         let inputs = match &stream.source {
-            Source::Generator(activation) if activation.is_library() => &activation.parameters[..],
+            Source::Generator(activation) if activation.is_self_contained() => {
+                &activation.parameters[..]
+            }
             Source::Items(items) => std::slice::from_ref(items),
             _ => return false,
         };

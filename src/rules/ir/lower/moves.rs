@@ -359,13 +359,8 @@ impl<'a> Lowering<'a> {
         ty.map_or_else(|| self.is_no_state(argument), Ok)
     }
 
-    fn is_no_state<T>(&mut self, argument: &Val) -> Flow<T> {
-        match self.type_of(argument).is_some_and(|ty| ty.any(&|it| *it == Type::IntOrBool)) {
-            true => self.refuse_game("an argument that is sometimes a bool and sometimes an int"),
-            false => {
-                self.refuse_game(format_args!("{} as part of a position", argument.described()))
-            }
-        }
+    fn is_no_state<T>(&self, argument: &Val) -> Flow<T> {
+        self.refuse_game(format_args!("{} as part of a position", argument.described()))
     }
 
     /// `value(p)`, `losing(p)` or `outcome(p)`

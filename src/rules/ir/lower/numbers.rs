@@ -1,12 +1,13 @@
 //! Arithmetic on integers and floats.
 
-use super::value::{Val, ZERO};
+use super::value::{ONE, Val, ZERO};
 use super::{Flow, Lowering};
+use crate::rules::ir::types::SCALARS;
 use crate::rules::ir::{Binary, Compare, FloatOp, Op, Operand, Type, Unary};
 use crate::rules::syntax::tree::{BinaryOp, UnaryOp};
 
 pub fn is_number(value: &Val) -> bool {
-    matches!(value, Val::Scalar(ty, _) if *ty != Type::Char)
+    matches!(value, Val::Scalar(Type::Float, _)) || value.as_integer().is_some()
 }
 
 fn float(operand: Operand) -> Val {
@@ -16,8 +17,47 @@ fn float(operand: Operand) -> Val {
 impl Lowering<'_> {
     pub(super) fn integer(&mut self, value: &Val) -> Flow<Operand> {
         let value = self.present(value.clone())?;
+        if let Val::Mixed(_, [tag, word]) = value
+            && !is_number(&value)
+        {
+            let is_integer =
+                self.compare(Compare::Le, tag, Operand::Int(Type::Int.tag().unwrap_or(0) as i64));
+            return self.require(is_integer).map(|()| word);
+        }
         let refusal = || self.refuse(format_args!("{} in place of an integer", value.described()));
         value.as_integer().map_or_else(refusal, Ok)
+    }
+
+    /// Lowers `lower` for each type that a mixed value can have. Gives `None` for any other value.
+    pub(super) fn by_type(
+        &mut self,
+        value: &Val,
+        lower: &mut dyn FnMut(&mut Self, Val) -> Flow<Val>,
+    ) -> Option<Flow<Val>> {
+        let &Val::Mixed(Type::Mixed(bits), words @ [tag, word]) = value else { return None };
+        let (first, others) = (bits.trailing_zeros(), bits & (bits - 1));
+        let is_first = if others == 0 {
+            ONE
+        } else {
+            self.compare(Compare::Eq, tag, Operand::Int(first.into()))
+        };
+        Some(self.branch(is_first, |this, is_first| match is_first {
+            true => lower(this, Val::Scalar(SCALARS[first as usize].clone(), word)),
+            false => {
+                this.by_type(&Val::Mixed(Type::Mixed(others), words), lower).expect("it is mixed")
+            }
+        }))
+    }
+
+    /// The same for two values, of which either may be mixed.
+    pub(super) fn by_types(
+        &mut self,
+        a: &Val,
+        b: &Val,
+        lower: &mut dyn FnMut(&mut Self, Val, Val) -> Flow<Val>,
+    ) -> Option<Flow<Val>> {
+        let first = self.by_type(a, &mut |this, a| lower(this, a, b.clone()));
+        first.or_else(|| self.by_type(b, &mut |this, b| lower(this, a.clone(), b)))
     }
 
     pub(super) fn float(&mut self, value: &Val) -> Flow<Operand> {
@@ -29,10 +69,14 @@ impl Lowering<'_> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Val) -> Flow<Val> {
         let operand = self.present(operand)?;
+        if let Some(result) = self.by_type(&operand, &mut |this, it| this.unary(op, it)) {
+            return result;
+        }
         match (op, &operand) {
             (UnaryOp::Minus, &Val::Scalar(Type::Float, bits)) => {
                 Ok(float(self.integers(Binary::Xor, bits, Operand::Int(i64::MIN))))
             }
+            (_, Val::Scalar(Type::Char, _)) => self.fail(),
             (UnaryOp::Plus, _) => self.integer(&operand).map(Val::int),
             _ => {
                 let (from, x) =
@@ -58,15 +102,13 @@ impl Lowering<'_> {
             BinaryOp::Or => (Some(Binary::Or), None),
             BinaryOp::Xor => (Some(Binary::Xor), None),
         };
-        match (left, right, on_integers, on_floats) {
-            (Val::Scalar(s, a), Val::Scalar(t, b), Some(op), _)
-                if s.is_integer() && t.is_integer() =>
-            {
+        match (left.as_integer(), right.as_integer(), on_integers, on_floats) {
+            (Some(a), Some(b), Some(op), _) => {
                 // `True & False` is a bool.
                 let keeps_bools = matches!(op, Binary::And | Binary::Or | Binary::Xor)
-                    && ![s, t].contains(&&Type::Int);
-                let ty = s.join(t).filter(|_| keeps_bools).unwrap_or(Type::Int);
-                let op = match (op, *a, *b) {
+                    && [left, right].iter().all(|it| it.type_name() == "bool");
+                let ty = if keeps_bools { Type::Bool } else { Type::Int };
+                let op = match (op, a, b) {
                     (Binary::Pow, a, Operand::Int(2)) => Op::Binary(Binary::Mul, a, a),
                     (Binary::Pow, Operand::Int(2), b) => {
                         Op::Binary(Binary::Shl, Operand::Int(1), b)

@@ -8,10 +8,10 @@ use foldhash::{HashMap, HashSet};
 use super::calls::{Activation, Closure, Role};
 use super::containers::Write;
 use super::iteration::Source;
-use super::value::Val;
+use super::value::{Val, ZERO};
 use super::variables::Place;
 use super::{Flow, Lowering, Site};
-use crate::rules::ir::{Function, Op, Stmt, Type};
+use crate::rules::ir::{Compare, Function, Op, Operand, Routine, Stmt, Type};
 use crate::rules::syntax::tree::Aggregate;
 
 /// What is known of a helper, as it is called from one place outside itself.
@@ -60,6 +60,7 @@ impl Lowering<'_> {
         }
         let helper = open.clone().unwrap_or_else(|| self.open_helper(closure, shared, &inputs));
         let types = self.input_types(&helper, &inputs, open.is_some())?;
+        let routines = self.program.routines.len();
         if open.is_none() {
             self.open_helpers.push(helper.clone());
             self.program.helpers[helper.number] = self.helper(&helper, &types, interpretable)?;
@@ -68,7 +69,22 @@ impl Lowering<'_> {
         let passed =
             inputs.iter().zip(&types).filter_map(|(value, ty)| Some((value, ty.as_ref()?)));
         let words = self.all_words(passed)?;
-        let word = self.op(Op::Call(helper.number, words));
+        let (result, types) = (
+            self.facts.helpers.entry(helper.site).or_default().result.clone(),
+            Vec::from_iter(types.into_iter().flatten()),
+        );
+        let is_pure = !self.program.routines[routines..].iter().any(Routine::may_run_rules);
+        // A generator over numbers, such as one of partitions, is slow and often asked the same.
+        let word = match result.filter(Type::is_data) {
+            Some(result @ Type::Tuple(_))
+                if self.open_helpers.is_empty()
+                    && is_pure
+                    && !types.iter().any(Type::has_addresses) =>
+            {
+                self.memoised_call(helper.number, words, types, result)?
+            }
+            _ => self.op(Op::Call(helper.number, words)),
+        };
         let facts = self.facts.helpers.entry(helper.site).or_default();
         self.writes.extend_from_slice(&facts.writes);
         let result = match facts.result.clone().unwrap_or(Type::NEVER) {
@@ -80,6 +96,28 @@ impl Lowering<'_> {
             true => self.iterator(Source::Listed { items: result, reads: inputs, since }),
             false => result,
         })
+    }
+
+    /// Calls a helper unless its result is remembered, and gives the address of that.
+    fn memoised_call(
+        &mut self,
+        helper: usize,
+        words: Vec<Operand>,
+        types: Vec<Type>,
+        result: Type,
+    ) -> Flow<Operand> {
+        let (arguments, recall) = (self.place_words(&words), self.program.routines.len());
+        let found = self.routine(Routine::Recall(types), &[arguments]);
+        let is_known = self.compare(Compare::Ge, found, ZERO);
+        let address = self.branch(is_known, |this, is_known| {
+            if is_known {
+                return Ok(Val::int(found));
+            }
+            let address = this.op(Op::Call(helper, words.clone()));
+            this.routine(Routine::Remember { recall, ty: result.clone() }, &[address]);
+            Ok(Val::int(address))
+        })?;
+        self.integer(&address)
     }
 
     /// The variables that a call can reach through `closure`, and through other inner functions.

@@ -18,6 +18,8 @@ pub const ONE: Operand = Operand::Int(1);
 pub enum Val {
     /// A number or a character.
     Scalar(Type, Operand),
+    /// One of several types of them: the type, and the words.
+    Mixed(Type, [Operand; 2]),
     /// Any constant that has no other form here. Lowered code never changes it.
     Constant(Object),
     /// A tuple of known length.
@@ -119,7 +121,9 @@ impl Val {
     /// The operand of an int or a bool.
     pub fn as_integer(&self) -> Option<Operand> {
         match self {
-            Self::Scalar(ty, operand) if ty.is_integer() => Some(*operand),
+            Self::Scalar(ty, operand) | Self::Mixed(ty, [_, operand]) if ty.is_integer() => {
+                Some(*operand)
+            }
             _ => None,
         }
     }
@@ -132,6 +136,7 @@ impl Val {
             Self::Scalar(Type::Bool, _) => "bool",
             Self::Scalar(Type::Char, _) | Self::Slice(Slice { ty: Type::Str, .. }) => "str",
             Self::Scalar(..) => "int",
+            Self::Mixed(..) => "value of several types",
             Self::Slice(Slice { ty: Type::FrozenSet(_), .. }) => "frozenset",
             Self::Slice(Slice { ty: Type::Position, .. }) | Self::Sum(_) => "position",
             Self::Record(_) | Self::Slice(_) | Self::Contents(..) => "tuple",
@@ -230,6 +235,7 @@ impl Val {
                 Rc::ptr_eq(a, b)
                     || a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| a.is_same(b))
             }
+            (Self::Mixed(s, a), Self::Mixed(t, b)) => a == b && s == t,
             (Self::Slice(a), Self::Slice(b)) => a == b,
             (Self::Optional(x, a), Self::Optional(y, b))
             | (Self::Contents(a, x), Self::Contents(b, y)) => x == y && a.is_same(b),

@@ -11,7 +11,7 @@ impl Lowering<'_> {
     /// The least type of `value`. A function has none, nor has a container without an address.
     pub(super) fn type_of(&mut self, value: &Val) -> Option<Type> {
         Some(match value {
-            Val::Scalar(ty, _) | Val::Slice(Slice { ty, .. }) => ty.clone(),
+            Val::Scalar(ty, _) | Val::Mixed(ty, _) | Val::Slice(Slice { ty, .. }) => ty.clone(),
             Val::Constant(object) => self.constant_type(object)?,
             Val::Record(fields) => {
                 Type::Record(fields.iter().map(|it| self.type_of(it)).collect::<Option<_>>()?)
@@ -85,9 +85,8 @@ impl Lowering<'_> {
             Type::Never(_) => return self.fail(),
             Type::None => Val::NONE,
             Type::Constant(fixed) => Object::from_term(&fixed.term).into(),
-            Type::Int | Type::Bool | Type::IntOrBool | Type::Float | Type::Char => {
-                Val::Scalar(ty.clone(), words[0])
-            }
+            Type::Mixed(_) => Val::Mixed(ty.clone(), [words[0], words[1]]),
+            Type::Int | Type::Bool | Type::Float | Type::Char => Val::Scalar(ty.clone(), words[0]),
             Type::Str | Type::Tuple(_) | Type::FrozenSet(_) | Type::Position => {
                 Val::Slice(Slice { ty: ty.clone(), address: words[0], len: words[1] })
             }
@@ -139,7 +138,11 @@ impl Lowering<'_> {
             (Val::Constant(object), _) => self.constant_words(object, ty)?,
             (Val::Scalar(Type::Char, code), Type::Str) => vec![self.place_words(&[*code]), ONE],
             (Val::Scalar(..), Type::Position) => vec![ZERO, ZERO],
+            (Val::Scalar(own, word), Type::Mixed(_)) => {
+                vec![Operand::Int(own.tag().unwrap_or(0) as i64), *word]
+            }
             (Val::Scalar(_, word), _) => vec![*word],
+            (Val::Mixed(_, words), _) => words.into(),
             (Val::Record(fields), Type::Record(types)) => {
                 self.all_words(fields.iter().zip(&**types))?
             }

@@ -3,10 +3,8 @@
 use std::rc::Rc;
 use std::sync::Weak;
 
-use foldhash::HashMap;
-
-use super::objects::{Reader, Writer};
-use super::{Fault, Memory, Runtime, keys};
+use super::objects::Reader;
+use super::{Fault, Runtime};
 use crate::base::{Budget, Result};
 use crate::rules::instance::Instance;
 use crate::rules::interpreter::{Arguments, Interpreter, Iter};
@@ -19,7 +17,7 @@ use crate::rules::syntax::tree::Slot;
 
 /// How any thread finds its own copy of an object.
 #[derive(Clone)]
-pub(crate) enum Name {
+pub(in crate::rules) enum Name {
     Native(&'static Native),
     Global(Weak<Module>, Slot),
 }
@@ -37,12 +35,12 @@ impl Name {
 }
 
 /// A global that could change, as it was when the program took it for a constant.
-pub(crate) struct Snapshot {
+pub(in crate::rules) struct Snapshot {
     pub name: Name,
     pub text: String,
 }
 
-pub(crate) enum Argument {
+pub(in crate::rules) enum Argument {
     /// The next of [`InterpretedCall::types`].
     Words,
     Named(Name),
@@ -51,10 +49,10 @@ pub(crate) enum Argument {
 pub(crate) struct InterpretedCall {
     /// Its key in the feedback.
     pub site: u64,
-    pub module: Weak<Module>,
-    pub callee: Name,
+    pub(in crate::rules) module: Weak<Module>,
+    pub(in crate::rules) callee: Name,
     /// The last ones have the names in `keywords`.
-    pub arguments: Vec<Argument>,
+    pub(in crate::rules) arguments: Vec<Argument>,
     pub keywords: Vec<String>,
     /// The last positional argument is a tuple of further ones.
     pub has_rest: bool,
@@ -62,28 +60,6 @@ pub(crate) struct InterpretedCall {
     /// What it is expected to return. The first call only finds that out.
     pub returned: Option<Returned>,
     pub never_fails: bool,
-}
-
-/// The results of one call, for as long as the same arguments come up often enough.
-#[derive(Default)]
-pub(super) struct CallMemo {
-    addresses: HashMap<Box<[u8]>, usize>,
-    hits: usize,
-    is_given_up: bool,
-    key: Vec<u8>,
-}
-
-impl CallMemo {
-    pub fn forget(&mut self, goes_on: bool) {
-        self.addresses = HashMap::default();
-        self.is_given_up |= !goes_on;
-    }
-
-    fn has_room(&self) -> bool {
-        const FREE: usize = 1 << 12;
-        const MOST: usize = 1 << 18;
-        self.addresses.len() < MOST.min(FREE + self.hits)
-    }
 }
 
 impl Runtime {
@@ -97,15 +73,10 @@ impl Runtime {
     ) -> Result<i64, Fault> {
         let (memo, memory) = (&mut self.memos[routine], &self.memory.words);
         let (universes, words) = (&program.universes, &memory[arguments..]);
-        let mut is_kept = !memo.is_given_up && call.types.iter().all(Type::is_data);
-        if is_kept {
-            memo.key.clear();
-            keys::encode(0, &call.types, words, universes, memory, &mut memo.key)?;
-            if let Some(&address) = memo.addresses.get(&*memo.key) {
-                memo.hits += 1;
-                return Ok(address as i64);
-            }
-            is_kept = memo.has_room();
+        if call.types.iter().all(Type::is_data)
+            && let Some(address) = memo.recall(&call.types, arguments, program, memory)?
+        {
+            return Ok(address as i64);
         }
         let read = || Reader { universes, memory }.all(&call.types, words).ok_or(Fault::Failed);
         let given = read()?;
@@ -124,9 +95,8 @@ impl Runtime {
         let is_shared = is_shared(&result);
         let fits = |it: &&Returned| it.is_iterator == is_iterator && (it.is_shared || !is_shared);
         if let Some(returned) = call.returned.as_ref().filter(fits)
-            && let Some(address) = write(&result, &returned.ty, program, &mut self.memory, is_kept)?
+            && let Some(address) = memo.write(&result, &returned.ty, program, &mut self.memory)?
         {
-            memo.addresses.extend(is_kept.then(|| (memo.key[..].into(), address)));
             return Ok(address as i64);
         }
         let found = Type::of(&result).map(|ty| Returned { ty, is_iterator, is_shared });
@@ -207,29 +177,4 @@ fn has_shared(object: &Object) -> bool {
         crate::base::stack::with_room(|| object.with_items(|items| items.iter().any(has_shared)))
     };
     is_shared(object) || within() == Some(true)
-}
-
-/// Puts `object` on the stack, or with `is_kept` beyond it. Gives its address if it has the type.
-fn write(
-    object: &Object,
-    ty: &Type,
-    program: &Program,
-    memory: &mut Memory,
-    is_kept: bool,
-) -> Result<Option<usize>, Fault> {
-    let mut is_full = false;
-    let mut place = |words: &[i64]| {
-        let mut address = memory.allocate(words.len()).inspect_err(|_| is_full = true).ok()?;
-        if is_kept {
-            (memory.top, memory.limit) = (address, memory.limit - words.len());
-            address = memory.limit;
-        }
-        memory.words[address..][..words.len()].copy_from_slice(words);
-        Some(address)
-    };
-    let mut words = Vec::new();
-    let written =
-        Writer { universes: &program.universes, place: &mut place }.write(object, ty, &mut words);
-    let address = written.and_then(|()| place(&words));
-    if is_full { Err(Fault::OutOfMemory) } else { Ok(address) }
 }

@@ -9,6 +9,7 @@ use crate::rules::game::state::{
 };
 use crate::rules::ir::arithmetic::float;
 use crate::rules::ir::feedback::{Universe, Universes};
+use crate::rules::ir::types::SCALARS;
 use crate::rules::ir::{Point, Type};
 
 /// A longer key is left to the interpreter, which knows the limits on positions.
@@ -105,7 +106,8 @@ impl Encoder<'_> {
             Type::Bool => self.key.push(if words[0] != 0 { TRUE } else { FALSE }),
             // Adding 0 turns -0.0 into the 0.0 that it equals.
             Type::Float => self.tagged(FLOAT, (float(words[0]) + 0.0).to_bits()),
-            Type::Optional(inner) if words[0] != 0 => drop(self.value(inner, &words[1..])),
+            Type::Optional(inner) if words[0] != 0 => _ = self.value(inner, &words[1..]),
+            Type::Mixed(_) => _ = self.value(&SCALARS[words[0] as usize], &words[1..]),
             Type::Constant(fixed) => self.key.extend_from_slice(&fixed.key),
             Type::None | Type::Optional(_) => self.key.push(NONE),
             _ => unreachable!("a key holds only data"),
@@ -269,6 +271,16 @@ impl Decoder<'_> {
             ),
             Type::Float => words
                 .push(self.tagged(FLOAT).filter(|&bits| !f64::from_bits(bits).is_nan())? as i64),
+            Type::Mixed(bits) => {
+                let own = match *self.rest.first()? {
+                    FALSE | TRUE => Type::Bool,
+                    FLOAT => Type::Float,
+                    STR => Type::Char,
+                    _ => Type::Int,
+                };
+                words.push(own.tag().filter(|_| own.scalars() & bits != 0)? as i64);
+                self.value(&own, words)?;
+            }
             Type::None => (self.tag()? == NONE).then_some(())?,
             Type::Constant(fixed) => self.rest = self.rest.strip_prefix(&*fixed.key)?,
             Type::Optional(inner) if self.rest.first() == Some(&NONE) => {

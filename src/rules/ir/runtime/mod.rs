@@ -2,6 +2,7 @@
 
 mod interpreted;
 pub(super) mod keys;
+mod memo;
 pub(super) mod objects;
 mod order;
 
@@ -10,7 +11,8 @@ pub(super) use interpreted::{Argument, InterpretedCall, Name, Snapshot, is_share
 use super::{Feedback, Program, Type};
 use crate::base::{Budget, Error};
 use crate::rules::syntax::tree::BinaryOp;
-use interpreted::CallMemo;
+use memo::CallMemo;
+use objects::Reader;
 use order::Order;
 
 /// Why a walk ended early.
@@ -87,9 +89,18 @@ pub(crate) enum Routine {
     Outgrown(usize),
     /// Takes the address of the arguments, and gives that of the result.
     Interpret(Box<InterpretedCall>),
+    /// Takes the address of a helper's arguments, of these types. Gives that of its result, or -1.
+    Recall(Vec<Type>),
+    /// Takes the address of the result that the routine number `recall` did not have.
+    Remember { recall: usize, ty: Type },
 }
 
 impl Routine {
+    /// Whether it may run code of a rule file, which can have a state.
+    pub(super) fn may_run_rules(&self) -> bool {
+        matches!(self, Self::Interpret(call) if call.may_run_rules())
+    }
+
     pub(super) fn is_removable(&self) -> bool {
         matches!(self, Self::Interpret(call) if call.never_fails)
     }
@@ -177,6 +188,20 @@ impl Runtime {
             Routine::Outgrown(coordinates) => {
                 self.feedback.universes.include(&arguments[..*coordinates]);
                 return Err(Fault::Retype);
+            }
+            Routine::Recall(types) => {
+                let found =
+                    self.memos[routine].recall(types, a as usize, program, &memory.words)?;
+                return Ok(found.map_or(-1, |address| address as i64));
+            }
+            Routine::Remember { recall, ty } => {
+                let (memo, words) = (&mut self.memos[*recall], &memory.words);
+                if memo.is_pending() {
+                    let result =
+                        Reader { universes, memory: words }.object(ty, &words[a as usize..]);
+                    memo.write(&result.ok_or(Fault::Failed)?, ty, program, memory)?;
+                    budget.poll()?;
+                }
             }
             Routine::Interpret(call) => {
                 return self.interpret(program, routine, call, a as usize, budget);

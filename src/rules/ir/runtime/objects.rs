@@ -2,7 +2,7 @@
 
 use crate::rules::ir::arithmetic::float;
 use crate::rules::ir::feedback::{Universes, point_of};
-use crate::rules::ir::types::{ContainerKind, Type, entries};
+use crate::rules::ir::types::{ContainerKind, SCALARS, Type, entries};
 use crate::rules::object::{Dict, Items, Object, SortedSet};
 
 pub fn text(letters: &[i64]) -> String {
@@ -35,6 +35,7 @@ impl Reader<'_> {
             Type::FrozenSet(item) => {
                 SortedSet::of_sorted(self.members(item, words)?.marked(true), true)
             }
+            Type::Mixed(_) => self.object(&SCALARS[words[0] as usize], &words[1..])?,
             Type::Optional(_) if words[0] == 0 => Object::None,
             Type::Optional(inner) => self.object(inner, &words[1..])?,
             Type::Constant(fixed) => Object::from_term(&fixed.term),
@@ -54,7 +55,7 @@ impl Reader<'_> {
                     }
                 }
             }
-            Type::Never(_) | Type::IntOrBool | Type::Contents(_) | Type::Position => return None,
+            Type::Never(_) | Type::Contents(_) | Type::Position => return None,
         })
     }
 
@@ -92,10 +93,13 @@ impl Writer<'_> {
                 words.push(1);
                 self.write(object, inner, words)?;
             }
-            (Object::Int(number), Type::Int | Type::IntOrBool) => words.push(*number),
-            (Object::False | Object::True, Type::Bool | Type::IntOrBool) => {
-                words.push(object.truth().into())
+            (_, Type::Mixed(bits)) => {
+                let own = Type::of(object).filter(|own| own.scalars() & bits != 0)?;
+                words.push(own.tag()? as i64);
+                self.write(object, &own, words)?;
             }
+            (Object::Int(number), Type::Int) => words.push(*number),
+            (Object::False | Object::True, Type::Bool) => words.push(object.truth().into()),
             (Object::Float(real), Type::Float) if !real.get().is_nan() => {
                 words.push(real.get().to_bits() as i64)
             }

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use super::objects::Reader;
 use crate::rules::ir::Type;
 use crate::rules::ir::arithmetic::float;
 use crate::rules::ir::feedback::Universes;
+use crate::rules::object::order;
 use crate::rules::syntax::tree::BinaryOp;
 
 pub struct Order<'a> {
@@ -18,9 +20,7 @@ impl Order<'_> {
     #[inline]
     fn compare(&self, ty: &Type, a: usize, b: usize) -> Ordering {
         match ty {
-            Type::Int | Type::Bool | Type::IntOrBool | Type::Char => {
-                self.memory[a].cmp(&self.memory[b])
-            }
+            Type::Int | Type::Bool | Type::Char => self.memory[a].cmp(&self.memory[b]),
             _ => self.compare_others(ty, a, b),
         }
     }
@@ -29,6 +29,12 @@ impl Order<'_> {
         let word = |address: usize| self.memory[address];
         match ty {
             Type::Float => float(word(a)).partial_cmp(&float(word(b))).unwrap_or(Ordering::Equal),
+            Type::Mixed(_) => {
+                let reader = Reader { universes: self.universes, memory: self.memory };
+                let [a, b] =
+                    [a, b].map(|it| reader.object(ty, &self.memory[it..]).unwrap_or_default());
+                order::total(&a, &b)
+            }
             Type::Record(fields) => {
                 let mut offset = 0;
                 for field in &**fields {
@@ -136,7 +142,7 @@ pub fn sort(
     universes: &Universes,
     scratch: &mut Vec<i64>,
 ) {
-    if width == 1 && (key.is_integer() || *key == Type::Char) {
+    if width == 1 && matches!(key, Type::Int | Type::Bool | Type::Char) {
         let numbers = &mut memory[items];
         numbers.sort_unstable();
         if is_reversed {
