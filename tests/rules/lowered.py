@@ -304,7 +304,7 @@ def mixture(board):
             least = min(least, mark)
             half = least // 2 if least == 2 else max(-mark + 1, mark - least - 1, 0)
             lower = mark & (at > 2) if mark == 1 else half > 0
-            yield mixture((*board[:at], lower and False, *sorted({True, 1.0, 1} - {at}))[1:])
+            yield mixture((*board[:at], lower and False))
 
 
 def split(links):

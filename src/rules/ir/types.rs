@@ -106,6 +106,7 @@ impl Type {
     pub const NEVER: Self = Self::Never(0);
 
     /// How many words a value takes.
+    #[inline]
     pub fn width(&self) -> usize {
         match self {
             Self::Never(_) | Self::None | Self::Constant(_) => 0,
@@ -113,9 +114,15 @@ impl Type {
             Self::Mixed(_) => 2,
             Self::Container(_) => 1,
             Self::Str | Self::Tuple(_) | Self::FrozenSet(_) | Self::Position => 2,
-            Self::Record(fields) => fields.iter().map(Self::width).sum(),
-            Self::Optional(inner) | Self::Contents(inner) => 1 + inner.width(),
+            Self::Record(_) => self.inner_width(),
+            Self::Optional(_) | Self::Contents(_) => 1 + self.inner_width(),
         }
+    }
+
+    /// The recursion is here, so that `width` can be inlined.
+    #[inline(never)]
+    fn inner_width(&self) -> usize {
+        self.inner().iter().map(Self::width).sum()
     }
 
     /// Whether its values are ints or bools.

@@ -309,7 +309,15 @@ impl Decoder<'_> {
             }
             Type::Char | Type::Str => {
                 let len = self.tagged(STR)? as usize;
-                let text = str::from_utf8(self.rest.split_off(..len)?).ok()?;
+                let bytes = self.rest.split_off(..len)?;
+                if let (Type::Str, true) = (ty, bytes.is_ascii()) {
+                    let address = self.allocate(len)?;
+                    let codes = self.memory.words[address..].iter_mut();
+                    codes.zip(bytes).for_each(|(code, &byte)| *code = byte.into());
+                    words.extend([address as i64, len as i64]);
+                    return Some(());
+                }
+                let text = str::from_utf8(bytes).ok()?;
                 let codes = text.chars().map(|letter| i64::from(u32::from(letter)));
                 if let Type::Char = ty {
                     return (text.chars().count() == 1).then(|| words.extend(codes));
@@ -330,13 +338,21 @@ impl Decoder<'_> {
     fn items(&mut self, item: &Type, count: usize) -> Option<usize> {
         let (width, mut words) = (item.width(), SmallVec::new());
         let address = self.allocate(count * width)?;
+        let is_point =
+            matches!(item, Type::Record(fields) if fields.iter().all(|it| matches!(it, Type::Int)));
         for at in 0..count {
+            let start = address + at * width;
             if let Type::Int = item {
-                self.memory.words[address + at] = self.integer()?;
+                self.memory.words[start] = self.integer()?;
+            } else if is_point {
+                self.tuple_len().filter(|&len| len == width)?;
+                for place in start..start + width {
+                    self.memory.words[place] = self.integer()?;
+                }
             } else {
                 words.clear();
                 self.value(item, &mut words)?;
-                let place = &mut self.memory.words[address + at * width..];
+                let place = &mut self.memory.words[start..];
                 place.iter_mut().zip(&words).for_each(|(word, value)| *word = *value);
             }
         }

@@ -15,6 +15,16 @@ pub struct Order<'a> {
     pub universes: &'a Universes,
 }
 
+/// The width of `ty`, if its values are in the order of their words.
+#[inline]
+fn plain_width(ty: &Type) -> Option<usize> {
+    let is_word = |ty: &Type| matches!(ty, Type::Int | Type::Bool | Type::Char);
+    match ty {
+        Type::Record(fields) => fields.iter().all(is_word).then_some(fields.len()),
+        _ => is_word(ty).then_some(1),
+    }
+}
+
 impl Order<'_> {
     /// Compares the values at two addresses.
     #[inline]
@@ -64,6 +74,10 @@ impl Order<'_> {
     fn compare_items(&self, item: &Type, a: usize, b: usize) -> Ordering {
         let [first, count, other, other_count] =
             [a, a + 1, b, b + 1].map(|it| self.memory[it] as usize);
+        if let Some(width) = plain_width(item).filter(|&width| width > 0) {
+            return self.memory[first..][..count * width]
+                .cmp(&self.memory[other..][..other_count * width]);
+        }
         let width = item.width();
         (0..count.min(other_count))
             .map(|at| self.compare(item, first + at * width, other + at * width))
@@ -79,6 +93,10 @@ impl Order<'_> {
         key: &Type,
         wanted: usize,
     ) -> i64 {
+        // A set is often built in ascending order.
+        if count == 0 || self.compare(key, items + (count - 1) * width, wanted).is_lt() {
+            return 2 * count as i64;
+        }
         let (mut low, mut high) = (0, count);
         while low < high {
             let middle = low.midpoint(high);
@@ -100,6 +118,11 @@ impl Order<'_> {
         op: BinaryOp,
         merged: &mut Vec<i64>,
     ) -> i64 {
+        if plain_width(item) == Some(1) {
+            let numbers = |[at, count]: [i64; 2]| &self.memory[at as usize..][..count as usize];
+            merge_numbers(numbers(left), numbers(right), op, merged);
+            return merged.len() as i64;
+        }
         let width = item.width();
         let [[mut a, mut left], [mut b, mut right]] =
             [left, right].map(|it| it.map(|it| it as usize));
@@ -111,12 +134,8 @@ impl Order<'_> {
                 (_, 0) => Ordering::Less,
                 _ => self.compare(item, a, b),
             };
-            let (is_kept, address) = match order {
-                Ordering::Less => (op != BinaryOp::And, a),
-                Ordering::Equal => (matches!(op, BinaryOp::And | BinaryOp::Or), a),
-                Ordering::Greater => (matches!(op, BinaryOp::Or | BinaryOp::Xor), b),
-            };
-            if is_kept {
+            if keeps(op, order) {
+                let address = if order.is_gt() { b } else { a };
                 merged.extend_from_slice(&self.memory[address..][..width]);
                 count += 1;
             }
@@ -129,6 +148,30 @@ impl Order<'_> {
         }
         count
     }
+}
+
+/// Whether `left op right` has an item that is only on the left, on both sides, or only on the right.
+fn keeps(op: BinaryOp, order: Ordering) -> bool {
+    match order {
+        Ordering::Less => op != BinaryOp::And,
+        Ordering::Equal => matches!(op, BinaryOp::And | BinaryOp::Or),
+        Ordering::Greater => matches!(op, BinaryOp::Or | BinaryOp::Xor),
+    }
+}
+
+/// Each item is written, and counted only if it is kept, so that no branch depends on the items.
+fn merge_numbers(left: &[i64], right: &[i64], op: BinaryOp, merged: &mut Vec<i64>) {
+    let is_kept = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|it| keeps(op, it));
+    merged.resize(left.len() + right.len(), 0);
+    let (mut a, mut b, mut count) = (0, 0, 0);
+    while let (Some(&x), Some(&y)) = (left.get(a), right.get(b)) {
+        merged[count] = x.min(y);
+        count += usize::from(is_kept[usize::from(x >= y) + usize::from(x > y)]);
+        (a, b) = (a + usize::from(x <= y), b + usize::from(x >= y));
+    }
+    merged.truncate(count);
+    merged.extend_from_slice(if is_kept[0] { &left[a..] } else { &[] });
+    merged.extend_from_slice(if is_kept[2] { &right[b..] } else { &[] });
 }
 
 /// Sorts the words `items` of `memory`, as items of `width` words that start with a `key`.
@@ -148,6 +191,8 @@ pub fn sort(
         if is_reversed {
             numbers.reverse();
         }
+    } else if width == 2 && plain_width(key) == Some(2) && !is_reversed {
+        memory[items].as_chunks_mut::<2>().0.sort_unstable();
     } else if width > 0 {
         // The addresses are sorted, and the items are then gathered behind them.
         let order = Order { memory, universes };
