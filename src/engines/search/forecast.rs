@@ -7,8 +7,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// About how many times faster a compiled table of integers takes a move than the search does.
-const TABLE_SPEEDUP: f32 = 5.0;
 /// The guess may be wrong, so neither method is starved.
 const SHARES: (f32, f32) = (1.0 / 10.0, 12.0);
 
@@ -31,15 +29,15 @@ impl Forecast {
         *self.new.get_mut() /= 4;
     }
 
-    /// How much time the search should get, where listing gets 1.
-    pub fn time_share(&self, is_outcome: bool, is_listing_tabled: bool) -> f32 {
+    /// How much time the search should get, where listing gets 1 and takes a move `speedup` times
+    /// as fast.
+    pub fn time_share(&self, is_outcome: bool, speedup: f32) -> f32 {
         let [all, new] = [&self.all, &self.new].map(|count| count.load(Relaxed) as f32);
         // With nothing counted, this is the tie.
         let familiar = (all - new + 2.0) / (all + 3.0);
         // The options that the search will look up, where listing looks up 1.
         let work = if is_outcome { 0.6 * familiar } else { familiar / (1.0 - familiar) / 1.9 };
-        let time = if is_listing_tabled { TABLE_SPEEDUP * work } else { work };
-        time.powi(-5).clamp(SHARES.0, SHARES.1)
+        (speedup * work).powi(-5).clamp(SHARES.0, SHARES.1)
     }
 }
 
@@ -51,11 +49,11 @@ mod tests {
     fn the_share_follows_the_recent_options() {
         let mut forecast = Forecast::default();
         forecast.count(1000, 700);
-        assert_eq!(forecast.time_share(false, false), SHARES.1);
+        assert_eq!(forecast.time_share(false, 1.0), SHARES.1);
         forecast.begin_turn();
         forecast.count(1500, 150);
-        assert_eq!(forecast.time_share(false, false), SHARES.0);
-        assert_eq!(forecast.time_share(true, false), SHARES.1);
-        assert_eq!(forecast.time_share(true, true), SHARES.0);
+        assert_eq!(forecast.time_share(false, 1.0), SHARES.0);
+        assert_eq!(forecast.time_share(true, 1.0), SHARES.1);
+        assert_eq!(forecast.time_share(true, 6.0), SHARES.0);
     }
 }

@@ -22,8 +22,9 @@ use crate::engines::label::Shortcut;
 
 /// What the search needs of a [`KeyedGame`] besides its moves.
 pub(crate) trait SearchedGame: KeyedGame {
-    /// Whether listing may have a compiled table of integers for `state`, and so beat pruning.
-    fn may_be_tabled(&self, state: &Self::State) -> bool;
+    /// If listing may have a compiled table of integers for `state`, about how many times faster
+    /// that takes a move than the search does.
+    fn table_speedup(&self, state: &Self::State) -> Option<f32>;
 
     /// What solves the states that have no key.
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<Self::State>>;
@@ -97,6 +98,8 @@ pub(super) struct KeyedTable<G: KeyedGame> {
     others: Mutex<Others<G::State>>,
     /// The bits of the [`KeyOrders`] that every move so far has followed.
     pub orders: AtomicU8,
+    /// The table has results of an earlier run, whose moves may have followed no order.
+    is_resumed: bool,
     pub forecast: Forecast,
     pub has_split: AtomicBool,
     /// No option that had to be searched was anything but one key.
@@ -237,8 +240,7 @@ impl<G: KeyedGame> SharedSearch for KeyedTable<G> {
 
     fn load(&mut self, payload: &mut Payload, budget: &Budget) -> io::Result<()> {
         self.format().read(payload, budget)?;
-        // The moves that the earlier run followed are not seen again.
-        self.orders = KeyOrders::NONE.0.into();
+        self.is_resumed = true;
         let (mut keys, mut poller) = (Default::default(), budget.counting("entries", None));
         while payload.limit() > 0 {
             let head = self.read_entry(payload, &mut keys)?;
@@ -265,6 +267,7 @@ impl<G: SearchedGame> KeyedSearch<G> {
             limits: Limits::VALUE,
             others: others.into(),
             orders: KeyOrders::ALL.0.into(),
+            is_resumed: false,
             forecast: Forecast::default(),
             has_split: false.into(),
             is_plain: true.into(),
@@ -325,7 +328,8 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
 
     fn finds_outcome_alone(&self, parts: &[G::State]) -> bool {
         let search = &self.driver.search;
-        !search.has_split.load(Relaxed) && !parts.iter().any(|part| search.game.may_be_tabled(part))
+        !search.has_split.load(Relaxed)
+            && !parts.iter().any(|part| search.game.table_speedup(part).is_some())
     }
 
     fn opens_outcomes(&self) -> bool {
@@ -333,10 +337,12 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
     }
 
     /// With sums, the search can win by far although most options are familiar.
-    fn time_share(&self, question: Question, is_listing_tabled: bool) -> f32 {
-        let KeyedTable { forecast, has_split, .. } = &self.driver.search;
+    fn time_share(&self, parts: &[G::State], question: Question, is_listing_tabled: bool) -> f32 {
+        let KeyedTable { game, forecast, has_split, .. } = &self.driver.search;
         let has_split = has_split.load(Relaxed);
-        let share = forecast.time_share(question == Some(0) && !has_split, is_listing_tabled);
+        let tabled = parts.iter().filter(|_| is_listing_tabled);
+        let speedup = tabled.filter_map(|part| game.table_speedup(part)).fold(1.0, f32::max);
+        let share = forecast.time_share(question == Some(0) && !has_split, speedup);
         if has_split || self.driver.has_checkpoint() { share.max(1.0) } else { share }
     }
 
@@ -349,7 +355,7 @@ impl<G: SearchedGame> Search<G::State> for KeyedSearch<G> {
             }
             Ok(())
         }))?;
-        Ok(KeyOrders(search.orders.load(Relaxed)) == KeyOrders::NONE)
+        Ok(search.is_resumed || KeyOrders(search.orders.load(Relaxed)) == KeyOrders::NONE)
     }
 
     fn expanded(&self, budget: &Budget) -> Result<Memo<G::State, ()>> {

@@ -65,8 +65,8 @@ impl KeyedGame for Listed {
 }
 
 impl SearchedGame for Listed {
-    fn may_be_tabled(&self, _: &State) -> bool {
-        false
+    fn table_speedup(&self, _: &State) -> Option<f32> {
+        None
     }
 
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<State>> {

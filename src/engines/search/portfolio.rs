@@ -62,7 +62,7 @@ pub(crate) trait Search<S>: Send {
     }
 
     /// How much time it should get, where listing gets 1.
-    fn time_share(&self, _question: Question, _is_listing_tabled: bool) -> f32 {
+    fn time_share(&self, _parts: &[S], _question: Question, _is_listing_tabled: bool) -> f32 {
         0.5
     }
 
@@ -202,7 +202,7 @@ impl<G: Game> Portfolio<G> {
             // It is interrupted only to see whether it should stay alone.
             (turns.runner, turns.time) = (Runner::Search, turns.time.saturating_mul(3));
         } else {
-            let share = search.time_share(question, self.listing.is_tabled());
+            let share = search.time_share(parts, question, self.listing.is_tabled());
             turns.advance(share, budget.threads());
         }
     }

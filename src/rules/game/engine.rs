@@ -104,7 +104,7 @@ impl Engine<State> for RuleEngine {
                 }
             };
             end_of_turn(error, &turn, budget)?;
-            turns.advance(pruned.time_share(Some(0), self.search.shortcut().is_tabled), 1);
+            turns.advance(pruned.time_share(parts, Some(0), self.search.shortcut().is_tabled), 1);
         }
         self.pruned = None;
         Ok(None)

@@ -50,15 +50,20 @@ fn add_parts(parts: &Parts, sink: &mut impl OptionSink<State>) {
 
 impl SearchedGame for Arc<Module> {
     /// A set or a string is taken to change during play, unless it is a short word beside integers.
-    fn may_be_tabled(&self, state: &State) -> bool {
+    fn table_speedup(&self, state: &State) -> Option<f32> {
         const MAX_WORD: usize = 6;
-        let Some(key) = state.key().filter(|_| cfg!(feature = "jit")) else { return false };
+        let key = state.key().filter(|_| cfg!(feature = "jit"))?;
         let is_board = |argument: Object| match argument {
             Object::Str(text) => text.len() > MAX_WORD,
             _ => matches!(argument, Object::Set(_)),
         };
-        !self.registry.decode(key).1.any(is_board)
-            && Signature::of_integers(self, key).is_some_and(|(_, point)| !point.is_empty())
+        if self.registry.decode(key).1.any(is_board) {
+            return None;
+        }
+        let (signature, point) = Signature::of_integers(self, key)?;
+        // A long tuple is slow to rebuild for each move, and its table is usually hashed.
+        let is_long_tuple = point.len() > 4 && signature.is_nested().contains(&true);
+        (!point.is_empty()).then_some(if is_long_tuple { 1.4 } else { 6.0 })
     }
 
     fn other_games(&self, play: Play) -> Box<dyn Shortcut<State>> {
