@@ -1,4 +1,7 @@
-//! Finding the laws of a table, and checking the proof of a value.
+//! Finding the laws of a table, proving them for all positions, and checking the proof of a value.
 
+pub(crate) mod automata;
+mod logic;
 pub(crate) mod pattern;
 pub(crate) mod proof;
+pub(crate) mod prover;

@@ -17,6 +17,7 @@ use super::target::Target;
 use crate::base::message::{Message, message, rust_spelling, setting_to};
 use crate::base::{Budget, Error, ErrorKind, Outcome, Play, Result, Value};
 use crate::graph::{self, Contents, Graph, ReadOptions, Source};
+use crate::laws::prover::Prover;
 use crate::position::Position;
 use crate::rules::{Context, Evaluator, Oracle, Role, Scope};
 
@@ -51,6 +52,7 @@ pub struct Solver {
     pub(super) environment: Arc<Environment>,
     pub(crate) scope: Scope,
     pub(crate) planner: Planner,
+    pub(super) prover: Prover,
     pub(crate) play: Play,
     pub(crate) budget: Budget,
     pub(crate) move_limit: Option<usize>,
@@ -81,8 +83,17 @@ impl Solver {
     fn in_environment(environment: Environment) -> Self {
         let environment = Arc::new(environment);
         let scope = Scope::new(environment.clone());
-        let (planner, play, budget) = Default::default();
-        Self { environment, scope, planner, play, budget, move_limit: None, extrapolator: None }
+        let (planner, prover, play, budget) = Default::default();
+        Self {
+            environment,
+            scope,
+            planner,
+            prover,
+            play,
+            budget,
+            move_limit: None,
+            extrapolator: None,
+        }
     }
 
     /// Plays by this convention.
@@ -112,6 +123,7 @@ impl Solver {
             environment: environment.clone(),
             scope: scope.clone(),
             planner: Planner::default(),
+            prover: Prover::default(),
             play,
             budget,
             move_limit,

@@ -76,6 +76,11 @@ impl Range {
         &self.variable
     }
 
+    /// Its two ends, if it is written with them.
+    pub fn ends(&self) -> Option<&[Expression; 2]> {
+        if let Domain::Between(ends) = &self.values { Some(ends) } else { None }
+    }
+
     /// Whether it depends on earlier variable number `variable`.
     pub fn uses(&self, variable: usize) -> bool {
         match &self.values {

@@ -62,7 +62,7 @@ fn a_sweep_is_false_if_any_answer_is() {
 
 #[test]
 fn a_stopped_check_does_not_say_that_the_claim_holds() {
-    let run = grundy("check 'n >= 0' n=0..10**18 --time 0.1 --json");
+    let run = grundy("check 'n * n * n >= 0' n=0..10**12 --time 0.1 --json");
     let answer = &json_lines(run.ending(3))[0];
     assert_eq!((answer.get("holds"), &answer["complete"]), (None, &json!(false)));
 }
@@ -88,7 +88,7 @@ fn what_is_no_claim_is_refused() {
         ("'losing(nim(m))' n=0..3", 2, "`m`"),
         ("'n > 0' n=3..1", 2, "empty"),
         ("'n > 0' n=1..3 --where 'n > 3'", 2, "empty"),
-        ("'n > 0' n=1..10**18", 3, "too large"),
+        ("'gcd(n, 6) > 0' n=1..10**18", 3, "too large"),
     ];
     for (line, status, cause) in mistakes {
         let run = grundy(&format!("check {line}"));

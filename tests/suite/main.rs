@@ -32,6 +32,7 @@ mod shipped;
 mod solve;
 mod sums;
 mod table;
+mod theorems;
 
 #[path = "../../src/base/testing.rs"]
 mod testing;

@@ -4,7 +4,7 @@ use crate::base::error::abridged;
 use crate::base::{Error, Halt, Result};
 use crate::planner::{Family, Solver};
 use crate::position::Term;
-use crate::rules::{Expression, Role};
+use crate::rules::{Context, Evaluator, Expression, Role};
 
 pub(crate) struct Check {
     pub family: Family,
@@ -51,21 +51,12 @@ impl Check {
         solver: &mut Solver,
         visit: &mut dyn FnMut(Counterexample<'_>) -> Result<()>,
     ) -> Result<bool> {
-        let is_whole = self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
+        self.family.for_each_row(job, solver, &mut |at, evaluator, solver| {
             if tally.failed == limit {
                 return Err(Halt::ENOUGH);
             }
-            let holds = match evaluator.term(&self.claim, at, &mut solver.context())? {
-                Term::Bool(holds) => holds,
-                other => return Err(self.not_a_claim(&other).into()),
-            };
-            if !holds {
-                let mut evaluate = |side| evaluator.term(side, at, &mut solver.context());
-                // A side may be something that cannot be shown, such as a generator.
-                let sides = self
-                    .sides
-                    .as_ref()
-                    .and_then(|[left, right]| Some([evaluate(left).ok()?, evaluate(right).ok()?]));
+            if !self.holds_at(at, evaluator, &mut solver.context())? {
+                let sides = self.sides_at(at, evaluator, &mut solver.context());
                 if tally.failed == 0 && self.claim.chains_equalities() {
                     let note = "`a == b == c` means `a == b and b == c`; to compare truths, \
                         write `a == (b == c)`";
@@ -76,13 +67,36 @@ impl Check {
             }
             tally.checked += 1;
             Ok(())
-        })?;
-        if tally.checked == 0 && !self.family.is_sweep() {
-            return Err(Error::input(
-                "there is nothing to check: the ranges and conditions leave an empty set of settings",
-            ));
+        })
+    }
+
+    pub fn holds_at(
+        &self,
+        at: &[Term],
+        evaluator: &mut Evaluator,
+        cx: &mut Context,
+    ) -> Result<bool> {
+        match evaluator.term(&self.claim, at, cx)? {
+            Term::Bool(holds) => Ok(holds),
+            other => Err(self.not_a_claim(&other)),
         }
-        Ok(is_whole)
+    }
+
+    /// A side may be something that cannot be shown, such as a generator.
+    pub fn sides_at(
+        &self,
+        at: &[Term],
+        evaluator: &mut Evaluator,
+        cx: &mut Context,
+    ) -> Option<[Term; 2]> {
+        let [left, right] = self.sides.as_ref()?;
+        Some([evaluator.term(left, at, cx).ok()?, evaluator.term(right, at, cx).ok()?])
+    }
+
+    pub fn nothing_to_check() -> Error {
+        Error::input(
+            "there is nothing to check: the ranges and conditions leave an empty set of settings",
+        )
     }
 
     fn not_a_claim(&self, got: &Term) -> Error {

@@ -5,12 +5,15 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::claim::{Check, Counterexample, Tally};
+use crate::base::Budget;
 use crate::base::message::{Spelling, setting_to};
 use crate::commands::output::Format;
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::{Document, Json};
+use crate::commands::output::theorem::explanation;
 use crate::commands::output::variables::{document_at, setting, term_cell};
 use crate::commands::output::words::{self, count, shown};
+use crate::laws::prover::Theorem;
 use crate::position::Term;
 
 pub(crate) struct CheckWriter<'a> {
@@ -109,13 +112,97 @@ impl<'a> CheckWriter<'a> {
         }
     }
 
-    /// `is_whole`: every setting was tried. `is_complete`: everything that was asked for is there.
-    pub fn end(self, tally: Tally, is_whole: bool, is_complete: bool) -> io::Result<()> {
+    /// What starts the verdict of a job in a sweep.
+    fn lead(&self) -> String {
+        let swept = self.check.family.setting(self.job, true);
+        if swept.is_empty() { String::new() } else { format!("{}: ", setting(&swept)) }
+    }
+
+    pub fn end_proved(
+        self,
+        theorems: &[Theorem],
+        explains: bool,
+        budget: &Budget,
+    ) -> io::Result<()> {
+        let explanation = explains.then(|| explanation(&Vec::from_iter(theorems), budget));
+        let lead = self.lead();
         match self.writer {
             Writer::Text(out) => {
-                let swept = self.check.family.setting(self.job, true);
-                let lead =
-                    if swept.is_empty() { String::new() } else { format!("{}: ", setting(&swept)) };
+                let settings = match theorems {
+                    [only]
+                        if only.proposition.variables.len()
+                            == self.check.family.names(false).len()
+                            && !only.proposition.variables.is_empty() =>
+                    {
+                        format!(" for all {}", shown(only.proposition.settings()))
+                    }
+                    _ => " in all cases".to_owned(),
+                };
+                writeln!(out, "{lead}The claim is proved{settings}.")?;
+                explanation.map_or(Ok(()), |lines| writeln!(out, "\n{}", lines.join("\n")))
+            }
+            Writer::Json(mut document, _) => {
+                document.field("holds", true)?;
+                document.field("status", "proved")?;
+                document.list("counterexamples")?;
+                document.known("explanation", explanation)?;
+                document.end(true)
+            }
+            Writer::Csv(sheet) => sheet.end(),
+        }
+    }
+
+    /// Ends a list of counterexamples in ranges that have no end.
+    pub fn end_refuted(self, are_first: bool, are_all: bool, wants_list: bool) -> io::Result<()> {
+        let lead = self.lead();
+        match self.writer {
+            Writer::Text(out) => match (are_all, are_first, wants_list) {
+                (true, ..) => writeln!(out, "{lead}There is no other counterexample."),
+                (_, true, false) => writeln!(out, "{lead}That is the first counterexample."),
+                (_, true, true) => writeln!(out, "{lead}Those are the first counterexamples."),
+                _ => writeln!(out, "{lead}There may be other counterexamples, and earlier ones."),
+            },
+            Writer::Json(mut document, _) => {
+                document.field("first", are_first)?;
+                document.end(are_all || !wants_list)
+            }
+            Writer::Csv(sheet) => sheet.end(),
+        }
+    }
+
+    /// The claim holds in so many cases, which are those of `ranges`.
+    pub fn end_unproved(
+        self,
+        checked: u64,
+        ranges: Option<&str>,
+        obstacle: &str,
+    ) -> io::Result<()> {
+        let lead = self.lead();
+        match (self.writer, ranges) {
+            (Writer::Text(out), Some(ranges)) => {
+                writeln!(
+                    out,
+                    "{lead}The claim holds for {}, and is not proved beyond.",
+                    shown(ranges)
+                )
+            }
+            (Writer::Text(_), None) => Ok(()),
+            (Writer::Json(mut document, _), _) => {
+                document.list("counterexamples")?;
+                document.field("checked", checked)?;
+                document.known("ranges", ranges)?;
+                document.field("obstacle", obstacle)?;
+                document.end(false)
+            }
+            (Writer::Csv(sheet), _) => sheet.end(),
+        }
+    }
+
+    /// `is_whole`: every setting was tried. `is_complete`: everything that was asked for is there.
+    pub fn end(self, tally: Tally, is_whole: bool, is_complete: bool) -> io::Result<()> {
+        let lead = self.lead();
+        match self.writer {
+            Writer::Text(out) => {
                 let cases = count(tally.checked, "case");
                 match (tally.failed, is_whole) {
                     (0, true) if tally.checked == 1 => writeln!(out, "{lead}The claim holds."),

@@ -16,7 +16,7 @@ use super::{Command, Session, Settings, Subject};
 use crate::base::message::{message, setting, setting_to};
 use crate::base::{Error, Result};
 use crate::planner::{Family, Table, Target};
-use picture::{Medium, Picture};
+pub(super) use picture::{Medium, Picture};
 
 #[derive(Args, Default, Deserialize)]
 #[serde(default)]

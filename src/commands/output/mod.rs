@@ -6,6 +6,7 @@ mod destination;
 pub(crate) mod genus;
 pub(crate) mod json;
 pub(crate) mod summary;
+pub(crate) mod theorem;
 pub(crate) mod variables;
 pub(crate) mod words;
 

@@ -11,7 +11,7 @@ use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::variables::{document_at, setting, term_cell};
 use crate::commands::output::words;
-use crate::laws::pattern::{Law, Periodic, Quantity};
+use crate::laws::pattern::{Law, Periodic, Quantity, Recogniser};
 use crate::planner::{Extent, Patterns, Statement};
 use crate::position::Term;
 
@@ -49,6 +49,10 @@ enum Details {
     SelfSimilar {
         equation: String,
     },
+    Automaton {
+        numeration: String,
+        states: usize,
+    },
 }
 
 fn kind(law: &Law) -> &'static str {
@@ -57,11 +61,12 @@ fn kind(law: &Law) -> &'static str {
         Law::Period(_) => "period",
         Law::Translation(_) => "translation",
         Law::SelfSimilar(_) => "self_similar",
+        Law::Automaton(_) => "automaton",
     }
 }
 
 impl<'a> From<&'a Statement> for StatementJson<'a> {
-    fn from(Statement { pattern, claim, theorem, doubt }: &'a Statement) -> Self {
+    fn from(Statement { pattern, claim, theorem, doubt, .. }: &'a Statement) -> Self {
         let details = match &pattern.law {
             Law::Formula(_) => None,
             Law::Period(periodic) => Some(Details::Period {
@@ -74,6 +79,10 @@ impl<'a> From<&'a Statement> for StatementJson<'a> {
                 Some(Details::Translation { shift: it.shift, saltus: it.saltus })
             }
             Law::SelfSimilar(rule) => Some(Details::SelfSimilar { equation: rule.equation() }),
+            Law::Automaton(it) => Some(Details::Automaton {
+                numeration: it.automaton.numeration().to_string(),
+                states: it.automaton.live_states(),
+            }),
         };
         Self {
             kind: kind(&pattern.law),
@@ -90,6 +99,7 @@ impl<'a> From<&'a Statement> for StatementJson<'a> {
 pub(crate) fn json(
     found: &Patterns,
     at: Setting<'_>,
+    explanation: Option<&[String]>,
     is_complete: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -101,6 +111,8 @@ pub(crate) fn json(
         .try_for_each(|statement| document.item(StatementJson::from(statement)))?;
     document.field("positions", found.extent.positions)?;
     document.known("last", found.extent.last())?;
+    document.known("obstacle", found.obstacle.as_ref())?;
+    document.known("explanation", explanation)?;
     document.end(is_complete)
 }
 
@@ -172,11 +184,14 @@ pub(crate) fn text(
 ) -> io::Result<()> {
     writeln!(out, "{}  ({})", words::shown(family), words::convention(play))?;
     let extent = &found.extent;
-    let first = found.statements.first().map(|statement| statement.pattern.of);
-    if found.has_values && first == Some(Quantity::Outcome) {
+    let is_of_outcomes = |statement: &Statement| statement.pattern.of == Quantity::Outcome;
+    if found.has_values
+        && !found.statements.is_empty()
+        && found.statements.iter().all(is_of_outcomes)
+    {
         writeln!(out, "\nNo pattern found in the values {extent}.")?;
     }
-    for (index, statement) in found.statements.iter().enumerate() {
+    for (index, statement) in strongest(found).into_iter().enumerate() {
         let Statement { pattern, claim, doubt, .. } = statement;
         writeln!(out, "\n{}, {}:", heading(statement, extent), status(statement, extent))?;
         writeln!(out, "  {}", printable(claim))?;
@@ -188,6 +203,7 @@ pub(crate) fn text(
             Law::Period(periodic) if index == 0 => {
                 fold(periodic, pattern.of, &extent.names[0], out)?
             }
+            Law::Automaton(recogniser) => transitions(recogniser, out)?,
             _ => {}
         }
         if let Some(doubt) = doubt {
@@ -200,10 +216,62 @@ pub(crate) fn text(
             if is_small { " So small a table can show few; try a longer range." } else { "" };
         writeln!(out, "\nNo pattern found {extent}.{advice}")?;
     }
-    if found.statements.iter().any(|statement| statement.claim.contains("losing(")) {
+    if let Some(obstacle) =
+        found.obstacle.as_ref().filter(|_| found.statements.iter().all(|it| it.theorem.is_none()))
+    {
+        writeln!(out, "\nNothing was proved: {}.", printable(obstacle))?;
+    }
+    if strongest(found).iter().any(|statement| statement.claim.contains("losing(")) {
         writeln!(out, "\nlosing(p): the player to move loses, so p is good to move to.")?;
     }
     if is_complete { Ok(()) } else { writeln!(out, "{}", words::STOPPED) }
+}
+
+/// The laws that do not follow from one before them that is proved for all positions.
+pub(super) fn strongest(found: &Patterns) -> Vec<&Statement> {
+    let mut kept = Vec::<&Statement>::new();
+    for statement in &found.statements {
+        // An automaton of the values leaves a short law of the outcomes worth stating.
+        let implies = |it: &&Statement| {
+            let is_short = !matches!(it.pattern.law, Law::Automaton(_));
+            it.proof.is_some()
+                && it.gives_all()
+                && (is_short || it.pattern.of == statement.pattern.of)
+                && it.pattern.of <= statement.pattern.of
+        };
+        if statement.proof.is_none() || !kept.iter().any(implies) {
+            kept.push(statement);
+        }
+    }
+    kept
+}
+
+/// How an automaton reads, and its arrows if they are few and no words have said it all.
+fn transitions(recogniser: &Recogniser, out: &mut dyn Write) -> io::Result<()> {
+    const MOST_COLUMNS: usize = 40;
+    let (automaton, digits) = (&recogniser.automaton, recogniser.digits());
+    if recogniser.words.is_some() {
+        return writeln!(
+            out,
+            "  ({digits}; an automaton of {} reads them)",
+            words::count(automaton.live_states(), "state")
+        );
+    }
+    let Some((accepts, arrows)) = automaton.arrows(MOST_COLUMNS) else {
+        return writeln!(out, "  ({digits})");
+    };
+    writeln!(
+        out,
+        "  ({digits}, read from the left, one of each number at a time; it starts in state 0)"
+    )?;
+    for (state, accepts) in accepts.into_iter().enumerate() {
+        let own = arrows.iter().filter(|arrow| arrow.from == state);
+        let own: Vec<_> =
+            own.map(|arrow| format!("{} -> {}", arrow.columns.join(" "), arrow.to)).collect();
+        let name = format!("state {state}{}", if accepts { ", accepts" } else { "" });
+        writeln!(out, "    {name}{}{}", if own.is_empty() { "" } else { ": " }, own.join(", "))?;
+    }
+    Ok(())
 }
 
 fn heading(Statement { pattern, .. }: &Statement, extent: &Extent) -> String {
@@ -214,6 +282,7 @@ fn heading(Statement { pattern, .. }: &Statement, extent: &Extent) -> String {
             format!("{subject} are constant from {} = {}", extent.names[0], periodic.preperiod())
         }
         Law::Period(periodic) => format!("{subject} have {}", period(periodic, extent)),
+        Law::Automaton(_) => format!("{subject} follow an automaton"),
         Law::SelfSimilar(rule) => format!("{subject} obey {}", rule.equation()),
         Law::Translation(translation) => {
             let ([down, across], saltus) = (translation.shift, translation.saltus);
@@ -231,9 +300,13 @@ fn period(periodic: &Periodic, extent: &Extent) -> String {
 }
 
 fn status(statement: &Statement, extent: &Extent) -> String {
-    match statement.theorem {
-        Some(theorem) => format!("proved by {theorem}"),
-        None => format!("observed {extent} and not proved"),
+    match (statement.proof.as_ref().map(|proof| &proof.proposition), statement.theorem) {
+        (Some(it), _) if it.conditions.is_empty() && it.variables.iter().all(|it| it.1 == 0) => {
+            "proved for all positions".to_owned()
+        }
+        (Some(it), _) => format!("proved for all positions where {}", printable(&it.settings())),
+        (None, Some(theorem)) => format!("proved by {theorem}"),
+        (None, None) => format!("observed {extent} and not proved"),
     }
 }
 

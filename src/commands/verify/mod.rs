@@ -17,7 +17,7 @@ pub(super) use proofs::{check_provable, prove};
 #[derive(Args, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Verify {
-    /// A file written by `solve --proof`
+    /// A file written with --proof, by solve, check or pattern
     #[arg(value_name = "FILE")]
     file: PathBuf,
     #[command(flatten)]

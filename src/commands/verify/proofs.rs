@@ -6,14 +6,24 @@ use crate::base::engine::Recall;
 use crate::base::message::{message, setting};
 use crate::base::{Budget, Error, Halt, Nimber, Outcome, Play, Result, Value, game};
 use crate::graph;
+use crate::laws::automata::Effort;
 use crate::laws::proof::{self, Adviser, Claim, Failure, Lemmas, Proof, Reason, StepReader};
+use crate::laws::prover::{Certificate, Mona};
 use crate::planner::{Findings, Planner, Solver};
 use crate::position::{Part, Pieces, Position};
 
 /// What the checker made of a proof.
 pub(crate) enum Verification {
-    Valid { position: Position, claim: Claim, parts: usize },
-    Invalid { reason: String },
+    Valid {
+        position: Position,
+        claim: Claim,
+        parts: usize,
+    },
+    /// A law for all positions.
+    ValidLaw(Certificate),
+    Invalid {
+        reason: String,
+    },
 }
 
 /// Fails, before any search, if no proof could be about `position`.
@@ -49,10 +59,32 @@ pub(crate) fn prove(solver: &mut Solver, findings: &Findings) -> Result<Proof> {
 
 pub(crate) fn verify(solver: &mut Solver, path: &Path) -> Result<Verification> {
     let text = graph::read_text(path, None, &solver.budget)?;
-    match Proof::read(&text).and_then(|proof| follow(solver, &proof)) {
+    let verification = match Certificate::read(&text) {
+        Some(certificate) => certificate.and_then(|certificate| check_law(solver, certificate)),
+        None => Proof::read(&text).and_then(|proof| follow(solver, &proof)),
+    };
+    match verification {
         Ok(verification) => Ok(verification),
         Err(Failure::Unsound(reason)) => Ok(Verification::Invalid { reason }),
         Err(Failure::Error(error)) => Err(error),
+    }
+}
+
+fn check_law(solver: &Solver, certificate: Certificate) -> Result<Verification, Failure> {
+    match certificate.check(
+        &solver.scope,
+        &mut Mona::unwanted(),
+        &mut Effort::new(u64::MAX, &solver.budget),
+    ) {
+        Err(Failure::Error(error)) if !error.is_stop() => {
+            let note = message![
+                "this is the proof's claim; it needs the same ",
+                setting("rules"),
+                " as before"
+            ];
+            Err(error.note(note).into())
+        }
+        checked => checked.map(|()| Verification::ValidLaw(certificate)),
     }
 }
 

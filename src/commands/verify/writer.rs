@@ -10,6 +10,7 @@ use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::json::Document;
 use crate::commands::output::words::{count, shown};
 use crate::laws::proof::Claim;
+use crate::laws::prover::{Certificate, Entry, Method, Proposition};
 
 pub(crate) fn write(
     verification: &Verification,
@@ -21,6 +22,26 @@ pub(crate) fn write(
         Format::Csv => csv(verification, Sheet::new(out)),
         _ => text(verification, out),
     }
+}
+
+const TRUSTED: &str = "the translation of the rules into formulas, and the operations on automata";
+
+/// What a certificate proves, in a sentence for each theorem.
+fn statements(certificate: &Certificate) -> Vec<String> {
+    let sentence = |entry: &Entry| {
+        let Proposition { claim, variables, conditions, misere } = &entry.proposition;
+        let lead = if variables.is_empty() && conditions.is_empty() {
+            "It holds".to_owned()
+        } else {
+            format!("For all {}", entry.proposition.settings())
+        };
+        let play = if *misere { ", in misère play" } else { "" };
+        format!(
+            "{lead}{play}: {}{claim}",
+            if entry.method == Method::Evaluation { "its automaton gives " } else { "" }
+        )
+    };
+    certificate.theorems.iter().map(sentence).collect()
 }
 
 /// The outcome's letter, and the value if it is claimed.
@@ -37,6 +58,11 @@ fn text(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
         Verification::Invalid { reason } => {
             writeln!(out, "The proof is not valid: {}.", printable(reason))
         }
+        Verification::ValidLaw(certificate) => {
+            writeln!(out, "The proof is valid.")?;
+            statements(certificate).iter().try_for_each(|it| writeln!(out, "{}", printable(it)))?;
+            writeln!(out, "The check guesses nothing. It trusts {TRUSTED}.")
+        }
         Verification::Valid { position, claim, parts } => {
             let (_, value) = claimed(*claim);
             let ending = if value == Some(0) { "loses" } else { "wins" };
@@ -49,8 +75,12 @@ fn text(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn json(verification: &Verification, mut document: Document<'_>) -> io::Result<()> {
-    document.field("valid", matches!(verification, Verification::Valid { .. }))?;
+    document.field("valid", !matches!(verification, Verification::Invalid { .. }))?;
     match verification {
+        Verification::ValidLaw(certificate) => {
+            document.field("theorems", statements(certificate))?;
+            document.field("trusts", TRUSTED)?;
+        }
         Verification::Invalid { reason } => document.field("reason", reason)?,
         Verification::Valid { position, claim, parts } => {
             let (outcome, value) = claimed(*claim);
@@ -67,6 +97,7 @@ fn csv(verification: &Verification, mut sheet: Sheet<'_>) -> io::Result<()> {
     sheet.row(["valid", "position", "outcome", "value", "reason"])?;
     match verification {
         Verification::Invalid { reason } => sheet.row(["false", "", "", "", reason])?,
+        Verification::ValidLaw(_) => sheet.row(["true", "", "", "", ""])?,
         Verification::Valid { position, claim, .. } => {
             let (outcome, value) = claimed(*claim);
             sheet.row(["true", &position.to_string(), outcome, &cell(value), ""])?;

@@ -4,6 +4,7 @@ mod closed_form;
 mod formula;
 mod periodic;
 mod probe;
+mod recogniser;
 mod sample;
 mod self_similar;
 mod shapes;
@@ -11,10 +12,12 @@ mod translation;
 mod vocabulary;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::base::{Budget, Result};
 pub(crate) use formula::Formula;
 pub(crate) use periodic::Periodic;
+pub(crate) use recogniser::Recogniser;
 pub(crate) use sample::{Quantity, Sample};
 pub(crate) use self_similar::SelfSimilar;
 pub(crate) use translation::Translation;
@@ -31,6 +34,8 @@ pub(crate) enum Law {
     Period(Periodic),
     Translation(Translation),
     SelfSimilar(SelfSimilar),
+    /// No table suggests one. It comes from the prover.
+    Automaton(Arc<Recogniser>),
 }
 
 /// One quantity over a sample, with what has been found so far.
@@ -82,7 +87,7 @@ impl Law {
         match self {
             Self::Formula(formula) => formula.size,
             Self::Period(periodic) => periodic.size(),
-            Self::Translation(_) | Self::SelfSimilar(_) => u32::MAX,
+            Self::Translation(_) | Self::SelfSimilar(_) | Self::Automaton(_) => u32::MAX,
         }
     }
 
@@ -91,13 +96,14 @@ impl Law {
         matches!(self, Self::Period(it) if it.period.length == 1 && it.period.saltus == 0)
     }
 
-    /// The law as a Python claim that holds at every point of the sample.
+    /// The law as a Python claim that holds at every point of the sample, or an automaton in words.
     pub fn claim(&self, names: &[String], subject: Subject<'_>) -> String {
         match self {
             Self::Formula(formula) => format!("{} == {}", subject(names), formula.as_side()),
             Self::Period(periodic) => periodic.claim(&names[0], subject),
             Self::Translation(translation) => translation.claim(names, subject),
             Self::SelfSimilar(rule) => rule.claim(&names[0], subject),
+            Self::Automaton(recogniser) => recogniser.claim(),
         }
     }
 
@@ -106,7 +112,7 @@ impl Law {
         match self {
             Self::Formula(formula) => formula.at(point),
             Self::Period(periodic) => periodic.at(point[0]),
-            Self::Translation(_) | Self::SelfSimilar(_) => None,
+            Self::Translation(_) | Self::SelfSimilar(_) | Self::Automaton(_) => None,
         }
     }
 }

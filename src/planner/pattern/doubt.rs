@@ -143,7 +143,7 @@ impl PatternSearch {
         job: &[Term],
         solver: &mut Solver,
     ) -> Result<()> {
-        if found.statements.is_empty() {
+        if found.statements.iter().all(Statement::is_settled) {
             return Ok(());
         }
         let Some(rules) = self.rules(&found.extent, &sampled.fixed, job, solver)? else {
@@ -164,7 +164,9 @@ impl PatternSearch {
             }
         }
         for (statement, doubt) in found.statements.iter_mut().zip(doubts) {
-            statement.doubt = doubt.or_else(|| rules.doubt(&found.extent));
+            if !statement.is_settled() {
+                statement.doubt = doubt.or_else(|| rules.doubt(&found.extent));
+            }
         }
         Ok(())
     }

@@ -59,7 +59,10 @@ impl PatternSearch {
             }
         }
         let has_values = !self.table.outcomes_only;
-        (Some(Patterns { statements, extent, has_draw: false, has_values }), sought.and(searched))
+        (
+            Some(Patterns { statements, extent, has_draw: false, has_values, obstacle: None }),
+            sought.and(searched),
+        )
     }
 
     /// The engine's `period` of the values, and the other laws that all of `heaps` obey.

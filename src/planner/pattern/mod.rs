@@ -8,6 +8,7 @@ mod growth;
 mod guessed_moves;
 mod heaps;
 mod notation;
+mod proving;
 mod sampler;
 
 use std::ops::RangeInclusive;
@@ -18,11 +19,14 @@ use super::{Family, Solver, Table};
 use crate::base::{Error, ErrorKind, Play, Result};
 use crate::games::expand_code;
 use crate::laws::pattern::{self, Law, Pattern, Quantity};
+use crate::laws::prover::Theorem;
 use crate::position::Term;
 use doubt::Doubt;
 pub(super) use extrapolate::Extrapolator;
 use growth::{Purpose, TableGrowth};
-use notation::{free_names, substituted};
+use notation::free_names;
+pub(super) use notation::substituted;
+use proving::Proving;
 pub(crate) use sampler::Extent;
 use sampler::{Sampled, sample};
 
@@ -44,6 +48,8 @@ pub(crate) struct PatternSearch {
     implied: Vec<String>,
     /// The table in which those have no end.
     pub table: Table,
+    /// Whether a law that a heap engine has proved is to be proved by automata too.
+    pub wants_proofs: bool,
 }
 
 /// What was found, simplest first.
@@ -55,6 +61,8 @@ pub(crate) struct Patterns {
     pub has_draw: bool,
     /// Whether the values were searched, and not the outcomes alone.
     pub has_values: bool,
+    /// Why no law was proved by automata, if that was tried.
+    pub obstacle: Option<String>,
 }
 
 pub(crate) struct Statement {
@@ -63,6 +71,8 @@ pub(crate) struct Statement {
     pub claim: String,
     /// What proves it, to follow the word "by". With none, it is only observed.
     pub theorem: Option<&'static str>,
+    /// Its proof by automata, for all positions.
+    pub proof: Option<Theorem>,
     /// The reason, if any, to doubt that it holds beyond the table.
     pub doubt: Option<Doubt>,
 }
@@ -121,7 +131,7 @@ impl PatternSearch {
 
     fn with_implied(request: FamilyQuery, implied: Vec<String>, solver: &Solver) -> Result<Self> {
         let table = request.table(&implied, 0..=HeapFamily::ENDLESS, solver)?;
-        Ok(Self { request, implied, table })
+        Ok(Self { request, implied, table, wants_proofs: false })
     }
 
     pub fn position(&self) -> &str {
@@ -129,12 +139,68 @@ impl PatternSearch {
     }
 
     pub fn run(&self, job: &[Term], solver: &mut Solver) -> Searched {
-        if let Some(heaps) = self.table.heaps(job, solver) {
-            return self.of_heaps(heaps, job, solver);
+        let heaps = self.table.heaps(job, solver);
+        let is_worth_proving = heaps.is_none() || !self.table.family.is_sweep();
+        let started = is_worth_proving
+            .then(|| Proving::new(self, job, solver))
+            .transpose()
+            .and_then(|proving| {
+                let Some(mut proving) = proving.flatten() else { return Ok((None, None)) };
+                if heaps.is_none() {
+                    proving.find_automata(solver)?;
+                }
+                let found = if self.implied.is_empty() {
+                    None
+                } else {
+                    proving.in_small_table(job, solver)?
+                };
+                Ok((Some(proving), found))
+            });
+        let (mut proving, settled) = match started {
+            Err(error) if error.is_stop() => return (None, Err(error)),
+            // The table meets the same mistake, and tells of it better.
+            started => started.unwrap_or_default(),
+        };
+        let (mut found, ended) = match (settled, heaps) {
+            (Some(found), _) => (Some(found), Ok(())),
+            (None, None) if self.implied.is_empty() => {
+                self.in_ranges(job, proving.as_mut(), solver)
+            }
+            (None, heaps) => {
+                let (mut found, ended) = match heaps {
+                    Some(heaps) => self.of_heaps(heaps, job, solver),
+                    None => self.grow(job, solver),
+                };
+                let judged = match (&mut found, &mut proving) {
+                    (Some(found), Some(proving)) if ended.is_ok() => proving.judge(found, solver),
+                    _ => Ok(()),
+                };
+                (found, ended.and(unless_out_of_time(judged)))
+            }
+        };
+        if let (Some(found), Some(proving)) = (&mut found, proving) {
+            proving.finish(found);
         }
-        if !self.implied.is_empty() {
-            return self.grow(job, solver);
+        (found, ended)
+    }
+
+    /// Only the automata of the family: that of the values, if there is one, and that of the outcomes.
+    pub fn automata(&self, solver: &mut Solver) -> Result<Patterns> {
+        let mut found = Patterns::default();
+        if let Some(mut proving) = Proving::new(self, &self.table.family.unset(), solver)? {
+            proving.find_automata(solver)?;
+            proving.finish(&mut found);
         }
+        Ok(found)
+    }
+
+    /// The laws of a family whose ranges were all given.
+    fn in_ranges(
+        &self,
+        job: &[Term],
+        proving: Option<&mut Proving>,
+        solver: &mut Solver,
+    ) -> Searched {
         match sample(&self.table, job, solver) {
             (_, Err(error)) if !error.is_stop() => (None, Err(error)),
             (sampled, Ok(()))
@@ -148,12 +214,12 @@ impl PatternSearch {
                 let (mut found, searched) = self.detect(&sampled, job, solver);
                 let ended = walked.and(searched);
                 let doubted = match found.as_mut().filter(|_| ended.is_ok()) {
-                    Some(found) => self.doubt_beyond(found, &sampled, job, solver),
+                    Some(found) => proving
+                        .map_or(Ok(()), |proving| proving.judge(found, solver))
+                        .and_then(|()| self.doubt_beyond(found, &sampled, job, solver)),
                     None => Ok(()),
                 };
-                // The answer for the given ranges is complete, even if time ran out beyond them.
-                let failure = doubted.err().filter(|error| error.kind() == ErrorKind::Interrupted);
-                (found, failure.map_or(ended, Err))
+                (found, ended.and(unless_out_of_time(doubted)))
             }
         }
     }
@@ -193,7 +259,10 @@ impl PatternSearch {
         let state = |pattern| self.statement(pattern, &sample.names, fixed, job, solver.play);
         let statements = found.into_iter().map(state).collect();
         let (extent, has_values) = (Extent::of(sample), !sample.values.is_empty());
-        (Some(Patterns { statements, extent, has_draw: *has_draw, has_values }), searched)
+        (
+            Some(Patterns { statements, extent, has_draw: *has_draw, has_values, obstacle: None }),
+            searched,
+        )
     }
 
     /// Writes the claim, with the value of each variable that is fixed or swept in its place.
@@ -214,7 +283,13 @@ impl PatternSearch {
             let pairs: Vec<_> = pairs.map(|(name, text)| (&**name, &**text)).collect();
             format!("{function}({}{convention})", substituted(self.position(), &pairs))
         };
-        Statement { claim: pattern.law.claim(names, &subject), pattern, theorem: None, doubt: None }
+        Statement {
+            claim: pattern.law.claim(names, &subject),
+            pattern,
+            theorem: None,
+            proof: None,
+            doubt: None,
+        }
     }
 
     /// The variables that are fixed or swept, with their values.
@@ -223,4 +298,9 @@ impl PatternSearch {
         let swept = swept.map(|(name, value)| (name.to_owned(), value.to_string()));
         fixed.iter().cloned().chain(swept).collect()
     }
+}
+
+/// What a table has shown is a complete answer, even if a limit stops the work beyond it.
+fn unless_out_of_time(beyond: Result<()>) -> Result<()> {
+    beyond.or_else(|error| if error.kind() == ErrorKind::Interrupted { Err(error) } else { Ok(()) })
 }

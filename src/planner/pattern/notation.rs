@@ -111,7 +111,7 @@ pub(super) fn free_names(
 }
 
 /// `text` with each variable replaced by its expression.
-pub(super) fn substituted(text: &str, replacements: &[(&str, &str)]) -> String {
+pub(crate) fn substituted(text: &str, replacements: &[(&str, &str)]) -> String {
     let changed: Vec<_> = replacements.iter().filter(|(name, by)| name != by).copied().collect();
     let tokens = tokens(text);
     if !changed.is_empty() && has_inner_scope(&tokens) {

@@ -12,9 +12,15 @@ pub(crate) struct Feedback {
     /// What the calls that are left to the interpreter have returned, by the place of the call.
     /// `None` stands for values that have no type in common.
     pub(super) results: HashMap<u64, Option<Returned>>,
+    /// Whether the program is to be reasoned about, so that plain code is better than fast code.
+    pub(super) is_for_proof: bool,
 }
 
 impl Feedback {
+    pub fn for_proof() -> Self {
+        Self { is_for_proof: true, ..Self::default() }
+    }
+
     /// Makes room in the bit sets for the sets within `object`.
     pub(in crate::rules) fn admit(&mut self, object: &Object) {
         self.universes.admit(object);

@@ -45,6 +45,6 @@ fn identifier(name: &str) -> String {
 }
 
 /// A label also reads backslashes and HTML entities.
-fn label(text: &str) -> String {
+pub(super) fn label(text: &str) -> String {
     printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -1,5 +1,6 @@
 //! Pictures. A game graph or a plot is laid out once as a [`Scene`], which each format then writes.
 
+mod automaton;
 mod axes;
 mod diagram;
 mod dot;

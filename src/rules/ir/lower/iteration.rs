@@ -75,6 +75,15 @@ impl<'a> Lowering<'a> {
         {
             return self.each(&items, consumer);
         }
+        if self.input.feedback.is_for_proof
+            && let Kind::Call(call) = &iterable.kind
+            && let (Kind::Known(Known::Native(native)), [number], []) =
+                (&call.callee.kind, &*call.positional, &*call.keywords)
+            && native.name == "divisors"
+        {
+            let number = self.expr(scope, number)?;
+            return self.library("each_divisor", [number]).and_then(|it| self.each(&it, consumer));
+        }
         self.expr(scope, iterable).and_then(|value| self.each(&value, consumer))
     }
 

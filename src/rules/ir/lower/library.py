@@ -180,6 +180,13 @@ def builtin_divisors(n, /):
     return small + [n // d for d in reversed(small) if d * d != n]
 
 
+def each_divisor(n):
+    assert n >= 0
+    for d in range(1, n + 1):
+        if n % d == 0:
+            yield d
+
+
 def builtin_components(items, adjacent, /):
     """Each item is tested against the latest ones first, until it has met every component."""
     items = tuple(frozenset(items))

@@ -1,0 +1,450 @@
+//! Claims over ranges of any length. The laws that a claim asks about are proved as they are met,
+//! and the claim then becomes one formula in its variables.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::kernel::Encoding;
+use super::law::Law;
+use super::symbolic::{Arithmetic, Call, Number, execute};
+use super::tracks::{self, VALUE};
+use super::{Goal, Prover, Subject, out_of_reach, recurrence};
+use crate::base::{Budget, Error, ErrorKind, Play, Result};
+use crate::laws::automata::{Automaton, Effort, Numeration, Relation, Track};
+use crate::laws::logic::{Formula, Linear, Logic, Mona};
+use crate::laws::pattern::Quantity;
+use crate::rules::ir::{Binary, Function, Program, Question, lower_claim};
+use crate::rules::{Role, Scope};
+
+/// A condition on some whole numbers, and the settings of those for which it is meant.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Proposition {
+    /// Each name, with a number that it is never below. A track holds the excess over that.
+    pub variables: Vec<(String, i64)>,
+    /// The ranges and filters in Python. Each may rely on those before it.
+    pub conditions: Vec<String>,
+    pub claim: String,
+    /// The convention of a question that names none.
+    pub misere: bool,
+}
+
+/// A [`Proposition`] in the IR.
+pub(super) struct Claim {
+    pub lowest: Vec<i128>,
+    /// The last is the claim itself.
+    conditions: Vec<(Program, Function)>,
+    play: Play,
+}
+
+pub(crate) enum Verdict {
+    /// With the laws that it follows from.
+    Proved(Vec<Arc<Law>>),
+    /// It follows from the recurrence of Maximum Nim, with no law.
+    ProvedByRecurrence,
+    Refuted {
+        /// In the order of the settings.
+        counterexamples: Vec<Vec<i128>>,
+        /// Whether it holds at every other setting before the last of those.
+        are_first: bool,
+        /// Whether it holds at every other setting.
+        are_all: bool,
+        laws: Vec<Arc<Law>>,
+    },
+    /// There is no setting.
+    Empty,
+    /// It holds up to this setting, at which it fails with an error or no law covers it.
+    Undefined(Vec<i128>),
+}
+
+/// The settings at which a claim holds.
+pub(crate) struct Selection {
+    /// Track `i` holds the excess of variable `i` over its lowest.
+    pub settings: Automaton,
+    /// All settings, whether it holds or not.
+    pub region: Automaton,
+    pub laws: Vec<Arc<Law>>,
+}
+
+/// A claim as formulas on the tracks of its variables.
+pub(super) struct Meaning {
+    pub is_setting: Formula,
+    pub holds: Formula,
+    pub is_unknown: Formula,
+}
+
+/// A question about a sum that one law can answer.
+pub(super) struct Query {
+    pub subject: Subject,
+    pub arguments: Vec<Number>,
+    pub quantity: Quantity,
+    pub play: Play,
+    pub path: Formula,
+}
+
+/// Gives the value, or 1 for a P-position, and says where that is not known.
+pub(super) type Answer<'a> = &'a mut dyn FnMut(&mut Arithmetic, Query) -> Result<(Number, Formula)>;
+
+/// A claim with the laws that it needs.
+pub(super) struct Reading {
+    pub logic: Logic,
+    pub meaning: Meaning,
+    laws: Vec<Arc<Law>>,
+    variables: Vec<Track>,
+}
+
+impl Proposition {
+    /// The settings, to follow "for all": `a >= 0, b >= 1, a != b`.
+    pub fn settings(&self) -> String {
+        let (mut bounds, mut others) = (Vec::new(), self.conditions.clone());
+        for (name, lowest) in &self.variables {
+            let lead = format!("{name} >= ");
+            let is_higher = |it: &String| {
+                it.strip_prefix(&lead)
+                    .and_then(|it| it.parse().ok())
+                    .is_some_and(|it: i64| it >= *lowest)
+            };
+            let higher = others.iter().position(is_higher);
+            bounds.push(higher.map_or_else(|| format!("{lead}{lowest}"), |it| others.remove(it)));
+        }
+        [bounds, others].concat().join(", ")
+    }
+}
+
+impl Claim {
+    pub fn new(proposition: &Proposition, scope: &Scope, budget: &Budget) -> Result<Self> {
+        let Proposition { variables, conditions, claim, misere } = proposition;
+        if variables.len() > tracks::MAX_WIDTH {
+            return Err(Error::too_large(format!(
+                "there are over {} variables",
+                tracks::MAX_WIDTH
+            )));
+        }
+        let (names, lowest): (Vec<_>, _) =
+            variables.iter().map(|it| (it.0.clone(), i128::from(it.1))).unzip();
+        let lower = |text: &String| {
+            let expression = scope.compile(text, &names, Role::Claim)?;
+            lower_claim(&expression, names.len(), scope, budget).map_err(out_of_reach)
+        };
+        let conditions = conditions.iter().chain([claim]).map(lower).collect::<Result<_>>()?;
+        Ok(Self { lowest, conditions, play: if *misere { Play::Misere } else { Play::Normal } })
+    }
+
+    pub(super) fn meaning(
+        &self,
+        variables: &[Track],
+        arithmetic: &mut Arithmetic,
+        answer: Answer<'_>,
+    ) -> Result<Meaning> {
+        let argument =
+            |(&track, &lowest): (&Track, &i128)| Number::from(Linear::variable(track) + lowest);
+        let arguments: Vec<_> = variables.iter().zip(&self.lowest).map(argument).collect();
+        let (mut is_setting, mut holds, mut is_unknown) =
+            (Formula::TRUE, Formula::TRUE, Formula::FALSE);
+        for (program, function) in &self.conditions {
+            is_setting = arithmetic.logic.and([is_setting, holds]);
+            let ask = &mut |arithmetic: &mut Arithmetic,
+                            (question, play): (_, Option<_>),
+                            parts: &[Call],
+                            path| {
+                let play = play.unwrap_or(self.play);
+                ask(program, (question, play), parts, path, arithmetic, answer)
+            };
+            let effects = execute(program, function, &arguments, is_setting, arithmetic, ask)?;
+            effects.approximation.map_or(Ok(()), Err)?;
+            holds = arithmetic.is_true(&effects.result)?;
+            is_unknown = arithmetic.logic.or([is_unknown, effects.fails]);
+        }
+        Ok(Meaning { is_setting, holds, is_unknown })
+    }
+}
+
+/// Answers `question` about the sum of `parts`, which in normal play is a matter of their values.
+fn ask(
+    program: &Program,
+    (question, play): (Question, Play),
+    parts: &[Call],
+    path: Formula,
+    arithmetic: &mut Arithmetic,
+    answer: Answer<'_>,
+) -> Result<(Number, Formula)> {
+    let is_whole = parts.len() == 1 || play == Play::Misere;
+    let quantity =
+        if is_whole && question != Question::Value { Quantity::Outcome } else { Quantity::Value };
+    let groups = if is_whole { vec![parts] } else { parts.chunks(1).collect() };
+    let (mut sum, mut is_unknown) = (None, Formula::FALSE);
+    for group in groups {
+        let arguments: Vec<_> = group.iter().flat_map(|part| part.arguments.clone()).collect();
+        let bounds =
+            arguments.iter().map(|it| small_bound(it, path, arithmetic)).collect::<Result<_>>()?;
+        let parts =
+            group.iter().map(|part| program.targets[part.target].signature.clone()).collect();
+        let query = Query { subject: Subject { parts, bounds }, arguments, quantity, play, path };
+        let (number, is_beyond) = answer(arithmetic, query)?;
+        is_unknown = arithmetic.logic.or([is_unknown, is_beyond]);
+        sum = Some(match sum {
+            Some(sum) => arithmetic.binary(Binary::Xor, &sum, &number)?.0,
+            None => number,
+        });
+    }
+    let sum = sum.unwrap_or(Number::constant(0));
+    if question == Question::Value {
+        return Ok((sum, is_unknown));
+    }
+    let is_losing = arithmetic.is_true(&sum)?.negated_if(quantity == Quantity::Value);
+    Ok((Number::truth(is_losing.negated_if(question == Question::Winning)), is_unknown))
+}
+
+/// The most that `number` can be on `path`, if that is little.
+fn small_bound(number: &Number, path: Formula, arithmetic: &mut Arithmetic) -> Result<Option<u64>> {
+    const LARGEST: u128 = 255;
+    const STEPS: u64 = 100_000;
+    let bound = arithmetic.logic.fresh();
+    let is_above = !arithmetic.compare(number, Relation::AtMost, &Number::variable(bound))?;
+    let Arithmetic { logic, effort, .. } = arithmetic;
+    let (passes, mut others) = (logic.and([path, is_above]), logic.free(path).to_vec());
+    others.extend(
+        logic.free(is_above).iter().filter(|&&it| it != bound && !logic.free(path).contains(&it)),
+    );
+    let is_bound = !logic.exists(&others, passes);
+    let least =
+        effort.attempt(STEPS, |effort| logic.witness(is_bound, &[bound], effort))?.flatten();
+    Ok(least.map(|least| least[0]).filter(|&least| least <= LARGEST).map(|least| least as u64))
+}
+
+/// A track for each argument of `query`, and where none of those is negative.
+pub(super) fn coordinates(
+    query: &Query,
+    arithmetic: &mut Arithmetic,
+) -> Result<(Vec<Track>, Formula)> {
+    let (mut coordinates, mut is_covered) = (Vec::new(), Vec::new());
+    for argument in &query.arguments {
+        is_covered.push(arithmetic.compare(&Number::constant(0), Relation::AtMost, argument)?);
+        coordinates.push(match argument.as_linear() {
+            Some(sum) => arithmetic.track(sum)?,
+            None => {
+                let track = arithmetic.logic.fresh();
+                let definition =
+                    arithmetic.compare(&Number::variable(track), Relation::Equal, argument)?;
+                arithmetic.define(track, definition);
+                track
+            }
+        });
+    }
+    Ok((coordinates, arithmetic.logic.and(is_covered)))
+}
+
+/// What `law` says to `query`.
+fn consult(law: &Law, query: &Query, arithmetic: &mut Arithmetic) -> Result<(Number, Formula)> {
+    let (coordinates, is_natural) = coordinates(query, arithmetic)?;
+    let logic = &mut *arithmetic.logic;
+    let value = logic.fresh();
+    let name = |track| if track == VALUE { value } else { coordinates[tracks::index(track)] };
+    let mut member = law.guess.member(0, logic, arithmetic.effort)?;
+    if query.quantity == Quantity::Outcome {
+        let is_zero = law.encoding().is_zero(logic);
+        let is_losing = logic.and([member, is_zero]);
+        member = logic.exists(&[VALUE], is_losing);
+    }
+    let domain = logic.set(&law.kinds[0].domain);
+    let [member, domain] = [member, domain].map(|formula| logic.renamed(formula, name));
+    let is_position = arithmetic.closed(domain);
+    let is_unknown = !arithmetic.logic.and([is_natural, is_position]);
+    if query.quantity == Quantity::Outcome {
+        return Ok((Number::truth(arithmetic.closed(member)), is_unknown));
+    }
+    arithmetic.define(value, member);
+    let is_power = law.encoding() == Encoding::Power;
+    Ok((
+        if is_power { arithmetic.exponent(value).into() } else { Number::variable(value) },
+        is_unknown,
+    ))
+}
+
+impl Prover {
+    /// Proves a claim, or finds up to `limit` counterexamples.
+    pub fn decide(
+        &mut self,
+        proposition: &Proposition,
+        limit: usize,
+        scope: &Scope,
+        effort: &mut Effort,
+    ) -> Result<Verdict> {
+        let claim = &Claim::new(proposition, scope, effort.budget())?;
+        // The claim may state the law itself, which saves guessing it.
+        let salvaged =
+            effort.attempt(effort.left() / 3, |effort| self.follow_hint(claim, effort))?.flatten();
+        let mut fallback = None;
+        if let Some(law) = salvaged {
+            let reading = Reading::of(claim, effort, &mut |_, _, _| Ok(law.clone()));
+            fallback = effort.attempt(u64::MAX, |effort| reading?.verdict(claim, limit, effort))?;
+            fallback.take_if(|verdict| !matches!(verdict, Verdict::Refuted { .. }));
+        }
+        let is_enough = |verdict: &mut Verdict| matches!(verdict, Verdict::Refuted { are_first: true, counterexamples, .. } if counterexamples.len() == limit);
+        if let Some(verdict) = fallback.take_if(is_enough) {
+            return Ok(verdict);
+        }
+        let by_recurrence =
+            |effort: &mut Effort| recurrence::prove(claim, &mut Mona::unwanted(), effort);
+        if self.lacks_law_of_one_heap(claim, effort)?
+            && effort.attempt(effort.left() / 4, by_recurrence)?.is_some()
+        {
+            return Ok(Verdict::ProvedByRecurrence);
+        }
+        let verdict = self.read(claim, effort).and_then(|mut it| it.verdict(claim, limit, effort));
+        match (verdict, fallback) {
+            (Err(error), Some(fallback)) if error.kind() == ErrorKind::TooLarge => Ok(fallback),
+            (Err(error), None) if error.kind() == ErrorKind::TooLarge => {
+                let effort = &mut Effort::new(effort.spent() / 4, effort.budget());
+                let verdict =
+                    effort.attempt(u64::MAX, |effort| self.by_near_misses(claim, limit, effort))?;
+                verdict.filter(|it| matches!(it, Verdict::Refuted { .. })).ok_or(error)
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
+    /// The settings at which a claim holds. It fails unless that is known at each.
+    pub fn select(
+        &mut self,
+        proposition: &Proposition,
+        scope: &Scope,
+        effort: &mut Effort,
+    ) -> Result<Selection> {
+        let claim = &Claim::new(proposition, scope, effort.budget())?;
+        let Reading { mut logic, meaning, laws, variables } = self.read(claim, effort)?;
+        let numeration = logic.numerations().first().copied().unwrap_or(Numeration::BINARY);
+        if !logic.is_empty(meaning.is_unknown, numeration, effort)? {
+            return Err(Error::too_large("the law does not cover every setting"));
+        }
+        let is_selected = logic.and([meaning.is_setting, meaning.holds]);
+        let mut set =
+            |formula| logic.automaton(formula, numeration, effort)?.widened(&variables, effort);
+        Ok(Selection { settings: set(is_selected)?, region: set(meaning.is_setting)?, laws })
+    }
+
+    /// Whether `claim` asks for the values of a game of one number, and no law of those is known.
+    fn lacks_law_of_one_heap(&self, claim: &Claim, effort: &mut Effort) -> Result<bool> {
+        let mut lacks = false;
+        let law_of = &mut |subject: &Subject, goal: Goal, _: &mut Effort| {
+            let law = self.known(subject, goal);
+            lacks = law.is_none() && subject.bounds.len() == 1 && goal.0 == Quantity::Value;
+            law.ok_or_else(|| Error::too_large("no law is known"))
+        };
+        effort.attempt(u64::MAX, |effort| Reading::of(claim, effort, law_of))?;
+        Ok(lacks)
+    }
+
+    /// Reads `claim` with laws that share one numeration.
+    fn read(&mut self, claim: &Claim, effort: &mut Effort) -> Result<Reading> {
+        let mut read_in = |only: Option<Numeration>, effort: &mut Effort| {
+            Reading::of(claim, effort, &mut |subject, (quantity, play, _), effort| {
+                self.prove_in(subject, (quantity, play, only), effort)
+            })
+        };
+        let reading = read_in(None, effort)?;
+        let mut numerations: Vec<_> = reading.logic.numerations().into_iter().collect();
+        if numerations.len() > 1 {
+            // A law that was found in base 2 may well hold in the other too, but not the reverse.
+            numerations.sort_by_key(|&numeration| numeration == Numeration::BINARY);
+            for only in numerations {
+                let again =
+                    effort.attempt(effort.left() / 2, |effort| read_in(Some(only), effort))?;
+                if let Some(again) = again.filter(|it| it.logic.numerations().len() == 1) {
+                    return Ok(again);
+                }
+            }
+        }
+        Ok(reading)
+    }
+
+    /// Judges `claim` as far as the best guesses that failed can.
+    fn by_near_misses(
+        &mut self,
+        claim: &Claim,
+        limit: usize,
+        effort: &mut Effort,
+    ) -> Result<Verdict> {
+        let law_of = &mut |subject: &Subject, goal, effort: &mut Effort| {
+            if let Some(law) = self.known(subject, goal) {
+                return Ok(law);
+            }
+            let game = self.game(subject, effort)?;
+            let law = match game.searches.get(&goal).and_then(|search| search.near_miss.as_ref()) {
+                Some((_, guess)) => guess.salvage(&mut game.relations, &game.descent, effort)?,
+                None => None,
+            };
+            law.map(Arc::new).ok_or_else(|| Error::too_large("no guess came near"))
+        };
+        Reading::of(claim, effort, law_of)?.verdict(claim, limit, effort)
+    }
+}
+
+/// Finds the law of a subject.
+type LawOf<'a> = &'a mut dyn FnMut(&Subject, Goal, &mut Effort) -> Result<Arc<Law>>;
+
+impl Reading {
+    pub fn of(claim: &Claim, effort: &mut Effort, law_of: LawOf<'_>) -> Result<Self> {
+        let (mut logic, mut laws) = (Logic::new(), Vec::new());
+        let variables: Vec<_> = (0..claim.lowest.len() as Track).collect();
+        let arithmetic = &mut Arithmetic::new(&mut logic, effort);
+        let meaning = claim.meaning(&variables, arithmetic, &mut |arithmetic, query| {
+            let law =
+                law_of(&query.subject, (query.quantity, query.play, None), arithmetic.effort)?;
+            if !laws.iter().any(|known| Arc::ptr_eq(known, &law)) {
+                laws.push(law.clone());
+            }
+            consult(&law, &query, arithmetic)
+        })?;
+        let all = [meaning.is_setting, meaning.holds, meaning.is_unknown];
+        if all.iter().flat_map(|&it| logic.free(it)).any(|it| !variables.contains(it)) {
+            return Err(Error::too_large("the claim uses the variable of a loop that has ended"));
+        }
+        Ok(Self { logic, meaning, laws, variables })
+    }
+
+    fn verdict(&mut self, claim: &Claim, limit: usize, effort: &mut Effort) -> Result<Verdict> {
+        let Meaning { is_setting, holds, is_unknown } = self.meaning;
+        let numeration = self.logic.numerations().first().copied().unwrap_or(Numeration::BINARY);
+        let least = |formula, logic: &mut Logic, effort: &mut Effort| {
+            let set = logic.automaton(formula, numeration, effort)?;
+            if set.is_empty() { Ok(None) } else { set.least(&self.variables, effort) }
+        };
+        let setting = |point: &Vec<u128>| {
+            point.iter().zip(&claim.lowest).map(|(&it, low)| it as i128 + low).collect()
+        };
+        let logic = &mut self.logic;
+        let unknown = least(is_unknown, logic, effort)?;
+        let (mut found, mut later) = (Vec::new(), Formula::TRUE);
+        let mut are_all = false;
+        while found.len() < limit {
+            let fails = logic.and([is_setting, !holds, !is_unknown, later]);
+            let Some(point) = least(fails, logic, effort)? else {
+                are_all = true;
+                break;
+            };
+            later = Formula::FALSE;
+            for (&track, &number) in self.variables.iter().zip(&point).rev() {
+                let (variable, number) =
+                    (Linear::variable(track), Linear::constant(number as i128));
+                let is_level = logic.equal(variable.clone(), number.clone());
+                let any = [logic.less(number, variable), logic.and([is_level, later])];
+                later = logic.or(any);
+            }
+            found.push(point);
+        }
+        let laws = self.laws.clone();
+        Ok(match (found.last(), unknown) {
+            (None, Some(unknown)) => Verdict::Undefined(setting(&unknown)),
+            (None, None) if logic.is_empty(is_setting, numeration, effort)? => Verdict::Empty,
+            (None, None) => Verdict::Proved(laws),
+            (Some(last), unknown) => Verdict::Refuted {
+                counterexamples: found.iter().map(setting).collect(),
+                are_first: unknown.as_ref().is_none_or(|unknown| last < unknown),
+                are_all: are_all && unknown.is_none(),
+                laws,
+            },
+        })
+    }
+}
