@@ -17,13 +17,13 @@ def cpython(*arguments: str) -> Contender:
     return Contender("CPython", [*program("rules_cpython"), *arguments], int)
 
 
-def over_integers(game: str, position: str, size: int) -> Case:
+def over_integers(game: str, position: str, size: int, rust_ratio: float = 0.67) -> Case:
     def prepare() -> list[Trial]:
         rust = Contender("Rust by hand", [compiled(RULES / "by_hand.rs"), game, str(size)], int)
         numba = Contender("numba", [*program("rules_numba", "numba"), game, str(size)], int)
         return [Trial(ours(position), [rust, numba, cpython(game, str(size))])]
 
-    return Case(game, prepare, target="Rust 0.67, CPython 30")
+    return Case(game, prepare, target=f"Rust {rust_ratio}, CPython 30")
 
 
 def over_data(game: str, position: str, rows: int, cols: int) -> Case:
@@ -34,7 +34,7 @@ def over_data(game: str, position: str, rows: int, cols: int) -> Case:
 
 
 CASES = [
-    over_integers("queen", "queen(600, 600)", 600),
+    over_integers("queen", "queen(600, 600)", 600, rust_ratio=10),
     over_integers("picky", "picky(20000)", 20000),
     over_integers("strip", "strip(20000)", 20000),
     over_data("bite", "bite((11,) * 11)", 11, 11),

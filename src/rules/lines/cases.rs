@@ -87,6 +87,7 @@ impl Case {
         let mut case = self.clone();
         let formulas = case.option.iter_mut().chain(&mut case.facts);
         f.replace(old, new, formulas.chain([&mut case.condition]));
+        case.facts.iter_mut().for_each(|fact| *fact = f.in_lowest_terms(*fact));
         if case.facts.iter().any(|&fact| f.constant(fact).is_some_and(|it| it < 0)) {
             case.condition = FALSE;
         }

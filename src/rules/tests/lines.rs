@@ -302,6 +302,18 @@ fn the_usual_ways_to_write_a_line_are_found() {
         ),
         ("for k in range(1, a + 1):\n  if k <= a / 2:\n   yield f(a - k, b)", 0),
         ("for k in list(range(1, 400)) + [1000, 2000]:\n  if k <= a:\n   yield f(a - k, b)", 0),
+        ("return [f(k, b) for k in range(a)] + [f(a, k) for k in range(b)] + [f(0, 0)]", 3),
+        (
+            "moves = [f(0, 0)]\n for k in range(a):\n  moves.append(f(k, b))\n if a < b:\n  \
+             return moves\n moves += [f(a, k) for k in range(b)]\n return moves",
+            3,
+        ),
+        ("moves = []\n moves.extend(f(k, b) for k in range(a))\n yield from moves", 1),
+        (
+            "for i in range(1, a + 1):\n  for j in range(b + 1):\n   \
+             if i % 2 and j % 2 == 0 and 0 < i - j < 4:\n    yield f(a - i, b - j)",
+            0,
+        ),
         ("for k in range(1, a + 1):\n  yield f'take {k}', f(a - k, b)", 1),
     ] {
         let scope = load(&format!("from grundy import game\n@game\ndef f(a, b):\n {body}\n"));
@@ -310,5 +322,23 @@ fn the_usual_ways_to_write_a_line_are_found() {
         assert!(count == 0 || lines.directions().len() == count, "{body}");
         let expected = start.parts().unwrap().iter().map(|part| locate(&start, part).1).collect();
         assert_eq!(options(&mut lines, &[9, 4, 0, 0, 0, 0]), Some(expected), "{body}");
+    }
+}
+
+#[test]
+fn a_list_of_options_that_is_read_or_dropped_is_not_taken_for_lines() {
+    for rest in [
+        "moves.pop()",
+        "if b:\n  return []",
+        "if b:\n  moves = []",
+        "same = moves\n same.clear()",
+        "(lambda: moves.clear())()",
+        "moves.append(f(a, len(moves)))",
+    ] {
+        let scope = load(&format!(
+            "from grundy import game\n@game\ndef f(a, b):\n moves = []\n for k in range(a):\n  \
+             moves.append(f(k, b))\n {rest}\n return moves\n"
+        ));
+        assert!(lines_of(&start(&scope, &[9, 4])).is_none(), "{rest}");
     }
 }

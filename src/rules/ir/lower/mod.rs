@@ -19,6 +19,7 @@ mod containers;
 mod emit;
 mod expressions;
 mod flow;
+mod gathering;
 mod interpreted;
 mod iteration;
 mod library;

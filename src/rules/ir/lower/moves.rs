@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::calls::{Activation, Closure, Given, Inlined, Role};
+use super::gathering::{self, Step};
 use super::iteration::{Consumer, Item};
 use super::value::{Slice, Val};
 use super::{Flow, Lowering, NoValue, Positions, site_within};
@@ -16,7 +17,7 @@ use crate::rules::ir::{
     Compare, Function, MAX_COORDINATES, Op, Operand, Question, Signature, Stmt, Type,
 };
 use crate::rules::object::Object;
-use crate::rules::syntax::tree::{Aggregate, BinaryOp, Expr, Kind, Known};
+use crate::rules::syntax::tree::{self, Aggregate, BinaryOp, Expr, Kind, Known};
 
 const MAX_TARGETS: usize = 24;
 
@@ -106,6 +107,20 @@ impl<'a> Lowering<'a> {
             {
                 self.comprehension(scope, loops, consumer)
             }
+            // Its items were handed over as they were added.
+            Kind::Local(slot)
+                if self.yields_early(scope)
+                    && gathering::gathered(&scope.function) == Some(*slot) =>
+            {
+                Ok(())
+            }
+            _ if self.yields_early(scope)
+                && let Some(lists) = gathering::joined_lists(options) =>
+            {
+                lists
+                    .into_iter()
+                    .try_for_each(|list| self.each_option(scope, list, false, consumer))
+            }
             _ => match self.expr(scope, options)? {
                 Val::Constant(Object::None) if may_be_none => Ok(()),
                 Val::Optional(is_there, options) if may_be_none => {
@@ -114,6 +129,26 @@ impl<'a> Lowering<'a> {
                 options => self.each(&options, consumer),
             },
         }
+    }
+
+    /// Whether options may be yielded before the game has listed them all. A search over integers
+    /// looks at every option, so it still meets any error among them.
+    fn yields_early(&self, scope: &Inlined) -> bool {
+        scope.is_game && self.input.positions == Positions::Integers
+    }
+
+    /// Lowers `stmt`, if it adds to the list in which a game gathers its options.
+    pub(super) fn gather(
+        &mut self,
+        scope: &Rc<Inlined>,
+        stmt: &tree::Stmt,
+        consumer: Consumer<'_, 'a>,
+    ) -> Option<Flow<()>> {
+        let step = self.yields_early(scope).then(|| gathering::step(&scope.function, stmt))??;
+        Some(match step {
+            Step::AddOne(option) => consumer(self, Item::Written(scope, option)),
+            Step::AddAll(options) => self.each_option(scope, options, false, consumer),
+        })
     }
 
     fn option(&mut self, item: Item) -> Flow<()> {

@@ -57,6 +57,9 @@ impl<'a> Lowering<'a> {
         exits: Exits,
         consumer: Consumer<'_, 'a>,
     ) -> Flow<()> {
+        if let Some(gathered) = self.gather(scope, stmt, consumer) {
+            return gathered;
+        }
         match stmt {
             Stmt::Expr(expr) => self.expr(scope, expr).map(drop),
             Stmt::Assign(targets, value) => {
