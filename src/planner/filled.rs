@@ -16,6 +16,7 @@ pub(super) struct FilledFamily {
     map: LinearMap,
     /// About how long the rows would take one by one. No table may cost more.
     allowance: Duration,
+    name: String,
 }
 
 /// From a setting to the coordinates of its position.
@@ -104,7 +105,11 @@ impl FilledFamily {
             return Ok(None);
         }
         lines.start(&solver.budget);
-        Ok(Some(Self { solver: lines, map, allowance }))
+        Ok(Some(Self { solver: lines, map, allowance, name: signature.name().to_owned() }))
+    }
+
+    pub fn method(&self) -> Option<String> {
+        Some(format!("the rows of `{}`: {}", self.name, self.solver.method()?))
     }
 
     /// The value of a row, or for outcomes 0 or 1, unless it must be solved in the usual way.

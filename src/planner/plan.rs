@@ -55,6 +55,8 @@ pub(crate) struct Planner {
     pub(super) rulesets: ByRuleset<RulesetCache>,
     pub(super) misere: Option<Misere>,
     misere_sums: Option<SumSearch<Part>>,
+    /// How the latest family was solved, if that took no engine.
+    pub(super) family_method: Option<String>,
 }
 
 /// What has been started for one ruleset. A batch may have a ruleset on each line, so it is small.
@@ -93,6 +95,7 @@ impl Planner {
         });
         let mut methods: Vec<_> = engines.collect();
         methods.sort();
+        methods.extend(self.family_method.clone());
         methods
             .extend(self.misere.iter().map(|it| format!("misère theory: {}", it.solver.method())));
         methods.extend(

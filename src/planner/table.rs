@@ -153,16 +153,19 @@ impl Table {
         let winning =
             |at: &[Term], run, budget: &Budget| filled.borrow_mut().winning_run(at, run, budget);
         let skip = self.losing_only.then_some(&winning as _);
-        self.family.for_each_row_but(job, skip, solver, &mut |at, evaluator, solver| {
-            let row = filled.borrow_mut().value(at, &solver.budget)?.map(|value| {
-                let outcome = if value == 0 { Outcome::P } else { Outcome::N };
-                Row::new(at, outcome, Valuation::or_skipped(wants_value.then_some(value)))
+        let walked =
+            self.family.for_each_row_but(job, skip, solver, &mut |at, evaluator, solver| {
+                let row = filled.borrow_mut().value(at, &solver.budget)?.map(|value| {
+                    let outcome = if value == 0 { Outcome::P } else { Outcome::N };
+                    Row::new(at, outcome, Valuation::or_skipped(wants_value.then_some(value)))
+                });
+                match row {
+                    Some(row) if !self.keeps(&row) => Ok(()),
+                    row => visit(at, row, evaluator, solver),
+                }
             });
-            match row {
-                Some(row) if !self.keeps(&row) => Ok(()),
-                row => visit(at, row, evaluator, solver),
-            }
-        })
+        solver.planner.family_method = filled.borrow().method();
+        walked
     }
 
     fn heap_rows(

@@ -132,6 +132,7 @@ fn every_command_fills_a_table_unasked() {
         "solve 'queen(90, 80)' --only outcome",
         "table 'queen(a // 2, b)' a=150..160 b=90..99",
         "check 'losing(queen(a, b)) == losing(wythoff(a, b))' a=70..80 b=60..130",
+        "pattern 'window(n, 3, 40)' n=0..4200",
     ] {
         for play in ["", "--misere"].into_iter().filter(|it| it.is_empty() || !line.contains('+')) {
             let run = folder.run(&format!("{line} {play} --verbose -r r.py"));
