@@ -1,6 +1,6 @@
 //! Random programs must mean the same to CPython, to the interpreter and to compiled code.
 
-mod boards;
+pub mod boards;
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -21,6 +21,13 @@ struct Case {
 
 fn cases(kind: &str, seeds: std::ops::Range<u32>) -> Vec<Case> {
     run_script("programs.py", &[kind, &seeds.start.to_string(), &seeds.len().to_string()])
+}
+
+/// The seeds of a long test. `ORACLE_SEEDS=100..200` picks others.
+fn many_seeds(count: u32) -> std::ops::Range<u32> {
+    let Ok(text) = std::env::var("ORACLE_SEEDS") else { return 0..count };
+    let (first, end) = text.split_once("..").expect("ORACLE_SEEDS is a range");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 /// The JSON that a script of `tests/rules/oracle` prints.
@@ -135,8 +142,8 @@ fn compiled_code_agrees_with_cpython() {
 #[test]
 #[ignore = "it takes minutes"]
 fn thousands_of_programs_agree_with_cpython() {
-    interpret(&cases("data", 0..8000));
-    let integers = cases("integers", 0..1500);
+    interpret(&cases("data", many_seeds(8000)));
+    let integers = cases("integers", many_seeds(1500));
     interpret(&integers);
     #[cfg(feature = "jit")]
     compile(&integers);

@@ -1,9 +1,11 @@
 """Just enough of the module `grundy` for CPython to run a rule file."""
 
 import inspect
+import sys
 from functools import cache, reduce
 from itertools import count
 from operator import xor
+from types import SimpleNamespace
 
 
 class Position:
@@ -52,3 +54,13 @@ def components(items, adjacent):
         groups = [group for group in groups if group not in touched]
         groups.append(frozenset({item}).union(*touched))
     return sorted(groups, key=min)
+
+
+def built_in(name):
+    """A game that is only named, and never played."""
+    rules = SimpleNamespace(__name__=name)
+    return lambda *state, **keywords: Position(((rules, state, tuple(keywords.items())),))
+
+
+BUILT_IN = ["chomp", "nim", "subtraction", "take"]
+sys.modules["grundy.games"] = SimpleNamespace(**{name: built_in(name) for name in BUILT_IN})

@@ -3,129 +3,192 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Deserialize;
 
-use super::run_script;
-use crate::base::{Budget, game};
-use crate::rules::Scope;
-use crate::rules::tests::{Start, State, load};
+use super::{many_seeds, run_script};
+use crate::Solver;
+use crate::base::{Budget, Result, game};
+use crate::position::Part;
+use crate::rules::tests::{Start, State};
+
+/// The text of each part of each option.
+type Options = Vec<Vec<String>>;
+
+/// The options, or the text of an error.
+type Walked = Result<Options, String>;
 
 /// A rule file from `tests/rules/oracle/boards.py`.
 #[derive(Deserialize)]
 struct Case {
     seed: u32,
     source: String,
-    /// The arguments of each position, and those of each part of its options, unless there is an error.
-    positions: Vec<(String, Option<Vec<Vec<String>>>)>,
+    /// The options are absent where CPython raises an error.
+    positions: Vec<(String, Option<Options>)>,
 }
 
-/// The options, or else an error.
-type Walked = (Vec<Vec<State>>, Option<String>);
+/// How much of the work was done by compiled code.
+#[derive(Default)]
+struct Tally {
+    /// The positions that have no error.
+    sound: usize,
+    /// How many of those each back end has walked without the interpreter.
+    compiled: BTreeMap<&'static str, usize>,
+    /// What `--verbose` would say, with the seeds.
+    notes: BTreeMap<String, Vec<u32>>,
+}
+
+fn shown(start: &Start, state: State) -> String {
+    match state {
+        State::Foreign(part) => part.to_string(),
+        own => Part::new(&start.module, own).to_string(),
+    }
+}
 
 /// Also says whether compiled code did all the work.
-fn walk(start: &Start, threshold: u64) -> (Walked, bool) {
+pub fn walk(start: &Start, threshold: u64) -> (Walked, bool) {
     let (key, mut options) = (start.state.key().unwrap(), Vec::new());
     let walked = start.module.walk_compiling_after(threshold, key, &Budget::new(), &mut |parts| {
-        options.push(parts.states().collect());
+        options.push(parts.states().map(|it| shown(start, it)).collect());
         Ok(())
     });
     let is_compiled = matches!(walked, Ok(true));
-    match game::completed(walked.map(drop)) {
-        Ok(_) => ((options, None), is_compiled),
-        Err(error) => ((Vec::new(), Some(error.to_string())), false),
-    }
+    let ended = game::completed(walked.map(drop));
+    (ended.map(|_| options).map_err(|error| error.to_string()), is_compiled)
 }
 
-fn shown(start: &Start, options: &[Vec<State>]) -> Vec<Vec<String>> {
-    let part = |state| {
-        let arguments = start.arguments(state);
-        Vec::from_iter(arguments.iter().map(|it| it.repr(&Budget::new()).unwrap())).join(", ")
+/// CPython's options as we write them. Only here can a built-in game refuse its arguments.
+fn respelled(solver: &mut Solver, options: &Options) -> Option<Options> {
+    let option = |calls: &Vec<String>| {
+        let positions = calls.iter().map(|call| solver.parse(call).ok());
+        let positions = positions.collect::<Option<Vec<_>>>()?;
+        Some(positions.iter().flat_map(|it| it.parts()).map(Part::to_string).collect())
     };
-    options.iter().map(|parts| parts.iter().map(part).collect()).collect()
+    options.iter().map(option).collect()
 }
 
 impl Case {
-    fn starts(&self, scope: &Scope) -> impl Iterator<Item = Start> {
-        self.positions.iter().map(|(arguments, _)| Start::new(scope, &format!("g({arguments})")))
-    }
-
-    fn context(&self, at: usize) -> String {
-        let game = self.source.rsplit("@game").next().unwrap();
-        format!("{game}seed {}, g({})", self.seed, self.positions[at].0)
+    /// Loads the file afresh, so that nothing is compiled yet.
+    fn load(&self) -> (Solver, Vec<Start>) {
+        let mut solver = Solver::new();
+        solver.scope.load("test.py", self.source.clone(), &Budget::new()).unwrap();
+        let starts = self.positions.iter().map(|(text, _)| Start::new(&solver.scope, text));
+        let starts = starts.collect();
+        (solver, starts)
     }
 
     fn interpret(&self) -> Vec<Walked> {
-        let scope = load(&self.source);
-        let each = self.starts(&scope).enumerate().map(|(at, start)| {
-            let (options, error) = walk(&start, u64::MAX).0;
+        let (mut solver, starts) = self.load();
+        let each = starts.iter().zip(&self.positions).map(|(start, (text, options))| {
+            let walked = walk(start, u64::MAX).0;
             // Python's integers have no limit.
-            if !error.as_ref().is_some_and(|it| it.contains("overflow")) {
-                let ours = error.is_none().then(|| shown(&start, &options));
-                assert_eq!(ours, self.positions[at].1, "{}: {error:?}", self.context(at));
+            if !walked.as_ref().is_err_and(|error| error.contains("overflow")) {
+                let expected = options.as_ref().and_then(|it| respelled(&mut solver, it));
+                assert_eq!(walked.as_ref().ok(), expected.as_ref(), "{text}: {walked:?}");
             }
-            (options, error)
+            walked
         });
         each.collect()
     }
 
-    /// Returns how many positions were compiled, and adds what the compiler says to `notes`.
-    fn compile(&self, expected: &[Walked], notes: &mut BTreeMap<String, Vec<u32>>) -> usize {
-        let (scope, mut compiled) = (load(&self.source), 0);
-        for (at, (start, expected)) in self.starts(&scope).zip(expected).enumerate() {
-            let (walked, is_compiled) = walk(&start, 0);
-            let show =
-                |(options, error): &Walked| format!("{:?} {error:?}", shown(&start, options));
-            assert!(
-                walked == *expected,
-                "{}\n{}\n{}",
-                self.context(at),
-                show(&walked),
-                show(expected)
-            );
-            compiled += usize::from(is_compiled);
+    fn compile(&self, back_end: &'static str, expected: &[Walked], tally: &mut Tally) {
+        let (_solver, starts) = self.load();
+        for ((start, (text, _)), expected) in starts.iter().zip(&self.positions).zip(expected) {
+            let (walked, is_compiled) = walk(start, 0);
+            assert_eq!(walked, *expected, "{text}, by {back_end}");
+            *tally.compiled.entry(back_end).or_default() += usize::from(is_compiled);
         }
-        for note in self.starts(&scope).next().unwrap().module.compilation_notes() {
+        for note in starts[0].module.compilation_notes() {
+            assert!(back_end != "machine code" || !note.contains("bytecode"), "{note}");
             let without_line = note.replace(|it: char| it.is_ascii_digit(), "");
-            notes.entry(without_line).or_default().push(self.seed);
+            let seeds = tally.notes.entry(without_line).or_default();
+            seeds.extend(Some(self.seed).filter(|seed| seeds.last() != Some(seed)));
         }
-        compiled
+    }
+
+    /// For a game on one heap. Its options are leaves that name the heap, so the table shows them.
+    #[cfg(feature = "jit")]
+    fn fill_table(&self, expected: &[Walked], tally: &mut Tally) {
+        use std::collections::BTreeSet;
+
+        let (_solver, starts) = self.load();
+        let mut compiler =
+            crate::rules::jit::Compiler::eager(starts[0].module.clone(), crate::base::Play::Normal);
+        for ((start, (text, _)), expected) in starts.iter().zip(&self.positions).zip(expected) {
+            match (start.compiled(&mut compiler), expected) {
+                (Ok(None), _) => {}
+                (Ok(Some(_)), Ok(options)) => {
+                    let prefix = text.replace("g(", "leaf(").replace(')', ",");
+                    let solved = compiler.solved().into_iter().map(|it| shown(start, it));
+                    let leaves = BTreeSet::from_iter(solved.filter(|it| it.starts_with(&prefix)));
+                    assert_eq!(leaves, options.concat().into_iter().collect(), "{text}, by table");
+                    *tally.compiled.entry("the table").or_default() += 1;
+                }
+                // The line of play follows the message.
+                (Err(error), Err(expected)) if error.to_string().starts_with(expected) => {}
+                (ours, _) => panic!("{text}, by table: {ours:?}, and not {expected:?}"),
+            }
+        }
+    }
+
+    #[cfg_attr(not(feature = "jit"), expect(unused_variables))]
+    fn check(&self, kind: &str, tally: &mut Tally) {
+        let expected = self.interpret();
+        tally.sound += expected.iter().flatten().count();
+        // The evaluator goes first, since it checks every address.
+        #[cfg(feature = "jit")]
+        crate::rules::jit::IS_FORBIDDEN.set(true);
+        self.compile("the evaluator", &expected, tally);
+        #[cfg(feature = "jit")]
+        {
+            crate::rules::jit::IS_FORBIDDEN.set(false);
+            match kind {
+                "heaps" => self.fill_table(&expected, tally),
+                _ => self.compile("machine code", &expected, tally),
+            }
+        }
     }
 }
 
-fn compare(seeds: Range<u32>) {
+fn compare(kind: &str, seeds: Range<u32>) {
     let cases: Vec<Case> =
-        run_script("boards.py", &[&seeds.start.to_string(), &seeds.len().to_string()]);
-    let (mut sound, mut compiled, mut notes) = (0, Vec::new(), BTreeMap::new());
+        run_script("boards.py", &[kind, &seeds.start.to_string(), &seeds.len().to_string()]);
+    let (mut tally, mut failed) = (Tally::default(), Vec::new());
     for case in cases.iter().filter(|case| !case.positions.is_empty()) {
-        let expected = case.interpret();
-        sound += expected.iter().filter(|(_, error)| error.is_none()).count();
-        let mut counts = [case.compile(&expected, &mut notes); 2];
-        #[cfg(feature = "jit")]
-        {
-            crate::rules::jit::IS_FORBIDDEN.set(true);
-            counts[1] = case.compile(&expected, &mut BTreeMap::new());
-            crate::rules::jit::IS_FORBIDDEN.set(false);
+        if catch_unwind(AssertUnwindSafe(|| case.check(kind, &mut tally))).is_err() {
+            println!("seed {}:{}", case.seed, case.source.rsplit("@game").next().unwrap());
+            failed.push(case.seed);
         }
-        compiled.push(counts);
     }
-    notes.iter().for_each(|(note, seeds)| {
-        println!("{} {note} {:?}", seeds.len(), &seeds[..seeds.len().min(4)])
-    });
-    for back_end in 0..2 {
-        let compiled: usize = compiled.iter().map(|counts| counts[back_end]).sum();
-        println!("{compiled} of {sound} positions were compiled");
-        assert!(4 * compiled > 3 * sound);
+    let Tally { sound, compiled, notes } = tally;
+    for (note, seeds) in notes {
+        println!("{} times, as in {:?}: {note}", seeds.len(), &seeds[..seeds.len().min(4)]);
     }
+    println!("compiled, of {sound} positions: {compiled:?}");
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+    assert_eq!(compiled.len(), if cfg!(feature = "jit") { 2 } else { 1 });
+    assert!(compiled.values().all(|&count| 4 * count > 3 * sound), "too few were compiled");
 }
 
 #[test]
 fn games_on_boards_mean_the_same_everywhere() {
-    compare(0..8);
+    compare("boards", 0..10);
+}
+
+#[test]
+fn games_on_heaps_mean_the_same_everywhere() {
+    compare("heaps", 0..10);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn thousands_of_programs_on_boards_mean_the_same_everywhere() {
-    compare(0..3000);
+    compare("boards", many_seeds(3000));
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn thousands_of_programs_on_heaps_mean_the_same_everywhere() {
+    compare("heaps", many_seeds(1500));
 }
