@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::game::Parts;
 use super::ir::{Fault, Program, Receiver, Runtime};
 use super::module::Module;
 use crate::base::{Budget, Play, Result};
@@ -37,7 +38,7 @@ impl MachineCode {
         _arguments: &[i64],
         _: &mut Runtime,
         _: &Budget,
-        _: &mut dyn Receiver,
+        _: &mut (impl Receiver + AsMut<Parts>),
     ) -> Result<(), Fault> {
         match *self {}
     }

@@ -405,6 +405,13 @@ impl KeyReceiver<'_> {
     }
 }
 
+impl AsMut<Parts> for KeyReceiver<'_> {
+    #[inline]
+    fn as_mut(&mut self) -> &mut Parts {
+        self.parts
+    }
+}
+
 impl Receiver for KeyReceiver<'_> {
     #[inline]
     fn part(&mut self, memory: &[i64], target: usize, words: &[i64]) -> Result<(), Fault> {

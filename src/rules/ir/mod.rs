@@ -30,4 +30,4 @@ pub(crate) use lower::{Declined, lower_claim, lower_integers, lower_position};
 pub(crate) use program::*;
 pub(crate) use runtime::{Fault, Memory, Receiver, Routine, Runtime};
 pub(crate) use signature::{MAX_COORDINATES, Point, Signature};
-use types::Type;
+pub(crate) use types::Type;

@@ -28,7 +28,7 @@ pub(crate) struct Program {
     pub data: Vec<i64>,
     /// Why some helpers are left to the interpreter.
     pub interpreted: Vec<String>,
-    pub(super) universes: Universes,
+    pub universes: Universes,
     /// The lists, sets and dicts among the globals whose contents it has as constants.
     pub(super) snapshots: Vec<Snapshot>,
     /// Where the variables were computed. See [`Function::origins`].

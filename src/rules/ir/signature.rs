@@ -30,7 +30,7 @@ pub(crate) type Point = SmallVec<[i64; 4]>;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
     pub(super) game: Callee,
-    pub(super) types: Vec<Type>,
+    pub types: Vec<Type>,
 }
 
 #[derive(Clone)]

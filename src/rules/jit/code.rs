@@ -111,8 +111,8 @@ impl Code {
             context.func.signature =
                 signature(if output.is_some() { 0 } else { function.parameters });
             let import = |&id| memory.module().declare_func_in_func(id, &mut context.func);
-            let linkage =
-                Linkage { target, trampoline, helpers: helpers.iter().map(import).collect() };
+            let helpers = helpers.iter().map(import).collect();
+            let linkage = Linkage { target, trampoline, helpers, routines: &program.routines };
             codegen::generate(function, bounds, output, linkage, &mut context.func, &mut scratch)?;
             memory.define(id, &mut context)
         };

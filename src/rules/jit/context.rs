@@ -1,5 +1,7 @@
 //! The state that generated code shares with its caller, and the callbacks that any code may need.
 
+#![expect(unsafe_code, reason = "generated code passes raw pointers into the memory")]
+
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -111,5 +113,30 @@ pub extern "C" fn routine(
     (context.top, context.limit) = (context.runtime.memory.top, context.runtime.memory.limit);
     // What a routine allocates is a measure of its work.
     context.fuel -= ROUNDS + context.top.saturating_sub(before) as i64;
+    if context.fuel < 0 && result.is_some() {
+        refuel(context);
+    }
     result.unwrap_or(0)
+}
+
+/// `Routine::Move`.
+///
+/// # Safety
+///
+/// Both places must have so many words.
+pub unsafe extern "C" fn move_words(to: *mut i64, from: *const i64, count: usize) -> i64 {
+    // SAFETY: the caller has promised that.
+    unsafe { to.copy_from(from, count) };
+    0
+}
+
+/// `Routine::Sort`, upwards, of numbers.
+///
+/// # Safety
+///
+/// There must be so many words, to which nothing else refers.
+pub unsafe extern "C" fn sort_words(start: *mut i64, count: usize) -> i64 {
+    // SAFETY: the caller has promised that.
+    unsafe { std::slice::from_raw_parts_mut(start, count) }.sort_unstable();
+    0
 }

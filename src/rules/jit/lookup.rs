@@ -32,6 +32,9 @@ pub struct TableLookup<'a> {
     format: &'a TableFormat,
     play: Play,
     walk: Option<WalkState>,
+    /// For a position of many coordinates, its index and its point. A move changes few of them, so
+    /// its index is found from that.
+    origin: Option<(Value, Vec<Value>)>,
 }
 
 /// What a walk keeps in registers.
@@ -47,33 +50,49 @@ struct WalkState {
     result: Variable,
 }
 
+/// With more, the index of an option is found from that of its position.
+const FEW_AXES: usize = 4;
+
 fn coordinate(at: usize) -> usize {
     offset_of!(CompiledSearch, point) + at * size_of::<i64>()
 }
 
 impl<'a> TableLookup<'a> {
     pub fn new(format: &'a TableFormat, play: Play) -> Self {
-        Self { format, play, walk: None }
+        Self { format, play, walk: None, origin: None }
     }
 
     fn walk(&self) -> WalkState {
         self.walk.expect("the walk has begun")
     }
 
+    /// The index of a point in the box.
+    fn index(&self, emit: &mut Emitter, point: &[Int]) -> Value {
+        let BoxLayout { axes, strides, .. } = &self.format.layout;
+        let mut index = self.origin.as_ref().map_or_else(|| emit.number(0), |origin| origin.0);
+        for (at, x) in point.iter().enumerate().filter(|&(at, _)| axes[at].low < axes[at].high) {
+            let steps = match &self.origin {
+                Some((_, own)) if own[at] == x.value => continue,
+                Some((_, own)) => emit.ins().isub(x.value, own[at]),
+                None => emit.ins().iadd_imm_s(x.value, axes[at].low.wrapping_neg()),
+            };
+            let term = emit.ins().imul_imm_s(steps, strides[at] as i64);
+            index = emit.ins().iadd(index, term);
+        }
+        index
+    }
+
     /// The cell of the position at `point`, which the search solves first if need be.
     fn look_up(&self, emit: &mut Emitter, point: &[Int]) -> Value {
         let (layout, table) = (&self.format.layout, self.walk().table);
         let [unsolved, solved] = emit.blocks();
-        let mut index = emit.number(0);
-        for ((axis, &stride), x) in layout.axes.iter().zip(&layout.strides).zip(point) {
+        for (axis, x) in layout.axes.iter().zip(point) {
             if !axis.interval().covers(x.bounds) {
                 let is_inside = emit.is_within(x.value, axis.interval());
                 emit.continue_if(is_inside, unsolved);
             }
-            let steps = emit.ins().iadd_imm_s(x.value, axis.low.wrapping_neg());
-            let term = emit.ins().imul_imm_s(steps, stride as i64);
-            index = emit.ins().iadd(index, term);
         }
+        let index = self.index(emit, point);
         let address = if self.format.is_dense {
             let offset = emit.ins().imul_imm_s(index, size_of::<Cell>() as i64);
             emit.ins().iadd(table, offset)
@@ -107,7 +126,12 @@ impl Output for TableLookup<'_> {
         let row = emit.read(offset_of!(CompiledSearch, row));
         let stamp = emit.read(offset_of!(CompiledSearch, stamp));
         self.walk = Some(WalkState { table, row, stamp, sum, nothing, result });
-        (1..=parameters).map(|at| emit.read(coordinate(at))).collect()
+        let axes = &self.format.layout.axes;
+        let point = Vec::from_iter((0..axes.len()).map(|at| emit.read(coordinate(at))));
+        let is_wide = axes.iter().filter(|axis| axis.low < axis.high).count() > FEW_AXES;
+        self.origin =
+            is_wide.then(|| (emit.read(offset_of!(CompiledSearch, index)), point.clone()));
+        point[1..=parameters].into()
     }
 
     fn part(&mut self, emit: &mut Emitter, target: usize, arguments: &[Int]) {

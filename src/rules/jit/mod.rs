@@ -4,7 +4,7 @@
 //! instructions, and `code` holds the result. Errors and numbers past 64 bits are left to the
 //! interpreter, which defines the meaning.
 //!
-//! [`MachineCode`] takes any position, and hands each option to a callback. The other form is for
+//! [`MachineCode`] takes any position, and hands each option over as `keys`. The other form is for
 //! games over a few integers. It has a box of positions as constants, and looks options up itself:
 //!
 //! 1. [`Compiler`] counts the interpreter's steps, and creates a [`Unit`] once compiling pays.
@@ -27,6 +27,7 @@ mod bounds;
 mod code;
 mod codegen;
 mod context;
+mod keys;
 mod lookup;
 mod machine;
 mod mex;

@@ -56,6 +56,8 @@ pub struct CompiledSearch<'a> {
     context: Context<'a>,
     /// The target and coordinates of the position to walk, or of an unsolved option.
     pub point: [i64; 1 + MAX_COORDINATES],
+    /// The index of the position to walk.
+    pub index: u64,
     /// The address of the next walk's row in [`MexRows`], and the stamp to write there.
     pub row: usize,
     pub stamp: u64,
@@ -92,6 +94,7 @@ pub fn solve_line<'a>(
         poller: context.budget.counting("positions", None),
         context,
         point: [0; _],
+        index: 0,
         row: 0,
         stamp: 0,
         cells,
@@ -120,6 +123,7 @@ impl CompiledSearch<'_> {
     #[inline]
     fn finish(&mut self, index: u64) -> Cell {
         let top = self.context.top;
+        self.index = index;
         let value = self.value();
         self.context.top = top;
         match value {

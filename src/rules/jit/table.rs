@@ -55,7 +55,8 @@ impl BoxLayout {
         let (mut strides, mut volume) = (vec![0; axes.len()], 1_u64);
         for (axis, stride) in axes.iter().zip(&mut strides).rev() {
             // With an even stride, a walk down a column could use only a few sets of the cache.
-            *stride = volume | 1;
+            // Short strides are left alone, since a board of 0s and 1s would take twice the room.
+            *stride = volume | u64::from(volume >= 64);
             volume = stride.checked_mul(axis.high.abs_diff(axis.low).checked_add(1)?)?;
         }
         i64::try_from(volume).is_ok().then_some(Self { axes, strides, volume })

@@ -170,6 +170,7 @@ impl Interval {
             WordOp::Sub => self.checked(Binary::Sub, b),
             WordOp::Mul => self.checked(Binary::Mul, b),
             WordOp::Shl => self.checked(Binary::Shl, b).filter(|_| is_count),
+            WordOp::Shr if self.low >= 0 && is_count => Some(self.binary(Binary::Shr, b)),
             WordOp::Shr if self.low >= 0 => Some(Self::new(0, self.high)),
             WordOp::Shr => (is_count && b.low > 0).then(|| Self::new(0, i64::MAX >> (b.low - 1))),
             WordOp::Below if self.low >= 0 && b.low >= 0 => Some(self.compare(Compare::Lt, b)),

@@ -27,6 +27,13 @@ use interval::{mirrored, negated};
 /// No memory has this many words.
 const ADDRESSES: Interval = Interval::new(0, 1 << 48);
 
+/// Whether each round begins by reading the address in the counter. Memory then bounds the loop.
+pub fn scans_memory(range: &For) -> bool {
+    let first = range.body.iter().find(|stmt| !matches!(stmt, Stmt::Release(_)));
+    matches!(first, Some(Stmt::Let(_, Op::Load { address, offset: 0..=64 }))
+        if *address == Operand::Var(range.var))
+}
+
 /// What the analysis found. Nothing is known of statements that it found to be unreachable.
 pub struct Bounds {
     variables: Vec<Option<Interval>>,
@@ -88,6 +95,8 @@ impl Bounds {
 struct Fact {
     var: Var,
     interval: Interval,
+    /// An interval cannot say this of a word of any sign.
+    is_nonzero: bool,
     time: usize,
 }
 
@@ -179,10 +188,14 @@ impl<'a> Pass<'a> {
         let (label, start) = (range.label.0 as usize, self.facts.len());
         let is_before = if range.step > 0 { Compare::Lt } else { Compare::Gt };
         if self.relate(is_before, range.start, range.stop) {
-            self.bounds.variables[range.var.index()] = Some(match range.step {
+            let mut counter = match range.step {
                 0.. => Interval::new(first.low, stop.high - 1),
                 _ => Interval::new(stop.low + 1, first.high),
-            });
+            };
+            if scans_memory(range) {
+                counter.high = counter.high.min(ADDRESSES.high).max(counter.low);
+            }
+            self.bounds.variables[range.var.index()] = Some(counter);
             self.starts[label] = start;
             self.begin_loop(&range.body);
             self.block(&range.body);
@@ -214,6 +227,11 @@ impl<'a> Pass<'a> {
     }
 
     fn operation(&mut self, stmt: &Stmt, op: &Op) -> Interval {
+        if let Op::Word(WordOp::TrailingZeros, Operand::Var(word), _) = op
+            && self.fact(*word).is_some_and(|fact| fact.is_nonzero)
+        {
+            return Interval::new(0, 63);
+        }
         let data = self.data;
         let mut read = |operand: &Operand| self.read(stmt, *operand);
         let truth = |x: Interval| x.compare(Compare::Ne, Interval::only(0));
@@ -243,10 +261,14 @@ impl<'a> Pass<'a> {
             Operand::Var(var) => var,
             Operand::Int(x) => return Interval::only(x),
         };
+        self.fact(var).map_or(self.bounds.of(var), |fact| fact.interval)
+    }
+
+    /// Reads `var`, and gives what a condition says of it here.
+    fn fact(&mut self, var: Var) -> Option<Fact> {
         let state = &mut self.states[var.index()];
         state.is_read = true;
-        let fact = state.fact.filter(|fact| fact.time > state.assigned);
-        fact.map_or(self.bounds.of(var), |fact| fact.interval)
+        state.fact.filter(|fact| fact.time > state.assigned)
     }
 
     /// The interval of an operand of `stmt`, which is kept for [`Bounds::at`].
@@ -301,10 +323,11 @@ impl<'a> Pass<'a> {
         [(compare, a, b), (mirrored(compare), b, a)].into_iter().all(|(compare, a, b)| {
             let before = self.interval(a);
             let Some(interval) = before.such_that(compare, self.interval(b)) else { return false };
+            let is_nonzero = (compare, b) == (Compare::Ne, Operand::Int(0));
             if let Operand::Var(var) = a
-                && interval != before
+                && (interval != before || is_nonzero)
             {
-                self.learn(Fact { var, interval, time: self.time });
+                self.learn(Fact { var, interval, is_nonzero, time: self.time });
             }
             true
         })

@@ -118,7 +118,15 @@ impl Emitter<'_> {
             let is_hoisted = is_invariant && bounds.known().is_none();
             return if is_hoisted { self.hoisted(result) } else { result };
         }
+        // A step of known sign overflows if it goes the wrong way. That is quicker to test than a flag.
         let (result, overflows) = match op {
+            Binary::Add | Binary::Sub if b.bounds.low >= 0 || b.bounds.high <= 0 => {
+                let is_sum = op == Binary::Add;
+                let result = if is_sum { self.ins().iadd(x, y) } else { self.ins().isub(x, y) };
+                let rises = is_sum == (b.bounds.low >= 0);
+                let wrong = if rises { IntCC::SignedLessThan } else { IntCC::SignedGreaterThan };
+                (result, self.ins().icmp(wrong, result, x))
+            }
             Binary::Add => self.ins().sadd_overflow(x, y),
             Binary::Sub => self.ins().ssub_overflow(x, y),
             _ => self.ins().smul_overflow(x, y),

@@ -10,16 +10,18 @@ use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 use foldhash::HashMap;
 
 use super::division::Fraction;
+use crate::rules::ir::Routine;
 use crate::rules::jit::bounds::Interval;
 use crate::rules::jit::code::uniform_signature;
 use crate::rules::jit::context::{self, Context};
 use crate::rules::jit::trampoline;
 
 /// What a function needs in order to call others.
-pub struct Linkage {
+pub struct Linkage<'p> {
     pub target: TargetFrontendConfig,
     pub trampoline: usize,
     pub helpers: Vec<FuncRef>,
+    pub routines: &'p [Routine],
 }
 
 /// A word, with the bounds that it has here.
@@ -31,7 +33,7 @@ pub struct Int {
 
 pub struct Emitter<'b> {
     pub builder: FunctionBuilder<'b>,
-    pub linkage: Linkage,
+    pub linkage: Linkage<'b>,
     /// The address of the [`Context`].
     pub context: Value,
     /// The address of the runtime's memory.
@@ -47,7 +49,10 @@ pub struct Emitter<'b> {
 
 impl<'b> Emitter<'b> {
     /// Also gives the parameters that follow the context.
-    pub(super) fn new(mut builder: FunctionBuilder<'b>, linkage: Linkage) -> (Self, Vec<Value>) {
+    pub(super) fn new(
+        mut builder: FunctionBuilder<'b>,
+        linkage: Linkage<'b>,
+    ) -> (Self, Vec<Value>) {
         let [entry, stop] = [(); 2].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
@@ -147,10 +152,14 @@ impl<'b> Emitter<'b> {
 
     /// Calls a function of this crate whose parameters and result have the type `of`.
     pub fn call(&mut self, function: *const (), of: Type, arguments: &[Value]) -> Value {
+        let address = self.number(function.expose_provenance() as i64);
+        self.call_at(address, of, arguments)
+    }
+
+    pub fn call_at(&mut self, address: Value, of: Type, arguments: &[Value]) -> Value {
         let convention = self.linkage.target.default_call_conv;
         let signature = uniform_signature(convention, of, arguments.len());
         let signature = self.builder.import_signature(signature);
-        let address = self.number(function.expose_provenance() as i64);
         let call = self.ins().call_indirect(signature, address, arguments);
         self.builder.inst_results(call)[0]
     }
@@ -179,17 +188,11 @@ impl<'b> Emitter<'b> {
         self.ins().iadd(value, zero)
     }
 
-    /// Charges `rounds` iterations of a loop. Returns the fuel that is left.
-    pub fn spend_fuel(&mut self, rounds: Value) -> Value {
-        let fuel = self.read(offset_of!(Context, fuel));
+    /// Charges `rounds` iterations of a loop, and polls the budget when no fuel is left.
+    pub fn burn_fuel(&mut self, rounds: Value) {
+        let (fuel, [empty, next]) = (self.read(offset_of!(Context, fuel)), self.blocks());
         let left = self.ins().isub(fuel, rounds);
         self.write(offset_of!(Context, fuel), left);
-        left
-    }
-
-    /// Like `spend_fuel`, and it polls the budget when none is left.
-    pub fn burn_fuel(&mut self, rounds: Value) {
-        let (left, [empty, next]) = (self.spend_fuel(rounds), self.blocks());
         let is_empty = self.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
         self.ins().brif(is_empty, empty, &[], next, &[]);
         self.enter_cold(empty);

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod division;
 mod emit;
+mod keys;
 mod loops;
 mod memory;
 
@@ -14,6 +15,7 @@ use foldhash::HashSet;
 use super::bounds::Bounds;
 use crate::rules::ir::{Function, Label, Op, Operand, Stmt, Var, visit_all};
 pub use emit::{Emitter, Int, Linkage};
+pub use keys::generate_key_writer;
 
 /// What a walk does with the options that it finds.
 pub trait Output {
@@ -198,7 +200,7 @@ impl Generator<'_, '_, '_> {
             | Op::Select(_, a, b) => (int(a), int(b)),
             Op::Unary(_, a) | Op::Load { address: a, .. } | Op::Allocate(a) => (int(a), int(a)),
             Op::Routine(number, operands) | Op::Call(number, operands) => {
-                let words: Vec<_> = operands.iter().map(|it| int(it).value).collect();
+                let words: Vec<_> = operands.iter().map(int).collect();
                 return match op {
                     Op::Routine(..) => self.emit.call_routine(*number, &words),
                     _ => self.emit.call_helper(*number, &words),
