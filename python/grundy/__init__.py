@@ -13,6 +13,7 @@ from . import _reducers as _reducers
 from . import games
 from ._answers import Answer, Infinite, Move
 from ._commands import request
+from ._count import Count, count
 from ._errors import Error, InputError, InternalError, LimitError, MemoryLimitError, TimeLimitError
 from ._failure import Failure
 from ._files import Picture, convert, draw
@@ -33,6 +34,7 @@ from ._table import Row, Table, table
 __all__ = [
     "Answer",
     "Check",
+    "Count",
     "Counterexample",
     "Error",
     "Failure",
@@ -62,6 +64,7 @@ __all__ = [
     "check",
     "components",
     "convert",
+    "count",
     "cycle",
     "divisors",
     "draw",

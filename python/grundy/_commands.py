@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from ._job import Job, run
+from ._runner import parsed
 
 _EXPRESSIONS = ("target", "family", "claim", "sum")
 _LISTS_OF_EXPRESSIONS = ("ranges", "where")
@@ -28,7 +28,7 @@ def request(command: str, /, **fields: Any) -> Any:
             return None
         if isinstance(reply, bytes):
             return reply
-        answers = [json.loads(line) for line in reply.split("\n") if line]
+        answers = [parsed(line) for line in reply.split("\n") if line]
         is_one = len(answers) == 1 and not fields.get("each") and not fields.get("batch")
         return answers[0] if is_one else answers
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, TypeAlias, TypeVar
 
 from . import _native
@@ -41,6 +42,15 @@ class WorkerContext:
 
 
 worker_context: ContextVar[WorkerContext | None] = ContextVar("worker_context", default=None)
+
+
+def parsed(text: str) -> Any:
+    """JSON as Python data."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        # `int` refuses more than 4,300 digits.
+        return json.loads(text, parse_int=lambda digits: int(Decimal(digits)))
 
 
 def _written(fields: Fields) -> str:
@@ -95,7 +105,7 @@ class Runner:
 
     def ask(self, command: str, fields: Fields, read: Callable[[Any], T]) -> T:
         """What `read` makes of a command's JSON."""
-        return self.request(command, fields, lambda text: read(json.loads(text)))
+        return self.request(command, fields, lambda text: read(parsed(text)))
 
     def solve(self, target: object, **fields: object) -> Any:
         """The whole answer of `solve` about the solver's form of a position or a graph."""

@@ -178,6 +178,16 @@ def test_pattern_and_check():
     assert [it.at for it in refuted.counterexamples] == [{"n": 3}, {"n": 5}, {"n": 6}]
 
 
+def test_counts_of_sums():
+    found = grundy.count(kayles, n=range(1, 8), parts=3, unordered=True, mod="10**9", misere=True)
+    flags = ["--parts", "3", "--unordered", "--misere"]
+    expected = command("count", "kayles(n)", "n=1..7", *flags)
+    assert {"losing": found.losing, "winning": found.winning} == expected
+    long = grundy.count("nim(n)", n=range(16), parts=5000)
+    assert long.losing == 16**4999
+    assert len(repr(long)) > 12_000
+
+
 def test_misere_theory():
     expected = command("solve", "kayles(5)", "--genus", "--form")
     assert grundy.genus(kayles(5)) == grundy.Genus(4, (1, 4, 6), expected["tame"])

@@ -5,6 +5,7 @@
 
 pub(crate) mod check;
 pub(crate) mod convert;
+pub(crate) mod count;
 pub(crate) mod draw;
 pub(crate) mod games;
 pub(crate) mod kernel;
@@ -64,6 +65,8 @@ requests! {
     Moves(moves::Moves),
     /// Tabulate a family of positions over ranges
     Table(table::Tabulate),
+    /// Count the sums of K members of a family that are lost, and those that are won
+    Count(count::CountSums),
     /// Find the periods and formulas of a family, each proved or only observed
     Pattern(pattern::FindPatterns),
     /// Test a claim over ranges, and give its first counterexample

@@ -1,6 +1,7 @@
 //! From a question to an engine to an answer.
 
 mod answer;
+mod census;
 mod environment;
 mod family;
 mod filled;
@@ -8,6 +9,7 @@ pub(crate) mod fuzz;
 mod game_graph;
 mod genus;
 mod heaps;
+mod histogram;
 mod labelling;
 mod misere;
 mod moves;

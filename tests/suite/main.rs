@@ -8,6 +8,7 @@ mod classics;
 mod command;
 mod conformance;
 mod convert;
+mod count;
 mod docs;
 mod draw;
 mod errors;

@@ -96,6 +96,10 @@ fn the_answers_are_those_of_the_command_line() {
             json!({"family": "nim(n, 3)", "ranges": ["n=0..9"], "where": ["n > 1"], "losing": true, "sum": "n"}),
         ),
         ("quotient 'kayles(n)' n=0..5", json!({"family": "kayles(n)", "ranges": ["n=0..5"]})),
+        (
+            "count 'kayles(n)' n=0..5 --parts 9 --mod 10**3",
+            json!({"family": "kayles(n)", "ranges": ["n=0..5"], "parts": 9, "mod": "10**3"}),
+        ),
         ("function 'path(3)' --count", json!({"target": "path(3)", "count": true})),
         ("kernel 'path(2)' --check 0,1", json!({"target": "path(2)", "check": ["0", "1"]})),
     ] {

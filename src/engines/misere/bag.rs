@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Form;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Summand {
     Form(Form),
     /// A Nim heap that has too many options to list, unless that is needed.
@@ -22,7 +22,7 @@ impl Summand {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Bag(BTreeMap<Summand, usize>);
 
 impl Bag {

@@ -2,6 +2,7 @@
 
 mod bag;
 mod canonical;
+mod classify;
 mod describe;
 mod forms;
 mod genus;
@@ -20,6 +21,7 @@ mod sums;
 mod tests;
 
 pub(crate) use bag::{Bag, Summand};
+pub(crate) use classify::Classes;
 pub(crate) use describe::FoundGenus;
 pub(crate) use forms::{Form, Forms};
 pub(crate) use genus::Genus;

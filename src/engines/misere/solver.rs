@@ -19,9 +19,9 @@ const SMALL_HEAP_STEPS: u64 = 1 << 12;
 /// A heap that takes more steps than this to list needs a period.
 const MAX_HEAP_STEPS: u64 = 1 << 27;
 /// The search for a period gives up after so many steps, unless there is a time limit.
-const MAX_PERIOD_STEPS: u64 = 1 << 26;
+pub(super) const MAX_PERIOD_STEPS: u64 = 1 << 26;
 /// A quotient that is not found in so many steps is likely to be infinite.
-const LIKELY_QUOTIENT_STEPS: u64 = 1 << 21;
+pub(super) const LIKELY_QUOTIENT_STEPS: u64 = 1 << 21;
 
 /// Once quotients have spent this many steps in vain, they get one step for each
 /// `SEARCH_PER_QUOTIENT` of the search.
