@@ -94,5 +94,7 @@ def _read(node: ast.expr) -> Any:
         return (tuple if isinstance(node, ast.Tuple) else frozenset)(map(_read, node.elts))
     if isinstance(node, ast.Call):
         name, args, kwargs = _read_call(node)
+        if name == "range":
+            return range(*args)
         return frozenset() if name == "set" else getattr(_graphs, name)(*args, **kwargs)
     return ast.literal_eval(node)

@@ -93,6 +93,7 @@ pub fn object<'py>(py: Python<'py>, datum: &Datum) -> PyResult<Bound<'py, PyAny>
         Datum::Str(text) => (**text).into_bound_py_any(py),
         Datum::Tuple(items) => Ok(tuple(py, items)?.into_any()),
         Datum::Set(items) => Ok(PyFrozenSet::new(py, tuple(py, items)?)?.into_any()),
+        Datum::Range(range) => py.get_type::<PyRange>().call1((range.start, range.end)),
         Datum::Graph(graph) => helper(py, "_graphs", "Graph")?.call1((Digraph(graph.clone()),)),
         Datum::Position(position) => Position::of(py, position)?.into_bound_py_any(py),
     }
@@ -103,5 +104,14 @@ pub fn tuple<'py>(py: Python<'py>, data: &[Datum]) -> PyResult<Bound<'py, PyTupl
 }
 
 pub fn keyword_data(keywords: &Bound<'_, PyDict>) -> PyResult<Vec<(PyBackedStr, Datum)>> {
-    keywords.iter().map(|(name, value)| Ok((name.extract()?, datum(&value)?))).collect()
+    keywords.iter().map(|(name, value)| Ok((name.extract()?, keyword_datum(&value)?))).collect()
+}
+
+/// A rule such as `moves=range(1, 10**9)` is not listed.
+fn keyword_datum(value: &Bound<'_, PyAny>) -> PyResult<Datum> {
+    let field = |name| value.getattr(name).and_then(|it| it.extract::<i64>()).ok();
+    match value.is_exact_instance_of::<PyRange>().then(|| ["start", "stop", "step"].map(field)) {
+        Some([Some(start), Some(stop), Some(1)]) if start < stop => Ok(Datum::Range(start..stop)),
+        _ => datum(value),
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -177,6 +178,10 @@ impl<'a> Call<'a> {
         for parameter in signature.parameters().skip(given) {
             let name = parameter.name();
             call.arguments.push(match keywords.iter().find(|(keyword, _)| *keyword == name) {
+                Some((_, Term::Range(range))) if !matches!(parameter, Parameter::NumberSet(_)) => {
+                    budget.claim::<Term>(range.size_hint().0)?;
+                    Cow::Owned(Term::Tuple(range.clone().map(|it| Term::Int(it.into())).collect()))
+                }
                 Some((_, term)) => Cow::Borrowed(term),
                 None => {
                     let missing = || signature.mismatch(&format!("needs `{name}`"));
@@ -208,6 +213,13 @@ impl<'a> Call<'a> {
     /// The items of a tuple or a set, each a whole number that is at least `least`.
     pub fn counts(&self, name: &str, least: u64) -> Result<Vec<u64>> {
         self.items(name)?.iter().map(|item| self.as_count(name, item, least)).collect()
+    }
+
+    /// The first and the last of a range of whole numbers that are at least `least`, if it is one.
+    pub fn interval(&self, name: &str, least: u64) -> Result<Option<RangeInclusive<u64>>> {
+        let Term::Range(range) = self.term(name) else { return Ok(None) };
+        let first = self.as_count(name, &Term::Int(range.start.into()), least)?;
+        Ok(Some(first..=range.end as u64 - 1))
     }
 
     pub fn items(&self, name: &str) -> Result<&[Term]> {

@@ -18,7 +18,7 @@ pub(super) const SUBTRACTION: Entry = Entry {
     signature: signature("subtraction", &[NumberSet("moves")]),
     summary: "take a number that is in `moves` from a heap",
     example: "subtraction(20, moves={1, 3, 4})",
-    build: |call| heap(call, "subtraction", HeapRules::Subtraction(moves(call)?), None),
+    build: |call| heap(call, "subtraction", subtraction(call)?, None),
 };
 
 pub(super) const ALL_BUT: Entry = Entry {
@@ -81,8 +81,23 @@ pub(super) const GRUNDYS_GAME: Entry = Entry {
     build: |call| heap(call, "grundys_game", HeapRules::UnequalSplit, None),
 };
 
+fn subtraction(call: &Call<'_>) -> Result<HeapRules> {
+    match call.interval("moves", 1)? {
+        Some(moves) => Ok(HeapRules::interval(*moves.start(), *moves.end())),
+        None => moves(call).map(HeapRules::subtraction),
+    }
+}
+
 fn moves(call: &Call<'_>) -> Result<Arc<[u64]>> {
-    let mut moves = call.counts("moves", 1)?;
+    let mut moves = match call.interval("moves", 1)? {
+        Some(moves) => {
+            call.budget.claim::<[u64; 2]>(
+                usize::try_from(moves.end() - moves.start()).unwrap_or(usize::MAX),
+            )?;
+            moves.collect()
+        }
+        None => call.counts("moves", 1)?,
+    };
     if moves.is_empty() {
         return Err(Error::input("`moves` is empty").help("write a set such as `moves={1, 3, 4}`"));
     }
@@ -121,6 +136,9 @@ impl Game for HeapGame {
         if let HeapRules::Subtraction(moves) | HeapRules::AllBut(moves) = &self.rules {
             write!(f, ", moves={{{}}}", Listed(moves))?;
         }
+        if let HeapRules::Interval(moves) = &self.rules {
+            write!(f, ", moves=range({}, {})", moves.least, moves.most + 1)?;
+        }
         self.code.iter().try_for_each(|code| write!(f, ", code={}", Quoted(code)))?;
         f.write_str(")")
     }
@@ -142,7 +160,7 @@ impl Ruleset for HeapGame {
         match self.rules {
             // By Ferguson's pairing, a heap of value 0 that has a move has one to the value 1. That
             // is all that the mex rule needs to hold in misère sums.
-            HeapRules::Subtraction(_) => MisereClass::NimHeap,
+            HeapRules::Subtraction(_) | HeapRules::Interval(_) => MisereClass::NimHeap,
             _ if self.rules.most_heaps() > 1 => MisereClass::Splitting,
             _ => MisereClass::Unknown,
         }

@@ -58,11 +58,8 @@ impl HeapFamily {
         let first =
             Evaluator::new(&solver.scope).position(position, &at, &mut solver.context()).ok()?;
         let [sample] = first.parts() else { return None };
-        sample.heap()?.has_sequence(solver.play).then(|| Self {
-            sample: sample.clone(),
-            variable,
-            heaps,
-        })
+        let heap = sample.heap().filter(|heap| !heap.rules.is_for_formula(heap.size))?;
+        heap.has_sequence(solver.play).then(|| Self { sample: sample.clone(), variable, heaps })
     }
 
     fn sequence<'a>(&self, solver: &'a mut Solver) -> (&'a mut Sequence, &'a Budget) {

@@ -288,6 +288,7 @@ pub(crate) fn check_form_size(part: &Part) -> Result<()> {
     const LARGEST: u64 = 1 << 16;
     let heap = part.heap().filter(|heap| match heap.rules {
         HeapRules::Subtraction(_) => false,
+        HeapRules::Interval(_) => true,
         HeapRules::Code(code) => code.most_heaps() > 1 || code.most_taken().is_none(),
         HeapRules::AllBut(_) | HeapRules::UnequalSplit => true,
     });

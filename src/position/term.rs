@@ -1,6 +1,7 @@
 //! The data that games take as arguments, and how it is written.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Position;
@@ -18,6 +19,9 @@ pub(crate) enum Term {
     Tuple(Arc<[Term]>),
     /// A set or a frozenset: ascending, with no repeats.
     Set(Arc<[Term]>),
+    /// One or more consecutive numbers, as a keyword argument of a built-in game. Anywhere else
+    /// a range is a tuple.
+    Range(Range<i64>),
     Graph(Arc<Graph>),
     Position(Position),
 }
@@ -50,6 +54,7 @@ impl fmt::Display for Term {
             Self::Tuple(items) => write!(f, "({})", Listed(items)),
             Self::Set(items) if items.is_empty() => f.write_str("set()"),
             Self::Set(items) => write!(f, "{{{}}}", Listed(items)),
+            Self::Range(range) => write!(f, "range({}, {})", range.start, range.end),
             Self::Graph(graph) => f.write_str(graph.notation()),
             Self::Position(position) => write!(f, "{position}"),
         }

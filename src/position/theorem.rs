@@ -56,6 +56,8 @@ pub(crate) trait Theorem: Send {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Proves {
     Values,
+    /// The same, but this one takes long. It is not 0.
+    SlowValue,
     /// Who wins and how. Other values are searched for, which may take more than a few seconds.
     Outcomes {
         is_search_long: bool,

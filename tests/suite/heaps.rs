@@ -44,6 +44,21 @@ fn check_sums(sizes: std::ops::Range<u64>) {
 }
 
 #[test]
+fn an_interval_of_moves_is_never_listed() {
+    let position = "subtraction(5 * 10**17, moves=range(10**16 + 7, 10**17))";
+    let answer = grundy(&format!("solve '{position}' --limit 2 --memory 100M --json")).json();
+    assert_eq!(answer["value"], 5);
+    let after = answer["best_move"]["result"].as_str().unwrap();
+    assert!(after.ends_with("moves=range(10000000000000007, 100000000000000000))"), "{after}");
+    assert_eq!(grundy(&format!("solve '{after}' --json")).json()["outcome"], "P");
+    let table = |moves: &str| {
+        let family = format!("'subtraction(n, moves={moves})' n=0..9000");
+        grundy(&format!("table {family} --summary --json")).json()
+    };
+    assert_eq!(table("range(4000, 4100)"), table("[*range(4000, 4100), 10**6]"));
+}
+
+#[test]
 fn short_periods_are_proved() {
     check_periods(0..20_000);
 }

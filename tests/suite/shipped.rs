@@ -79,6 +79,20 @@ const KNOWN: &[(&str, &str, &str)] = &[
 ];
 
 #[test]
+fn a_theorem_is_cited_where_the_working_is_out_of_reach() {
+    let solve = |position: &str| {
+        let answer =
+            crate::command::grundy(&format!("solve '{position}' --explain --limit 1 --json"))
+                .json();
+        assert_eq!(answer["explanation"]["theorems"].as_array().unwrap().len(), 1);
+        assert_eq!(answer["explanation"]["workings"].as_array().unwrap().len(), 0);
+        answer
+    };
+    assert_eq!(solve("staircase_nim(*range(1, 3000))")["outcome"], "P");
+    assert_eq!(solve("prim(2**61 - 1)")["best_move"]["result"], "prim(2)");
+}
+
+#[test]
 fn each_game_has_its_known_values() {
     for (game, claim, ranges) in KNOWN {
         assert!(claim.contains(&format!("({game}(")), "{claim}");

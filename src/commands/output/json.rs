@@ -120,7 +120,7 @@ impl Serialize for Json<&Term> {
             Term::Float(number) => serializer.serialize_f64(*number),
             Term::Str(text) => serializer.serialize_str(text),
             Term::Tuple(items) | Term::Set(items) => serializer.collect_seq(items.iter().map(Json)),
-            Term::Graph(_) | Term::Position(_) => serializer.collect_str(self.0),
+            Term::Range(_) | Term::Graph(_) | Term::Position(_) => serializer.collect_str(self.0),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The working behind an answer, for `--explain`.
 
+use std::time::Duration;
+
 use indexmap::IndexSet;
 
 use crate::base::{Error, ErrorKind, Play, Result, Value};
@@ -31,6 +33,7 @@ impl Explanation {
     const MOST_SUMMANDS: usize = 32;
     const MOST_WORKINGS: usize = 8;
     const MOST_OPTIONS: usize = 40;
+    const TIME_BESIDE_THEOREM: Duration = Duration::from_secs(3);
     /// The most positions for which the rounds of labelling are shown.
     pub const SMALL_GRAPH: usize = 64;
 
@@ -47,9 +50,15 @@ impl Explanation {
             }
         }
         let mut workings = Vec::new();
-        for subject in subjects.into_iter().filter(|subject| subject.size() <= Self::MOST_SUMMANDS)
-        {
-            workings.extend(unless_too_large(Working::of(subject, solver))?);
+        for subject in subjects.into_iter().filter(|subject| !is_long(subject)) {
+            let has_theorem = solver.play == Play::Normal
+                && subject.parts().iter().any(|part| part.theorem().is_some());
+            let work = |solver: &mut Solver| Working::of(subject, solver);
+            // The options of a position that a theorem solves may be far harder than it is.
+            workings.extend(match has_theorem {
+                true => solver.briefly(Self::TIME_BESIDE_THEOREM, work)?,
+                false => unless_too_large(work(solver))?,
+            });
         }
         Ok(Self {
             theorems: theorems(position, solver)?,
@@ -86,6 +95,17 @@ impl Working {
     }
 }
 
+/// Whether `position` has too many numbers for its options to be shown.
+fn is_long(position: &Position) -> bool {
+    const MOST_NUMBERS: usize = 200;
+    position.size() > Explanation::MOST_SUMMANDS
+        || position
+            .parts()
+            .iter()
+            .filter_map(|part| part.theorem())
+            .any(|(_, numbers)| numbers.len() > MOST_NUMBERS)
+}
+
 fn theorems(position: &Position, solver: &Solver) -> Result<Vec<&'static str>> {
     let (mut statements, mut poller) = (IndexSet::new(), solver.budget.poller());
     for part in position.parts().iter().filter(|_| solver.play == Play::Normal) {
@@ -114,7 +134,7 @@ fn summands(position: &Position, solver: &mut Solver) -> Result<Vec<(String, Val
 
 fn small_labelling(position: &Position, solver: &mut Solver) -> Result<Option<Labelling>> {
     const SMALL: usize = Explanation::SMALL_GRAPH;
-    if position.size() > Explanation::MOST_SUMMANDS {
+    if is_long(position) {
         return Ok(None);
     }
     let mut positions = 1;

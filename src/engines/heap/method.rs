@@ -33,6 +33,12 @@ pub(super) fn choose(rules: &HeapRules, play: Play) -> (Box<dyn Method>, Option<
     };
     let code = match rules {
         HeapRules::Subtraction(moves) => return subtraction(moves.to_vec(), moves.to_vec()),
+        &HeapRules::Interval(interval) => {
+            return (
+                Box::new((interval, play)),
+                Some(Theorem::Window { most_taken: interval.most }),
+            );
+        }
         HeapRules::AllBut(excluded) => return all_but(excluded.to_vec()),
         HeapRules::UnequalSplit => return (Box::new(Splitting::unequal()), None),
         HeapRules::Code(code) => code,

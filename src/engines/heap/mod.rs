@@ -3,6 +3,7 @@
 mod all_but;
 mod any_code;
 mod code;
+mod interval;
 mod method;
 mod moves;
 mod rules;

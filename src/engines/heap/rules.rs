@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::code::{Code, Digit};
+use super::interval::Interval;
 use crate::base::Walk;
 
 /// Every heap game with an engine of its own. It is cheap to clone.
@@ -11,6 +12,8 @@ use crate::base::Walk;
 pub(crate) enum HeapRules {
     /// Take one of these numbers, which are positive and ascending.
     Subtraction(Arc<[u64]>),
+    /// The same for consecutive numbers that are too large to be a code.
+    Interval(Interval),
     /// Take any positive number but these, which are positive and ascending.
     AllBut(Arc<[u64]>),
     Code(Arc<Code>),
@@ -19,10 +22,37 @@ pub(crate) enum HeapRules {
 }
 
 impl HeapRules {
+    /// The largest move of a subtraction game that is [coded](Self::coded).
+    const LONGEST_CODE: u64 = 1 << 12;
+
+    /// The subtraction game with these moves, which are positive and ascending.
+    pub fn subtraction(moves: Arc<[u64]>) -> Self {
+        match *moves {
+            [least, .., most] if most - least + 1 == moves.len() as u64 => {
+                Self::interval(least, most)
+            }
+            _ => Self::Subtraction(moves),
+        }
+    }
+
+    /// The subtraction game with every move from `least`, which is positive, to `most`.
+    pub fn interval(least: u64, most: u64) -> Self {
+        if most <= Self::LONGEST_CODE || least == most {
+            Self::Subtraction((least..=most).collect())
+        } else {
+            Self::Interval(Interval { least, most })
+        }
+    }
+
+    /// Whether the value of `heap` is better found by a formula than from those of smaller heaps.
+    pub fn is_for_formula(&self, heap: u64) -> bool {
+        matches!(self, Self::Interval(interval) if interval.most.min(heap) > 1 << 20)
+    }
+
     /// The most heaps that a move leaves.
     pub fn most_heaps(&self) -> usize {
         match self {
-            Self::Subtraction(_) | Self::AllBut(_) => 1,
+            Self::Subtraction(_) | Self::Interval(_) | Self::AllBut(_) => 1,
             Self::Code(code) => code.most_heaps(),
             Self::UnequalSplit => 2,
         }
@@ -30,9 +60,8 @@ impl HeapRules {
 
     /// The same moves as a code, if they are those of a subtraction game and that is not too long.
     pub fn coded(&self) -> Self {
-        const LONGEST: u64 = 1 << 12;
         match self {
-            Self::Subtraction(moves) if let Some(&most @ ..=LONGEST) = moves.last() => {
+            Self::Subtraction(moves) if let Some(&most @ ..=Self::LONGEST_CODE) = moves.last() => {
                 Self::Code(Arc::new(Code::finite((0..=most).map(|taken| {
                     if self.may_take(taken) { Digit::TAKE } else { Digit::default() }
                 }))))
@@ -54,6 +83,7 @@ impl HeapRules {
     pub(super) fn may_take(&self, taken: u64) -> bool {
         match self {
             Self::Subtraction(moves) => moves.binary_search(&taken).is_ok(),
+            Self::Interval(Interval { least, most }) => (*least..=*most).contains(&taken),
             Self::AllBut(excluded) => taken > 0 && excluded.binary_search(&taken).is_err(),
             Self::Code(code) => !code.digit(taken).is_zero(),
             Self::UnequalSplit => taken == 0,
@@ -66,6 +96,9 @@ impl HeapRules {
             Self::Subtraction(moves) => (moves.iter())
                 .map_while(|&taken| heap.checked_sub(taken))
                 .try_for_each(|left| visit(left, Digit::TAKE)),
+            Self::Interval(Interval { least, most }) => {
+                (*least..=heap.min(*most)).try_for_each(|taken| visit(heap - taken, Digit::TAKE))
+            }
             Self::AllBut(_) => (1..=heap)
                 .filter(|&taken| self.may_take(taken))
                 .try_for_each(|taken| visit(heap - taken, Digit::TAKE)),
@@ -105,6 +138,7 @@ impl fmt::Display for HeapRules {
         let list = |moves: &[u64]| moves.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
         match self {
             Self::Subtraction(moves) => write!(f, "subtraction {{{}}}", list(moves)),
+            Self::Interval(Interval { least, most }) => write!(f, "subtraction {least} to {most}"),
             Self::AllBut(excluded) => write!(f, "all but {{{}}}", list(excluded)),
             Self::Code(code) => write!(f, "{code}"),
             Self::UnequalSplit => f.write_str("Grundy's game"),

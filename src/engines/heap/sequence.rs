@@ -232,6 +232,10 @@ impl Sequence {
             return Ok(());
         }
         let misere = if self.play == Play::Misere { "misère " } else { "" };
+        // A formula gives its values faster than a file does.
+        if matches!(self.rules, HeapRules::Interval(_)) {
+            return Ok(());
+        }
         let subject = format!("{misere}{}", self.rules);
         let Some(mut checkpoint) = Checkpoint::of(budget, CONTENTS, &subject)? else {
             return Ok(());
@@ -255,6 +259,9 @@ impl Engine<u64> for Sequence {
     }
 
     fn value(&mut self, &heap: &u64, budget: &Budget) -> Result<Value> {
+        if let HeapRules::Interval(interval) = self.rules {
+            return Ok(interval.value(heap, self.play).into());
+        }
         self.reach(heap, budget).map(|()| self.get(heap).into())
     }
 
@@ -265,6 +272,9 @@ impl Engine<u64> for Sequence {
         budget: &Budget,
         visit: Visit<'_, u64>,
     ) -> Walk {
+        if let HeapRules::Interval(interval) = self.rules {
+            return interval.options_worth(heap, target, self.play, visit);
+        }
         self.reach(heap, budget)?;
         super::moves::options_worth(self, heap, target, budget, visit)
     }

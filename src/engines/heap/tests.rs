@@ -82,6 +82,14 @@ proptest! {
     }
 
     #[test]
+    fn intervals_of_moves(least in 1..9u64, more in 0..20u64, count in 1..120u64) {
+        let interval = super::interval::Interval { least, most: least + more };
+        for play in [Play::Normal, Play::Misere] {
+            check(&HeapRules::Interval(interval), play, count);
+        }
+    }
+
+    #[test]
     fn codes_that_never_split(text in r"0\.[0-3]{1,5}(\[[0-3]{1,3}\])?|0\.[03]{0,4}\[3\]") {
         check(&code(&text), Play::Normal, 120);
         check(&code(&text), Play::Misere, 120);

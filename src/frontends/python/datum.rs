@@ -1,5 +1,6 @@
 //! Arguments and results, on their way between Python and the solver.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::{Budget, Result};
@@ -17,6 +18,8 @@ pub enum Datum {
     Tuple(Vec<Datum>),
     /// In any order.
     Set(Vec<Datum>),
+    /// One or more consecutive numbers.
+    Range(Range<i64>),
     Graph(Graph),
     Position(Position),
 }
@@ -31,6 +34,7 @@ impl From<&Term> for Datum {
             Term::Str(text) => Self::Str(text.clone()),
             Term::Tuple(items) => Self::Tuple(items.iter().map(Self::from).collect()),
             Term::Set(items) => Self::Set(items.iter().map(Self::from).collect()),
+            Term::Range(range) => Self::Range(range.clone()),
             Term::Graph(graph) => Self::Graph(Graph(graph.clone())),
             Term::Position(position) => Self::Position(position.clone()),
         }
@@ -48,6 +52,7 @@ impl From<&Datum> for Term {
             Datum::Str(text) => Self::Str(text.clone()),
             Datum::Tuple(items) => Self::Tuple(items.iter().map(Self::from).collect()),
             Datum::Set(items) => Self::Set(items.iter().map(Self::from).collect()),
+            Datum::Range(range) => Self::Range(range.clone()),
             Datum::Graph(graph) => Self::Graph(graph.0.clone()),
             Datum::Position(position) => Self::Position(position.clone()),
         }

@@ -3,7 +3,7 @@
 use super::label_take;
 use crate::base::value::{divisors, is_prime, prime_factors};
 use crate::base::{Budget, Nimber, Result, Visit, Walk};
-use crate::position::{Numbers, Theorem};
+use crate::position::{Numbers, Proves, Theorem};
 
 /// Dim if the whole heap may be taken, and otherwise Aliquot.
 pub(super) struct TakeDivisor {
@@ -156,6 +156,12 @@ impl Theorem for Prim {
 
     fn label(&self, from: &[u64], to: &[Numbers]) -> Option<String> {
         label_take(from, &to[0])
+    }
+
+    fn proves(&self, state: &[u64]) -> Proves {
+        /// The primes up to this are counted in about a second.
+        const QUICK: u64 = 1 << 39;
+        if state[0] > QUICK && is_prime(state[0]) { Proves::SlowValue } else { Proves::Values }
     }
 }
 

@@ -117,7 +117,9 @@ fn each_theorem_obeys_the_mex_rule_at_large_sizes() {
             let Some((mut theorem, numbers)) = part.theorem() else { return };
             let value = theorem.value(&numbers, &solver.budget).unwrap().map_or(1, Nimber::get);
             let targets = match theorem.proves(&numbers) {
-                Proves::Values => vec![0, value / 2, value.saturating_sub(1), value],
+                Proves::Values | Proves::SlowValue => {
+                    vec![0, value / 2, value.saturating_sub(1), value]
+                }
                 Proves::Outcomes { .. } => vec![0],
             };
             for target in targets {

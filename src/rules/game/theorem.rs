@@ -91,11 +91,12 @@ impl Engine<State> for TheoremEngine {
     }
 
     fn outcome(&mut self, state: &State, budget: &Budget) -> Result<Outcome> {
-        match self.proved(state, budget)? {
-            Conclusion::Value(Nimber::ZERO) => Ok(Outcome::P),
-            Conclusion::Value(_) | Conclusion::Nonzero => Ok(Outcome::N),
-            Conclusion::NotCovered => self.search().outcome(state, budget),
-        }
+        let Some(numbers) = self.numbers(state) else {
+            return self.search().outcome(state, budget);
+        };
+        let is_lost = self.theorem.proves(&numbers) != Proves::SlowValue
+            && self.theorem.value(&numbers, budget)? == Some(Nimber::ZERO);
+        Ok(if is_lost { Outcome::P } else { Outcome::N })
     }
 
     fn is_worth(&mut self, state: &State, target: Nimber, budget: &Budget) -> Result<bool> {
@@ -133,7 +134,7 @@ impl Engine<State> for TheoremEngine {
     ) -> Walk {
         // `self.theorem` is borrowed while it finds options, so a second one turns them into states.
         let covered = self.module.theorem(state).filter(|(theorem, numbers)| {
-            target == Nimber::ZERO || theorem.proves(numbers) == Proves::Values
+            target == Nimber::ZERO || !matches!(theorem.proves(numbers), Proves::Outcomes { .. })
         });
         let Some((writer, numbers)) = covered else {
             return self.search().ranked_options(state, target, budget, visit);

@@ -19,7 +19,7 @@ impl Interpreter<'_> {
             positional.push(argument.to_term(self.budget)?);
         }
         for (name, value) in arguments.keywords {
-            keywords.push((name, value.to_term(self.budget)?));
+            keywords.push((name, value.to_argument(true, self.budget)?));
         }
         self.call_on_terms(builtin, &positional, &keywords)
     }
@@ -36,7 +36,11 @@ impl Interpreter<'_> {
             positional.push(self.term(frame, argument)?);
         }
         for (name, value) in &call.keywords {
-            keywords.push((name, self.term(frame, value)?));
+            let term = match frame.int_evaluator().integer(value) {
+                Some(number) => Term::Int(number.into()),
+                None => self.other_term(frame, value, true)?,
+            };
+            keywords.push((name, term));
         }
         self.call_on_terms(builtin, &positional, &keywords)
     }
@@ -45,20 +49,20 @@ impl Interpreter<'_> {
     pub(super) fn term(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Term> {
         match frame.int_evaluator().integer(expr) {
             Some(number) => Ok(Term::Int(number.into())),
-            None => self.other_term(frame, expr),
+            None => self.other_term(frame, expr, false),
         }
     }
 
-    fn other_term(&mut self, frame: &mut Frame, expr: &Expr) -> Result<Term> {
+    fn other_term(&mut self, frame: &mut Frame, expr: &Expr, keeps_range: bool) -> Result<Term> {
         let Kind::Invariant(invariant) = &expr.kind else {
-            let term = self.value(frame, expr)?.to_term(self.budget);
+            let term = self.value(frame, expr)?.to_argument(keeps_range, self.budget);
             return term.map_err(|error| frame.blame(error, expr.span));
         };
         let (expr, known) = &**invariant;
         if let Some(term) = known.get() {
             return Ok(term.clone());
         }
-        let term = self.other_term(frame, expr)?;
+        let term = self.other_term(frame, expr, keeps_range)?;
         Ok(known.get_or_init(|| term).clone())
     }
 

@@ -1,7 +1,7 @@
 //! Between objects and the terms that the rest of the crate uses.
 
 use super::traversal::Traversal;
-use super::{Items, Object, SortedSet};
+use super::{IntRange, Items, Object, SortedSet};
 use crate::base::{Budget, Result};
 use crate::position::{Position, Term};
 use crate::rules::library;
@@ -23,6 +23,9 @@ impl Object {
             Term::Str(text) => (**text).into(),
             Term::Tuple(items) => Self::tuple(all(items)),
             Term::Set(items) => SortedSet::of(all(items), true).expect("terms are immutable"),
+            Term::Range(range) => {
+                Self::Range(IntRange { start: range.start, stop: range.end, step: 1 }.into())
+            }
             Term::Graph(graph) => Self::Graph(graph.clone()),
             Term::Position(position) => position.clone().into(),
         }
@@ -31,6 +34,16 @@ impl Object {
     /// Lists and ranges become tuples.
     pub fn to_term(&self, budget: &Budget) -> Result<Term> {
         self.term_at(0, &mut Traversal::default(), Some(budget))
+    }
+
+    /// The same, but with `keeps_range` consecutive numbers are not listed.
+    pub fn to_argument(&self, keeps_range: bool, budget: &Budget) -> Result<Term> {
+        match self {
+            Self::Range(range) if keeps_range && range.step == 1 && range.start < range.stop => {
+                Ok(Term::Range(range.start..range.stop))
+            }
+            _ => self.to_term(budget),
+        }
     }
 
     /// The term of an argument read from a key, which is data of a size already checked.
