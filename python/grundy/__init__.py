@@ -19,7 +19,7 @@ from ._failure import Failure
 from ._files import Picture, convert, draw
 from ._game import Game, game
 from ._graphs import Graph, cycle, graph, grid, path, petersen, queens
-from ._helpers import components, divisors, nim_product, v2
+from ._helpers import components, divisors, factors, nim_product, v2, zeckendorf
 from ._kernels import Functions, KernelCheck, Kernels, function, kernel
 from ._labelling import Label, Labelling, label
 from ._laws import Check, Counterexample, Pattern, Patterns, check, pattern
@@ -68,6 +68,7 @@ __all__ = [
     "cycle",
     "divisors",
     "draw",
+    "factors",
     "form",
     "function",
     "game",
@@ -89,6 +90,7 @@ __all__ = [
     "table",
     "v2",
     "verify",
+    "zeckendorf",
 ]
 
 # Tracebacks and pickles then name no private module.

@@ -17,20 +17,40 @@ def _natural(n: int) -> int:
     return index(n)
 
 
+def factors(n: int) -> list[int]:
+    """The prime factors of `n`, ascending and with repeats. 0 and 1 have none."""
+    rest, trial = _natural(n), 2
+    found = []
+    while rest > 1:
+        if trial * trial > rest:
+            trial = rest
+        while rest % trial == 0:
+            rest //= trial
+            found.append(trial)
+        trial += 1 + trial % 2
+    return found
+
+
 def divisors(n: int) -> list[int]:
     """The divisors of `n`, ascending. 0 has none."""
-    rest = _natural(n)
-    found, prime = [1] if rest else [], 2
-    while rest > 1:
-        if prime * prime > rest:
-            prime = rest
-        latest = found
-        while rest % prime == 0:
-            rest //= prime
-            latest = [divisor * prime for divisor in latest]
-            found = found + latest
-        prime += 1 + prime % 2
+    found = {1} if _natural(n) else set()
+    for prime in factors(n):
+        found |= {divisor * prime for divisor in found}
     return sorted(found)
+
+
+def zeckendorf(n: int) -> list[int]:
+    """The Fibonacci numbers, no two of them neighbours, that add up to `n`, ascending."""
+    rest, term, after = _natural(n), 1, 2
+    while after <= rest:
+        term, after = after, term + after
+    terms = []
+    while rest:
+        if term <= rest:
+            terms.append(term)
+            rest -= term
+        term, after = after - term, term
+    return terms[::-1]
 
 
 def components(items: Iterable[T], adjacent: Callable[[T, T], object]) -> list[frozenset[T]]:

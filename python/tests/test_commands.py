@@ -188,6 +188,12 @@ def test_counts_of_sums():
     assert len(repr(long)) > 12_000
 
 
+def test_the_helpers_are_those_of_the_solver():
+    for name in ["divisors", "factors", "zeckendorf"]:
+        lists = [getattr(grundy, name)(n) for n in range(200)]
+        assert grundy.check(f"{name}(n) == {lists}[n]", n=range(200))
+
+
 def test_misere_theory():
     expected = command("solve", "kayles(5)", "--genus", "--form")
     assert grundy.genus(kayles(5)) == grundy.Genus(4, (1, 4, 6), expected["tame"])

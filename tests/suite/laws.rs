@@ -1,6 +1,7 @@
 //! The known laws that `pattern` must find unaided. Each claim that it prints is handed to `check`
 //! on a larger range than it was found on.
 
+mod contests;
 mod doubt;
 
 use serde_json::{Value, json};
@@ -42,6 +43,10 @@ def mock(n):
 @game
 def discard(x, y):
     yield from (discard(k, kept - k) for kept in (x, y) for k in range(1, kept))
+
+@game
+def thrice(n, most):
+    yield from (thrice(n - k, min(3 * k, n - k)) for k in range(1, min(n, most) + 1))
 
 @game
 def twice(n, most):
@@ -217,7 +222,8 @@ fn emptying_and_dividing_loses_on_two_odd_heaps() {
 #[test]
 fn doubling_loses_on_fibonacci_numbers() {
     assert!(
-        formula("outcome", "'twice(n, n - 1)'", "n=2..60", "n=2..90").contains("t[-1] + t[-2]")
+        formula("outcome", "'twice(n, n - 1)'", "n=2..60", "n=2..90")
+            .contains("len(zeckendorf(n)) == 1")
     );
 }
 
@@ -263,8 +269,9 @@ fn a_variable_may_have_the_name_of_a_built_in() {
         assert!(formula("outcome", &family, &ranges, &ranges).contains(&format!("min({a}, {b})")));
     }
     assert_eq!(formula("value", "'take(value, most=2)'", "", "value=0..99"), "value % 3");
-    let ranges = "count=2..60";
-    assert!(formula("outcome", "'twice(count, count - 1)'", ranges, ranges).contains("count()"));
+    let ranges = "count=2..80";
+    let recurrence = formula("outcome", "'thrice(count, count - 1)'", ranges, ranges);
+    assert!(recurrence.contains("count()") && recurrence.contains("t[-1] + t[-4]"));
     folder().run("check '(lambda abs: abs(2))(lambda x: 7) == 7' abs=0..1").text();
 }
 
@@ -278,7 +285,7 @@ fn a_family_that_can_have_no_law_is_refused() {
     assert!(refusal("nim(3)").contains("needs a variable"));
     assert!(refusal("nim(n) n=3").contains("one position"));
     assert!(refusal("nim(n) n=0..9 --where 'n > 9'").contains("empty"));
-    assert!(refusal("'overshoot(9, steps=s)' 's in [(1,), (1, 2)]'").contains("--each s"));
+    assert!(refusal("'overshoot(9, steps=s)' 's in [(1,), {1, 2}]'").contains("--each s"));
 }
 
 #[test]

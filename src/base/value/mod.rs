@@ -1,5 +1,6 @@
 //! The mathematics: who wins, and what a position is worth in a sum.
 
+mod fibonacci;
 mod loopy;
 mod mex;
 mod nimber;
@@ -7,6 +8,7 @@ mod outcome;
 mod primes;
 mod product;
 
+pub(crate) use fibonacci::zeckendorf;
 pub use loopy::Value;
 pub(crate) use mex::Mex;
 pub use nimber::Nimber;

@@ -1,6 +1,7 @@
 //! Relatives of Nim on one heap or several.
 
 use super::{first_change, label_take, replaced};
+use crate::base::value::zeckendorf;
 use crate::base::{Budget, Nimber, Result, Visit, Walk};
 use crate::position::{Numbers, Proves, Term, Theorem};
 
@@ -113,24 +114,8 @@ impl Theorem for Euclid {
 /// A state is the heap and the most that may be taken.
 pub(super) struct FibonacciNim;
 
-/// The Fibonacci numbers, no two of them neighbours, that add up to `n`, in descending order.
-fn zeckendorf(mut n: u64) -> Vec<u64> {
-    let (mut term, mut next, mut terms) = (1, 2, Vec::new());
-    while next <= n {
-        (term, next) = (next, term + next);
-    }
-    while n > 0 {
-        if term <= n {
-            terms.push(term);
-            n -= term;
-        }
-        (term, next) = (next - term, term);
-    }
-    terms
-}
-
 fn is_lost(n: u64, most: u64) -> bool {
-    zeckendorf(n).last().is_none_or(|&least| least > most)
+    zeckendorf(n).first().is_none_or(|&least| least > most)
 }
 
 impl Theorem for FibonacciNim {
@@ -161,7 +146,7 @@ impl Theorem for FibonacciNim {
         visit: Visit<'_, Numbers>,
     ) -> Walk {
         let mut taken = 0;
-        for term in zeckendorf(state[0]).into_iter().rev() {
+        for term in zeckendorf(state[0]) {
             taken += term;
             let left = state[0] - taken;
             if taken <= state[1] && is_lost(left, 2 * taken) {

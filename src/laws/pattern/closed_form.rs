@@ -30,7 +30,7 @@ pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
         return Ok(Vec::new());
     }
     let order = by_distance_from_origin(series, budget)?;
-    let vocabulary = Vocabulary::new(&series.sample.names);
+    let vocabulary = Vocabulary::new(series.sample);
     let fitter =
         Fitter { series, special_cases: special_cases(series, &vocabulary), vocabulary, budget };
     let from_values = series.found.iter().find_map(|pattern| match &pattern.law {
@@ -49,7 +49,13 @@ pub(super) fn detect(series: &Series<'_>, budget: &Budget) -> Result<Vec<Law>> {
 fn by_distance_from_origin(series: &Series<'_>, budget: &Budget) -> Result<Vec<usize>> {
     budget.claim::<(usize, u64)>(series.numbers.len())?;
     let mut order: Vec<_> = (0..series.numbers.len()).collect();
-    if series.sides.is_none_or(|sides| sides.len() > 1) {
+    if let Some(list) = &series.sample.list {
+        // A law is fitted on short lists, and confirmed on longer ones.
+        order.sort_by_cached_key(|&index| {
+            let items = list.items(series.sample.point(index));
+            (items.len(), items.iter().max().copied())
+        });
+    } else if series.sides.is_none_or(|sides| sides.len() > 1) {
         let bounds = series.sample.bounds();
         order.sort_by_cached_key(|&index| {
             let shares = series.sample.point(index).iter().zip(&bounds);
@@ -92,7 +98,11 @@ struct SpecialCase {
     is_finite: bool,
 }
 
-fn special_cases(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<SpecialCase> {
+fn special_cases(series: &Series<'_>, vocabulary: &Vocabulary<'_>) -> Vec<SpecialCase> {
+    if let Some(list) = &vocabulary.list {
+        let conditions = [list.largest().with("==", 0), list.largest().with("<=", 1)];
+        return conditions.map(|condition| SpecialCase { condition, is_finite: false }).into();
+    }
     let (coordinates, bounds) = (&vocabulary.coordinates, series.sample.bounds());
     let origin = i128::from(bounds.iter().map(|side| *side.start()).min().unwrap_or(0));
     let corner = (0..=CORNER.into()).map(|reach| {
@@ -118,7 +128,7 @@ fn special_cases(series: &Series<'_>, vocabulary: &Vocabulary) -> Vec<SpecialCas
 
 struct Fitter<'a> {
     series: &'a Series<'a>,
-    vocabulary: Vocabulary,
+    vocabulary: Vocabulary<'a>,
     special_cases: Vec<SpecialCase>,
     budget: &'a Budget,
 }

@@ -55,6 +55,11 @@ impl Formula {
         Self { gloss: Some(gloss), ..self }
     }
 
+    /// Whether it is a call that gives `True` or `False`.
+    pub(super) fn is_test(&self) -> bool {
+        self.level == Precedence::Atom && self.text.starts_with("all(")
+    }
+
     pub(super) fn constant(number: i128) -> Self {
         let level = if number < 0 { Precedence::Sum } else { Precedence::Atom };
         Self::new(number.to_string(), level, 0, move |_| Some(number))
@@ -120,6 +125,7 @@ impl Formula {
             "|" => (Bitwise, |a, b| Some(a | b)),
             "==" => (Comparison, |a, b| Some((a == b).into())),
             "!=" => (Comparison, |a, b| Some((a != b).into())),
+            "<" => (Comparison, |a, b| Some((a < b).into())),
             "<=" => (Comparison, |a, b| Some((a <= b).into())),
             ">" => (Comparison, |a, b| Some((a > b).into())),
             ">=" => (Comparison, |a, b| Some((a >= b).into())),

@@ -1,7 +1,9 @@
 //! Finds the laws behind a table. It knows nothing of games, and all that it finds is only observed.
 
+mod arithmetic;
 mod closed_form;
 mod formula;
+mod lists;
 mod periodic;
 mod probe;
 mod recogniser;
@@ -18,7 +20,7 @@ use crate::base::{Budget, Result};
 pub(crate) use formula::Formula;
 pub(crate) use periodic::Periodic;
 pub(crate) use recogniser::Recogniser;
-pub(crate) use sample::{Quantity, Sample};
+pub(crate) use sample::{List, Quantity, Sample};
 pub(crate) use self_similar::SelfSimilar;
 pub(crate) use translation::Translation;
 

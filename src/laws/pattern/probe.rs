@@ -7,7 +7,7 @@ use super::vocabulary::Vocabulary;
 use super::{Quantity, Series};
 
 pub(super) struct Probe<'a> {
-    pub vocabulary: &'a Vocabulary,
+    pub vocabulary: &'a Vocabulary<'a>,
     series: &'a Series<'a>,
     /// The indices of all the points that the formula must fit, from the origin outwards.
     region: &'a [usize],
@@ -28,7 +28,7 @@ impl<'a> Probe<'a> {
     const MAX_MAGNITUDE: i128 = 1 << 60;
 
     pub fn new(
-        vocabulary: &'a Vocabulary,
+        vocabulary: &'a Vocabulary<'a>,
         series: &'a Series<'a>,
         region: &'a [usize],
         chosen: &[usize],

@@ -22,6 +22,27 @@ pub(crate) struct Sample {
     pub values: Vec<i64>,
     /// 1 where the player to move loses, and 0 elsewhere.
     pub losing: Vec<i64>,
+    pub list: Option<List>,
+}
+
+/// A variable that is a list of whole numbers, of a length that varies. Its items are the last
+/// coordinates of each point, followed by [`List::ABSENT`] up to the longest.
+#[derive(Clone)]
+pub(crate) struct List {
+    /// How a claim refers to it.
+    pub name: String,
+    /// The coordinate of its first item.
+    pub start: usize,
+    pub may_be_empty: bool,
+}
+
+impl List {
+    pub const ABSENT: i64 = -1;
+
+    pub(super) fn items<'a>(&self, point: &'a [i64]) -> &'a [i64] {
+        let items = &point[self.start..];
+        &items[..items.partition_point(|&item| item != Self::ABSENT)]
+    }
 }
 
 impl Sample {

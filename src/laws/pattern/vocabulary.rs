@@ -1,26 +1,40 @@
 //! The simple functions of the coordinates that formulas are made from.
 
+use super::arithmetic;
 use super::formula::{Formula, Precedence};
+use super::lists::ListVocabulary;
+use super::sample::Sample;
 use crate::base::value::{gcd, nim_product};
 
-pub(super) struct Vocabulary {
+pub(super) struct Vocabulary<'a> {
+    names: &'a [String],
+    pub list: Option<ListVocabulary<'a>>,
+    /// All but the items of the list.
     pub coordinates: Vec<Formula>,
     /// The coordinates, and ways to combine them: sums, differences, extremes, bitwise operations.
     pub bases: Vec<Formula>,
     /// Functions of one coordinate, for each coordinate, in the same order for each.
     pub of_each: Vec<Vec<Formula>>,
+    /// The same for functions of its factors and Fibonacci terms, if there are few coordinates.
+    pub arithmetic: Vec<Vec<Formula>>,
     /// The bases and simple functions of them, simplest first.
     pub features: Vec<Formula>,
 }
 
-impl Vocabulary {
+impl<'a> Vocabulary<'a> {
     /// With more coordinates than this, only all of them and alternate ones are combined.
     const ALL_SUBSETS: usize = 4;
 
-    pub fn new(names: &[String]) -> Self {
+    pub fn new(sample: &'a Sample) -> Self {
+        let names = &sample.names[..];
+        let bound = || ["x", "y"].map(|wanted| fresh(names, wanted));
+        let list = sample.list.as_ref().map(|list| ListVocabulary { list, bound: bound() });
         let coordinate = |index| Formula::coordinate(index, &names[index]);
-        let coordinates: Vec<_> = (0..names.len()).map(coordinate).collect();
+        let coordinates: Vec<_> = (0..sample.list.as_ref().map_or(names.len(), |list| list.start))
+            .map(coordinate)
+            .collect();
         let mut bases = coordinates.clone();
+        bases.extend(list.iter().flat_map(ListVocabulary::bases));
         for group in Self::groups(&coordinates) {
             bases.extend([Formula::chain("+", &group), Formula::chain("^", &group)]);
             if group.len() == coordinates.len() {
@@ -52,8 +66,13 @@ impl Vocabulary {
                 others.flat_map(|base| [base.infix("%", &modulus), base.infix("//", &modulus)]),
             );
         }
+        features.extend(list.iter().flat_map(ListVocabulary::features));
+        let few = coordinates.iter().filter(|_| coordinates.len() <= 2 && list.is_none());
+        let arithmetic = few.map(|x| arithmetic::functions_of(x, &fresh(names, "p")));
+        let arithmetic: Vec<_> = arithmetic.collect();
+        features.extend(arithmetic.iter().flatten().cloned());
         features.sort_by_key(|feature| feature.size);
-        Self { coordinates, bases, of_each, features }
+        Self { names, list, coordinates, bases, of_each, arithmetic, features }
     }
 
     /// The sets of two or more of `terms` that are worth combining.
@@ -75,14 +94,17 @@ impl Vocabulary {
 
     /// A name for a bound variable that hides no coordinate.
     pub fn fresh(&self, wanted: &str) -> String {
-        let is_taken = |name: &str| {
-            self.coordinates.iter().any(|x| x.to_string().split('[').next() == Some(name))
-        };
-        (0..)
-            .map(|marks| format!("{wanted}{}", "_".repeat(marks)))
-            .find(|name| !is_taken(name))
-            .expect("names never run out")
+        fresh(self.names, wanted)
     }
+}
+
+fn fresh(names: &[String], wanted: &str) -> String {
+    let is_taken =
+        |name: &str| names.iter().any(|it| it.split(['[', '(', ')']).any(|word| word == name));
+    (0..)
+        .map(|marks| format!("{wanted}{}", "_".repeat(marks)))
+        .find(|name| !is_taken(name))
+        .expect("names never run out")
 }
 
 pub(super) fn smallest(terms: &[Formula]) -> Formula {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::base::message::{message, setting_to};
 use crate::base::{Budget, Error, Outcome, Result};
-use crate::laws::pattern::Sample;
+use crate::laws::pattern::{List, Sample};
 use crate::planner::{Row, Solver, Table};
 use crate::position::Term;
 
@@ -79,26 +79,49 @@ struct Variable {
     /// How many whole numbers it stands for. Any other kind of variable has none and must not vary.
     width: usize,
     varies: bool,
+    /// Whether it is a tuple or a set whose length has changed. Its width is then the longest.
+    is_list: bool,
 }
 
 impl Variable {
     fn new(name: &str, first: &Term) -> Self {
         let width = whole_numbers(first).map_or(0, <[Term]>::len);
-        Self { name: name.to_owned(), first: first.clone(), width, varies: false }
+        Self { name: name.to_owned(), first: first.clone(), width, varies: false, is_list: false }
+    }
+
+    /// How a claim refers to its items, if it has some.
+    fn list_name(&self) -> Option<String> {
+        match self.first {
+            Term::Tuple(_) => Some(self.name.clone()),
+            Term::Set(_) => Some(format!("sorted({})", self.name)),
+            _ => None,
+        }
     }
 
     fn coordinate_name(&self, index: usize) -> String {
-        match self.first {
-            Term::Tuple(_) => format!("{}[{index}]", self.name),
-            Term::Set(_) => format!("sorted({})[{index}]", self.name),
-            _ => self.name.clone(),
-        }
+        self.list_name().map_or_else(|| self.name.clone(), |list| format!("{list}[{index}]"))
+    }
+
+    /// The length of `term`, if both it and the first value are lists of numbers from 0 up.
+    fn length_as_list(&self, term: &Term) -> Option<usize> {
+        let length = |term: &Term| match term {
+            Term::Tuple(items) | Term::Set(items) => Term::naturals(items).map(|items| items.len()),
+            _ => None,
+        };
+        let is_alike = std::mem::discriminant(term) == std::mem::discriminant(&self.first);
+        length(term).filter(|_| is_alike && length(&self.first).is_some())
     }
 
     fn push(&mut self, term: &Term, coordinates: &mut Vec<i64>) -> Result<()> {
         if let (Some(number), Some(first)) = (whole_number(term), whole_number(&self.first)) {
             self.varies |= number != first;
             coordinates.push(number);
+            return Ok(());
+        }
+        if self.is_list {
+            let length = self.length_as_list(term).ok_or_else(|| self.unfit(term))?;
+            coordinates.extend(whole_numbers(term).into_iter().flatten().filter_map(whole_number));
+            coordinates.extend(std::iter::repeat_n(List::ABSENT, self.width - length));
             return Ok(());
         }
         if self.width == 0 {
@@ -116,7 +139,7 @@ impl Variable {
     fn unfit(&self, term: &Term) -> Error {
         let Self { name, first, .. } = self;
         Error::input(format!("no formula can use `{name}`, which is first {first} and then {term}"))
-            .note("a variable must be a 64-bit whole number, or a tuple of them of one length")
+            .note("a variable must be a 64-bit whole number, or a tuple of them; one tuple of numbers from 0 up may vary in length")
             .help(message![
                 "for a separate answer at each value, add ",
                 setting_to("each", name.to_string())
@@ -140,15 +163,59 @@ impl Sampler<'_> {
     /// Each coordinate multiplies the formulas to try.
     const MAX_COORDINATES: usize = 24;
 
+    fn check_width(coordinates: usize) -> Result<()> {
+        let most = Self::MAX_COORDINATES;
+        if coordinates > most {
+            return Err(Error::too_large(format!("a pattern has at most {most} coordinates")));
+        }
+        Ok(())
+    }
+
+    /// Makes variable number `index` the list if `term` has another length, and widens the points
+    /// so far if it is longer.
+    fn make_room(
+        variables: &mut [Variable],
+        index: usize,
+        term: &Term,
+        sample: &mut Sample,
+        budget: &Budget,
+    ) -> Result<()> {
+        let width = variables[index].width;
+        let is_new = matches!(term, Term::Tuple(items) | Term::Set(items) if items.len() != width);
+        if !is_new || variables.iter().enumerate().any(|(at, it)| it.is_list && at != index) {
+            return Ok(());
+        }
+        let Some(length) = variables[index].length_as_list(term) else { return Ok(()) };
+        let stride = variables.iter().map(|it| it.width).sum::<usize>();
+        let end = variables[..=index].iter().map(|it| it.width).sum::<usize>();
+        let points = || (0..sample.len()).map(|at| &sample.coordinates[at * stride..][..stride]);
+        if !variables[index].is_list
+            && points().any(|it| it[end - width..end].iter().any(|&x| x < 0))
+        {
+            return Ok(());
+        }
+        if length > width {
+            Self::check_width(stride + length - width)?;
+            budget.claim::<i64>(sample.len() * (stride + length - width))?;
+            let padding = vec![List::ABSENT; length - width];
+            let widened =
+                points().flat_map(|it| [&it[..end], &padding[..], &it[end..]].concat()).collect();
+            sample.coordinates = widened;
+        }
+        let variable = &mut variables[index];
+        (variable.width, variable.is_list, variable.varies) = (width.max(length), true, true);
+        Ok(())
+    }
+
     fn add(&mut self, row: &Row<'_>, budget: &Budget) -> Result<()> {
         let (family, sample) = (&self.table.family, &mut self.sampled.sample);
         if self.variables.is_empty() {
             let setting = family.setting(row.at, false).into_iter();
             self.variables = setting.map(|(name, first)| Variable::new(name, first)).collect();
-            if self.variables.iter().map(|it| it.width).sum::<usize>() > Self::MAX_COORDINATES {
-                let most = Self::MAX_COORDINATES;
-                return Err(Error::too_large(format!("a pattern has at most {most} coordinates")));
-            }
+            Self::check_width(self.variables.iter().map(|it| it.width).sum())?;
+        }
+        for (index, term) in family.values(row.at, false).enumerate() {
+            Self::make_room(&mut self.variables, index, term, sample, budget)?;
         }
         if sample.losing.len() == sample.losing.capacity() {
             budget.claim::<i64>(sample.coordinates.len() + 2 * sample.len())?;
@@ -169,8 +236,11 @@ impl Sampler<'_> {
         if sample.values.len() < sample.len() {
             sample.values = Vec::new();
         }
-        let mut is_kept = Vec::new();
+        let (mut is_kept, mut list) = (Vec::new(), None);
         for variable in variables {
+            if let Some(name) = variable.list_name().filter(|_| variable.is_list) {
+                list = Some((name, sample.names.len(), variable.width));
+            }
             is_kept.resize(is_kept.len() + variable.width, variable.varies);
             if variable.varies {
                 sample.names.extend((0..variable.width).map(|at| variable.coordinate_name(at)));
@@ -183,6 +253,16 @@ impl Sampler<'_> {
         if is_kept.contains(&false) {
             let mut is_kept = is_kept.iter().cycle();
             sample.coordinates.retain(|_| is_kept.next() == Some(&true));
+        }
+        if let Some((name, first, width)) = list {
+            let stride = sample.names.len();
+            sample.names[first..].rotate_left(width);
+            let (start, mut may_be_empty) = (stride - width, false);
+            for point in sample.coordinates.chunks_mut(stride) {
+                point[first..].rotate_left(width);
+                may_be_empty |= point[start] == List::ABSENT;
+            }
+            sample.list = Some(List { name, start, may_be_empty });
         }
         sampled
     }

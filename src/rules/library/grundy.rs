@@ -12,7 +12,9 @@ use crate::rules::interpreter::{Arguments, Interpreter};
 use crate::rules::object::{Items, Object, SortedSet};
 
 pub static HELPERS: &[Native] = &[
-    native("divisors", 1..=1, divisors),
+    native("divisors", 1..=1, |vm, a| numbers(vm, a, value::divisors)),
+    native("factors", 1..=1, |vm, a| numbers(vm, a, value::prime_factors)),
+    native("zeckendorf", 1..=1, |vm, a| numbers(vm, a, value::zeckendorf)),
     native("components", 2..=2, components),
     native("v2", 1..=1, v2),
     native("nim_product", 2..=2, |_, a| exact(nim_product(natural(&a[0])?, natural(&a[1])?))),
@@ -24,10 +26,11 @@ pub static QUESTIONS: &[Native] = &[
     native("losing", 1..=1, |vm, a| Ok((outcome(vm, a)? == Outcome::P).into())).with(&["misere"]),
 ];
 
-fn divisors(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
-    let divisors = value::divisors(a[0].count()? as u64);
+/// The list that `of` makes of a whole number.
+fn numbers(vm: &mut Interpreter, a: Arguments, of: fn(u64) -> Vec<u64>) -> Result<Object> {
+    let numbers = of(a[0].count()? as u64);
     vm.budget.poll()?;
-    Ok(Object::list(divisors.into_iter().map(|d| Object::Int(d as i64)).collect::<Items>()))
+    Ok(Object::list(numbers.into_iter().map(|it| Object::Int(it as i64)).collect::<Items>()))
 }
 
 /// The connected groups, in the order of their least items. `adjacent` is taken to be symmetric.

@@ -32,6 +32,17 @@ pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
 fn comparisons(probe: &Probe<'_>, keeps_losing: bool) -> Vec<Atom> {
     let conditions = pairs(&probe.vocabulary.coordinates)
         .flat_map(|[a, b]| ["==", "!=", "<=", ">=", ">"].map(|symbol| a.infix(symbol, b)));
+    // As in Fibonacci Nim, a function of one coordinate may be a bound on the other.
+    let others = probe
+        .vocabulary
+        .coordinates
+        .iter()
+        .rev()
+        .filter(|_| probe.vocabulary.coordinates.len() == 2);
+    let bounds = probe.vocabulary.arithmetic.iter().zip(others).flat_map(|(functions, other)| {
+        functions.iter().flat_map(move |it| ["<", ">="].map(|symbol| other.infix(symbol, it)))
+    });
+    let conditions = conditions.chain(bounds);
     let atom = |condition: Formula| {
         let mut false_positives = 0;
         for (point, &target) in probe.points.iter().zip(&probe.targets) {

@@ -3,7 +3,9 @@
 mod affine;
 mod columns;
 mod conditions;
+mod equations;
 mod irrational;
+mod parameters;
 mod recurrence;
 mod residues;
 mod xor;
@@ -11,13 +13,16 @@ mod xor;
 use super::formula::Formula;
 use super::probe::Probe;
 
-pub(super) const SHAPES: [fn(&Probe<'_>) -> Option<Formula>; 9] = [
+pub(super) const SHAPES: [fn(&Probe<'_>) -> Option<Formula>; 12] = [
     constant,
+    test,
     affine::propose,
     residues::shifted,
     residues::tabulated,
     xor::propose,
     conditions::propose,
+    equations::propose,
+    parameters::propose,
     columns::propose,
     irrational::propose,
     recurrence::propose,
@@ -26,6 +31,12 @@ pub(super) const SHAPES: [fn(&Probe<'_>) -> Option<Formula>; 9] = [
 fn constant(probe: &Probe<'_>) -> Option<Formula> {
     let first = *probe.targets.first()?;
     Some(if probe.is_truth() { Formula::truth(first != 0) } else { Formula::constant(first) })
+}
+
+/// A feature that is itself true or false: `all(x % 2 == 0 for x in s)`.
+fn test(probe: &Probe<'_>) -> Option<Formula> {
+    let tests = probe.vocabulary.features.iter().filter(|it| probe.is_truth() && it.is_test());
+    simplest(tests.filter(|formula| probe.fits(formula)).cloned())
 }
 
 fn simplest(formulas: impl IntoIterator<Item = Formula>) -> Option<Formula> {

@@ -17,6 +17,9 @@ const MAX_TERMS: usize = 200;
 
 pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
     let [n] = &probe.vocabulary.coordinates[..] else { return None };
+    if probe.vocabulary.list.is_some() {
+        return None;
+    }
     let losing = probe.region().filter(|&(_, losing)| losing != 0 && probe.is_truth());
     let terms: Vec<i128> = losing.map(|(point, _)| point[0].into()).take(MAX_TERMS + 1).collect();
     if terms.len() > MAX_TERMS {

@@ -12,10 +12,15 @@ pub(super) fn propose(probe: &Probe<'_>) -> Option<Formula> {
 /// P-positions where the same function of several coordinates has XOR 0.
 fn zero_xor(probe: &Probe<'_>) -> Option<Formula> {
     let of_each = &probe.vocabulary.of_each;
-    let alike = (0..of_each[0].len()).map(|function| {
+    let alike = (0..of_each.first()?.len()).map(|function| {
         Vec::from_iter(of_each.iter().map(|functions| functions[function].clone()))
     });
-    let groups = alike.flat_map(|terms| Vocabulary::groups(&terms));
+    let coordinates = &probe.vocabulary.coordinates;
+    let from_the_top = [0, 1].map(|less| {
+        let gaps = coordinates.rchunks(2).rev().map(|pair| gap(pair, less));
+        Vec::from_iter(gaps)
+    });
+    let groups = alike.flat_map(|terms| Vocabulary::groups(&terms)).chain(from_the_top);
     simplest(
         groups
             .map(|group| Formula::chain("^", &group).with("==", 0))
@@ -23,11 +28,21 @@ fn zero_xor(probe: &Probe<'_>) -> Option<Formula> {
     )
 }
 
+/// The difference within a pair, less `less`. A lone coordinate stands for itself.
+fn gap(pair: &[Formula], less: i128) -> Formula {
+    match pair {
+        [lower, upper] => upper.infix("-", lower).with("+", -less),
+        _ => pair[0].clone(),
+    }
+}
+
 /// Gaussian elimination over GF(2). Simple functions enter the basis first, so the result is short.
 fn xor_by_elimination(probe: &Probe<'_>) -> Option<Formula> {
     const MAX_TERMS: usize = 8;
     let constants = [1, 2].map(Formula::constant);
-    let mut functions: Vec<_> = probe.vocabulary.of_each.iter().flatten().collect();
+    let neighbours = probe.vocabulary.coordinates.windows(2);
+    let gaps = Vec::from_iter(neighbours.flat_map(|pair| [0, 1].map(|less| gap(pair, less))));
+    let mut functions: Vec<_> = probe.vocabulary.of_each.iter().flatten().chain(&gaps).collect();
     functions.sort_by_key(|function| function.size);
     functions.extend(&constants);
 

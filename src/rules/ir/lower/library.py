@@ -6,7 +6,7 @@ interpreter takes over the position: it either reports Python's error, or has no
 
 from math import isqrt
 
-from grundy import divisors
+from grundy import divisors, factors
 
 # Each of these is lowered by code in library.rs.
 
@@ -185,6 +185,33 @@ def each_divisor(n):
     for d in range(1, n + 1):
         if n % d == 0:
             yield d
+
+
+def builtin_factors(n, /):
+    assert n >= 0
+    if n > 10**6:
+        return factors(n)
+    found, trial = [], 2
+    while n > 1:
+        if n % trial == 0:
+            found.append(trial)
+            n //= trial
+        else:
+            trial = n if trial * trial > n else trial + 1
+    return found
+
+
+def builtin_zeckendorf(n, /):
+    assert n >= 0
+    terms, term, after = [], 1, 2
+    while after <= n:
+        term, after = after, term + after
+    while n > 0:
+        if term <= n:
+            terms.append(term)
+            n -= term
+        term, after = after - term, term
+    return terms[::-1]
 
 
 def builtin_components(items, adjacent, /):
