@@ -27,6 +27,7 @@ def solve(
     *,
     only: Only | None = None,
     limit: int | None = None,
+    remoteness: bool = False,
     explain: bool = False,
     extrapolate: bool = False,
     proof: File | None = None,
@@ -51,6 +52,7 @@ def solve(
     *,
     only: Only | None = None,
     limit: int | None = None,
+    remoteness: bool = False,
     explain: bool = False,
     extrapolate: bool = False,
     proof: File | None = None,
@@ -72,6 +74,7 @@ def solve(
         misere: whoever cannot move wins.
         only: does no more work than the "outcome", the "value" or one "move" needs.
         limit: lists at most this many winning moves; 0 for all. The default is 100.
+        remoteness: finds how long play lasts even in a large game or a sum, by listing it.
         explain: adds the working to the answer's text.
         extrapolate: may rely on a pattern that is only observed, as `Answer.status` then says.
         proof: writes a proof of the answer to this file, for `verify` to check.
@@ -86,7 +89,16 @@ def solve(
     if explain and (only or extrapolate):
         raise InputError("`explain` goes with neither `only` nor `extrapolate`")
     request = SolveOptions(
-        bool(misere), only, limit, explain, extrapolate, time, memory, threads, checkpoint
+        bool(misere),
+        only,
+        limit,
+        explain,
+        extrapolate,
+        time,
+        memory,
+        threads,
+        checkpoint,
+        remoteness,
     )
     if proof is not None:
         if client is not None or extrapolate:
@@ -98,6 +110,8 @@ def solve(
             prove(job, position, only, proof)
     if client is None:
         return request.solve(position)
+    if remoteness:
+        raise InputError("`client` does not go with `remoteness`")
     if explain or extrapolate or checkpoint is not None:
         raise InputError("`client` goes with none of `explain`, `extrapolate` and `checkpoint`")
     from ._cluster_search import spread

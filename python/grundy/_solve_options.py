@@ -52,6 +52,7 @@ class SolveOptions:
     memory: int | str | None = None
     threads: int | None = None
     checkpoint: File | None = None
+    remoteness: bool = False
 
     def settings(self) -> Fields:
         shared = ("misere", "time", "memory", "threads", "checkpoint")
@@ -73,6 +74,7 @@ class SolveOptions:
                 limit=None if self.limit is None else at_most(self.limit),
                 explain=bool(self.explain),
                 extrapolate=extrapolate,
+                remoteness=bool(self.remoteness),
             )
             position = target if isinstance(target, Position) else job.from_native(native)
             return answer(job, position, self.misere, found)

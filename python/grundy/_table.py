@@ -32,6 +32,8 @@ class Row:
     at: tuple[Any, ...]
     outcome: Outcome
     value: Value
+    remoteness: int | None = field(default=None, repr=False)
+    """How long play lasts, if that was asked for and it is no draw."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +43,7 @@ class Table:
     _family: str
     _columns: dict[str, bytes | tuple[Any, ...]]
     _verdicts: Verdicts
+    _remoteness: bytes
     _is_filtered: bool
     misere: bool
     complete: bool
@@ -70,6 +73,13 @@ class Table:
         """The outcome of each row."""
         return list(self._verdicts.letters)  # type: ignore[arg-type]
 
+    @property
+    def remoteness(self) -> list[int | None]:
+        """How long play lasts from each row, or `None` for a draw. It needs `remoteness=True`."""
+        if len(self) and not self._remoteness:
+            raise InputError("the remoteness was not asked for\nhelp: add `remoteness=True`")
+        return [it if it >= 0 else None for it in integers(self._remoteness)]
+
     def to_numpy(self) -> NDArray[numpy.int64]:
         """The values, as a read-only view of the table's own memory.
 
@@ -85,13 +95,15 @@ class Table:
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A column for each variable, then `outcome`, `value`, and `status` if it is observed."""
+        """A column for each variable, then `outcome`, `value`, any `remoteness` and any `status`."""
         library = optional("pandas")
         columns = [
             library.Series(as_array(it) if isinstance(it, bytes) else it, name=name)
             for name, it in self._columns.items()
         ]
         columns += [library.Series(it, name=name) for name, it in self._verdicts.columns().items()]
+        if self._remoteness:
+            columns.append(library.Series(self.remoteness, name="remoteness", dtype="Int64"))
         frame: pandas.DataFrame = library.concat(columns, axis=1).copy()
         if self.status == "observed":
             frame.insert(len(columns), "status", self.status, allow_duplicates=True)
@@ -108,7 +120,9 @@ class Table:
 
     def _row(self, row: int) -> Row:
         at = tuple(column[row] for column in self._settings())
-        return Row(at, self._verdicts.outcome(row), self._verdicts.value(row))
+        length = integers(self._remoteness)[row] if self._remoteness else -1
+        outcome, value = self._verdicts.outcome(row), self._verdicts.value(row)
+        return Row(at, outcome, value, length if length >= 0 else None)
 
     @cached_property
     def _axes(self) -> list[list[Any]]:
@@ -137,7 +151,8 @@ class Table:
         def marked(row: int, shown: object) -> object:
             return Marked(shown) if verdicts.letters[row] == "P" else shown
 
-        if len(self._axes) == 2 and max(map(len, self._axes)) <= _LARGEST_GRID:
+        is_grid = len(self._axes) == 2 and max(map(len, self._axes)) <= _LARGEST_GRID
+        if is_grid and not self._remoteness:
             down, across = self._axes
             cells = [
                 marked(at, it.outcome if it.value is None else it.value)
@@ -148,9 +163,11 @@ class Table:
 
         def line(at: int) -> list[object]:
             row = self._row(at)
-            return [*map(spelt, row.at), marked(at, row.outcome), row.value]
+            cells = [*map(spelt, row.at), marked(at, row.outcome), row.value]
+            return [*cells, row.remoteness] if self._remoteness else cells
 
         header = [*self.variables, "outcome", "value" if verdicts.packed else ""]
+        header += ["remoteness"] if self._remoteness else []
         return caption, [header, *abridged(len(self), line)], len(self.variables)
 
     def __repr__(self) -> str:
@@ -167,6 +184,7 @@ def table(
     misere: bool = False,
     where: Formula | None = None,
     losing: bool = False,
+    remoteness: bool = False,
     only: Literal["outcome", "value"] | None = None,
     limit: int | None = None,
     extrapolate: bool = False,
@@ -189,6 +207,7 @@ def table(
     Args:
         where: keeps the settings for which this text or function holds.
         losing: keeps the positions that the player to move loses.
+        remoteness: adds how long play lasts if the winner hurries and the loser stalls.
         only: "outcome" leaves the values out.
         limit: lists at most this many rows.
 
@@ -201,14 +220,16 @@ def table(
     def work(job: Job) -> Table:
         fields = asked.fields(job)
         fields |= {"losing": bool(losing), "only": only, "extrapolate": bool(extrapolate)}
+        fields["remoteness"] = bool(remoteness)
         fields["limit"] = at_most(limit) if limit else None
 
         def read(found: Any) -> Table:
-            columns, verdicts, is_complete, is_observed = found
+            columns, verdicts, lengths, is_complete, is_observed = found
             return Table(
                 str(fields["family"]),
                 columns,
                 verdicts,
+                lengths,
                 bool(losing or fields["where"]),
                 bool(misere),
                 is_complete,

@@ -59,7 +59,9 @@ pub fn tabulation(py: Python<'_>, table: Tabulation) -> PyResult<Bound<'_, PyTup
             Column::Data(data) => columns.set_item(name, tuple(py, &data)?)?,
         }
     }
-    (columns, verdicts(py, table.verdicts)?, table.is_complete, table.is_observed).into_pyobject(py)
+    let remoteness = PyBytes::new(py, &table.remoteness);
+    (columns, verdicts(py, table.verdicts)?, remoteness, table.is_complete, table.is_observed)
+        .into_pyobject(py)
 }
 
 pub fn labels(py: Python<'_>, labels: Labels) -> PyResult<Bound<'_, PyTuple>> {

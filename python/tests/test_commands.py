@@ -194,6 +194,19 @@ def test_the_helpers_are_those_of_the_solver():
         assert grundy.check(f"{name}(n) == {lists}[n]", n=range(200))
 
 
+def test_remoteness():
+    table = grundy.table("take(n, most=3)", n=range(3, 6), remoteness=True)
+    assert table.remoteness == [row.remoteness for row in table] == [1, 2, 3]
+    assert list(table.to_pandas()["remoteness"]) == [1, 2, 3]
+    assert solve("nim(1) + nim(2)", remoteness=True).remoteness == 3
+
+
+def test_an_interval_of_moves_is_never_listed():
+    position = grundy.games.subtraction(5 * 10**12, moves=range(10**11, 10**12 + 1))
+    assert solve(position).value == 6
+    assert pickle.loads(pickle.dumps(position)) == position
+
+
 def test_misere_theory():
     expected = command("solve", "kayles(5)", "--genus", "--form")
     assert grundy.genus(kayles(5)) == grundy.Genus(4, (1, 4, 6), expected["tame"])

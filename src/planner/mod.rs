@@ -16,6 +16,7 @@ mod moves;
 mod pattern;
 mod plan;
 mod region;
+mod remoteness;
 mod solver;
 mod strategy;
 mod summary;

@@ -2,6 +2,7 @@
 
 use super::Valuation;
 use super::misere::Misere;
+use super::remoteness::{self, RemotenessCache};
 use crate::base::engine::ProgressRank;
 use crate::base::{Budget, Engine, Halt, Nimber, Outcome, Play, Result, Value, Walk};
 use crate::engines::misere::{Bag, Depth, NimSum, StepBudget, SumSearch};
@@ -29,7 +30,7 @@ impl Verdict {
 fn is_value_costly(position: &Position, play: Play) -> bool {
     let (Play::Normal, [part]) = (play, position.parts()) else { return false };
     let proves = part.theorem().map(|(theorem, numbers)| theorem.proves(&numbers));
-    proves == Some(Proves::Outcomes { is_search_long: true })
+    matches!(proves, Some(Proves::SlowValue | Proves::Outcomes { is_search_long: true }))
 }
 
 /// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
@@ -55,6 +56,8 @@ pub(crate) struct Planner {
     pub(super) rulesets: ByRuleset<RulesetCache>,
     pub(super) misere: Option<Misere>,
     misere_sums: Option<SumSearch<Part>>,
+    /// For normal and for misère play.
+    pub(super) remoteness: [RemotenessCache; 2],
     /// How the latest family was solved, if that took no engine.
     pub(super) family_method: Option<String>,
 }
@@ -278,6 +281,27 @@ impl Planner {
 }
 
 impl Oracle for Planner {
+    fn remoteness(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
+        Ok(self.length(position, play, budget)?.moves())
+    }
+
+    fn options(
+        &mut self,
+        position: &Position,
+        winning_in: Option<Play>,
+        budget: &Budget,
+    ) -> Result<Vec<Position>> {
+        match winning_in {
+            Some(play) => self.winning_options(position, play, budget),
+            None => remoteness::options(position, budget),
+        }
+    }
+
     fn value(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Option<Value>> {
         Ok(self.verdict(position, play, budget)?.value)
     }

@@ -218,12 +218,12 @@ impl Planner {
 }
 
 /// The remoteness that the best move leaves. Its parity alone tells who wins.
-fn after_one_move(length: Length) -> Length {
+pub(super) fn after_one_move(length: Length) -> Length {
     length.moves().map(|moves| moves.saturating_sub(1)).into()
 }
 
 /// The first move that `walk` visits.
-fn first_move(
+pub(super) fn first_move(
     position: &Arc<Position>,
     walk: impl FnOnce(&mut dyn FnMut(usize, &[Part]) -> Walk) -> Walk,
 ) -> Result<Option<Move>> {

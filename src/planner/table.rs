@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::filled::FilledFamily;
 use super::heaps::HeapFamily;
 use super::{Family, GenusAndForm, GenusOptions, Solver, Summary, Valuation, Verdict};
-use crate::base::{Budget, Error, Halt, Nimber, Outcome, Play, Result, Value, Walk, game};
+use crate::base::{Budget, Error, Halt, Length, Nimber, Outcome, Play, Result, Value, Walk, game};
 use crate::engines::lines::Goal;
 use crate::games::expand_code;
 use crate::laws::pattern::Quantity;
@@ -26,6 +26,7 @@ pub(crate) struct Table {
     /// Leaves out every later value once one has been left out.
     pub needs_all_values: bool,
     pub genus_options: GenusOptions,
+    pub wants_remoteness: bool,
 }
 
 /// One setting of the variables and what it is worth.
@@ -33,6 +34,7 @@ pub(crate) struct Row<'a> {
     pub at: &'a [Term],
     pub outcome: Outcome,
     pub value: Valuation,
+    pub remoteness: Option<Length>,
     pub genus_and_form: GenusAndForm,
     /// Whether it relies on a pattern.
     pub is_observed: bool,
@@ -40,7 +42,14 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn new(at: &'a [Term], outcome: Outcome, value: Valuation) -> Self {
-        Self { at, outcome, value, genus_and_form: GenusAndForm::default(), is_observed: false }
+        Self {
+            at,
+            outcome,
+            value,
+            remoteness: None,
+            genus_and_form: GenusAndForm::default(),
+            is_observed: false,
+        }
     }
 }
 
@@ -65,11 +74,17 @@ impl Table {
             may_skip_values: false,
             needs_all_values: false,
             genus_options: GenusOptions::default(),
+            wants_remoteness: false,
         })
     }
 
     pub(super) fn text(&self) -> &str {
         self.position.text()
+    }
+
+    /// Whether a row says more than the outcome and the value, and so needs its position.
+    pub fn has_more_columns(&self) -> bool {
+        self.wants_remoteness || self.genus_options.any()
     }
 
     /// The rows for `job` as heaps of one game, if they are that and its engine is to compute them.
@@ -95,7 +110,7 @@ impl Table {
         solver: &mut Solver,
         visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
     ) -> Result<bool> {
-        let heaps = self.heaps(job, solver).filter(|_| !self.genus_options.any());
+        let heaps = self.heaps(job, solver).filter(|_| !self.has_more_columns());
         if let Some(heaps) = heaps.filter(|heaps| self.family.may_walk(heaps.distance().into())) {
             return self.heap_rows(&heaps, job, limit, solver, visit);
         }
@@ -115,6 +130,10 @@ impl Table {
                 return Ok(());
             }
             rows_left = rows_left.checked_sub(1).ok_or(Halt::ENOUGH)?;
+            if self.wants_remoteness {
+                row.remoteness =
+                    Some(solver.planner.length(&position, solver.play, &solver.budget)?);
+            }
             row.genus_and_form.find(&position, self.genus_options, solver)?;
             Ok(visit(row)?)
         })
@@ -128,7 +147,7 @@ impl Table {
         wants_value: bool,
         solver: &mut Solver,
     ) -> Result<Option<FilledFamily>> {
-        if self.extrapolates || self.genus_options.any() {
+        if self.extrapolates || self.has_more_columns() {
             return Ok(None);
         }
         let goal = if wants_value && !self.losing_only { Goal::Values } else { Goal::Outcomes };

@@ -22,7 +22,7 @@ use crate::base::Game;
 pub(crate) use by_ruleset::ByRuleset;
 pub(crate) use engine::PartEngine;
 pub(crate) use foreign::ForeignEngines;
-pub(crate) use part::{AnyGame, Part, PartGraph, Pieces};
+pub(crate) use part::{AnyGame, Part, PartGraph, PartRemoteness, Pieces};
 use ruleset::Custom;
 pub(crate) use ruleset::{Heap, Heaps, MisereClass, Ruleset};
 pub(crate) use term::{Listed, Quoted, Term};

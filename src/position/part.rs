@@ -12,8 +12,8 @@ use super::engine::PartEngine;
 use super::reducer::ErasedReducer;
 use super::ruleset::{Heap, Heaps, MisereClass, Ruleset};
 use super::theorem::{Numbers, Theorem};
-use crate::base::{Budget, Game, Options, Play, Result, Visit, Walk, game};
-use crate::engines::label::{MoveTable, SizeLimit, StateGraph};
+use crate::base::{Budget, Game, Length, Options, Play, Result, Visit, Walk, game};
+use crate::engines::label::{MoveTable, RemotenessMemo, SizeLimit, StateGraph};
 use crate::engines::misere::Reduce;
 use crate::graph::{Graph, Vertex};
 
@@ -23,6 +23,9 @@ pub(crate) struct Part(Arc<dyn AnyPart>);
 
 /// The parts that one move leaves.
 pub(crate) type Pieces = SmallVec<[Part; 2]>;
+
+/// Gives the remoteness of a part of one ruleset, unless the part can split.
+pub(crate) type PartRemoteness = Box<dyn FnMut(&Part, &Budget) -> Result<Option<Length>> + Send>;
 
 impl Part {
     pub fn new<R: Ruleset>(rules: &Arc<R>, state: R::State) -> Self {
@@ -64,6 +67,8 @@ pub(crate) trait AnyPart: PartProperties + Any + fmt::Display + Send + Sync {
     fn engine(&self, play: Play) -> PartEngine;
     /// Lists every part that can be reached from this one.
     fn part_graph(&self, limit: SizeLimit, budget: &Budget) -> Result<PartGraph>;
+    /// A new memo for every part that has the same rules as this one.
+    fn remoteness(&self, play: Play) -> PartRemoteness;
     /// A new reducer for every part that has the same rules as this one.
     fn reducer(&self) -> Box<dyn Reduce<Part>>;
     /// See [`Ruleset::canonical`].
@@ -198,6 +203,14 @@ impl<R: Ruleset> AnyPart for Typed<R> {
         let part =
             move |number: Vertex| Part::new(&rules, numbering.states()[number as usize].clone());
         Ok(PartGraph { moves, part: Box::new(part) })
+    }
+
+    fn remoteness(&self, play: Play) -> PartRemoteness {
+        let mut memo = RemotenessMemo::new(play);
+        Box::new(move |part, budget| {
+            let (rules, state) = part.downcast::<R>().expect("it is asked only about its own game");
+            memo.of(rules, state, budget)
+        })
     }
 
     fn reducer(&self) -> Box<dyn Reduce<Part>> {

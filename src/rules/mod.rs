@@ -88,11 +88,25 @@ pub(crate) struct Builtin {
     pub number: usize,
 }
 
-/// Answers `value(p)`, `outcome(p)` and `losing(p)`.
+/// Answers the questions of a claim, such as `value(p)`.
 pub(crate) trait Oracle {
     /// There is no value where misère play can go on for ever.
     fn value(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Option<Value>>;
     fn outcome(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Outcome>;
+    /// A draw has none.
+    fn remoteness(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<u32>>;
+    /// The positions that moves leave: all, or those of the moves that win in a convention.
+    fn options(
+        &mut self,
+        position: &Position,
+        winning_in: Option<Play>,
+        budget: &Budget,
+    ) -> Result<Vec<Position>>;
 }
 
 /// What an expression is evaluated with.

@@ -24,6 +24,7 @@ mod misere;
 mod outputs;
 mod play;
 mod proofs;
+mod remoteness;
 mod rule_search;
 mod rules;
 mod search;

@@ -223,4 +223,22 @@ impl Oracle for ByLaws<'_> {
             None => self.otherwise.outcome(position, play, budget),
         }
     }
+
+    fn remoteness(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
+        self.otherwise.remoteness(position, play, budget)
+    }
+
+    fn options(
+        &mut self,
+        position: &Position,
+        winning_in: Option<Play>,
+        budget: &Budget,
+    ) -> Result<Vec<Position>> {
+        self.otherwise.options(position, winning_in, budget)
+    }
 }

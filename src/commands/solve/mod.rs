@@ -43,6 +43,9 @@ pub(crate) struct Solve {
     /// Do no more work than this needs
     #[arg(long, value_name = "WHAT", conflicts_with = "explain")]
     only: Option<Only>,
+    /// Find how long play lasts even in a large game or a sum, by listing it
+    #[arg(long, conflicts_with_all = ["all", "summary", "batch", "extrapolate"])]
+    remoteness: bool,
     /// Show the working
     #[arg(long)]
     explain: bool,
@@ -148,10 +151,13 @@ impl Solve {
             verify::prove(solver, &findings)?.write(&mut file)?;
             file.commit()
         });
-        let explained =
-            judged.and_then(|()| solver.find_moves(&mut findings, self.need(), true)).and_then(
-                |()| self.explain.then(|| Explanation::of(&findings.position, solver)).transpose(),
-            );
+        let found = judged.and_then(|()| {
+            solver.find_moves(&mut findings, self.need(), true)?;
+            if self.remoteness { solver.insist_on_remoteness(&mut findings) } else { Ok(()) }
+        });
+        let explained = found.and_then(|()| {
+            self.explain.then(|| Explanation::of(&findings.position, solver)).transpose()
+        });
         let explanation = explained.as_ref().ok().and_then(Option::as_ref);
         let overtime = &mut solver.budget.overtime();
         match session.format {

@@ -22,10 +22,15 @@ impl<'a> BFile<'a> {
                 "a b-file holds one sequence, so it needs exactly one variable",
             ));
         }
+        if table.wants_remoteness && table.losing_only {
+            return Err(Error::input(
+                "a b-file holds one sequence: the losing positions, or the remoteness",
+            ));
+        }
         if table.genus_options.any() {
             return Err(Error::input("a b-file holds numbers, and no genus or form"));
         }
-        if table.outcomes_only && !table.losing_only {
+        if table.outcomes_only && !table.losing_only && !table.wants_remoteness {
             return Err(Error::input("a b-file holds numbers, and outcomes are letters").help(
                 message![
                     setting_to("losing", true),
@@ -40,7 +45,8 @@ impl<'a> BFile<'a> {
         Self { table, out, last_index: None }
     }
 
-    /// The losing positions are numbered from 1. Otherwise the term is the value.
+    /// The losing positions are numbered from 1. Otherwise the term is the remoteness if that is
+    /// asked for, and else the value.
     fn line(&self, row: &Row<'_>) -> Result<[i128; 2]> {
         let Term::Int(at) = row.at[0] else {
             return Err(Error::input(format!("a b-file needs whole numbers, not {}", row.at[0])));
@@ -50,6 +56,10 @@ impl<'a> BFile<'a> {
         }
         if let Some(last) = self.last_index.filter(|&last| at.checked_sub(last) != Some(1)) {
             return Err(Error::input(format!("a b-file has no gaps, and {at} follows {last}")));
+        }
+        if let Some(length) = row.remoteness {
+            let draw = || Error::input(format!("a b-file needs numbers, and {at} is a draw"));
+            return Ok([at, length.moves().ok_or_else(draw)?.into()]);
         }
         match row.value.finite() {
             Some(Nimber(value)) => Ok([at, value.into()]),

@@ -39,6 +39,9 @@ pub(crate) struct Tabulate {
     /// Give totals in place of rows
     #[arg(long)]
     summary: bool,
+    /// Add a column for how long play lasts if the winner hurries and the loser stalls
+    #[arg(long, conflicts_with_all = ["sum", "summary"])]
+    remoteness: bool,
     /// Do no more work than this needs
     #[arg(long, value_name = "WHAT", conflicts_with = "summary")]
     only: Option<Only>,
@@ -80,6 +83,7 @@ impl Command for Tabulate {
         }
 
         let format = session.format;
+        table.wants_remoteness = self.remoteness;
         table.genus_options = self.theory.genus_options();
         if session.wants_data {
             return self.emit_rows(&table, session);

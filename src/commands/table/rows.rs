@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::bfile::BFile;
 use super::grid::Grid;
 use super::latex::LatexRows;
-use crate::base::{Outcome, Value};
+use crate::base::{Length, Outcome, Value};
 use crate::commands::output::columns::{Align, Columns};
 use crate::commands::output::csv::{Sheet, cell};
 use crate::commands::output::genus::{self, GenusAndFormJson};
@@ -74,20 +74,24 @@ pub(crate) fn header(table: &Table) -> Vec<&str> {
     let mut names = table.family.names(false);
     names.push("outcome");
     names.extend((!table.outcomes_only).then_some("value"));
+    names.extend(table.wants_remoteness.then_some("remoteness"));
     genus::header(table.genus_options).for_each(|name| names.push(name));
     names
 }
 
 /// Whether the rows may be laid out with one variable down and the other across.
 pub(super) fn is_grid(table: &Table) -> bool {
-    table.family.names(false).len() == 2 && !table.losing_only && !table.genus_options.any()
+    table.family.names(false).len() == 2 && !table.losing_only && !table.has_more_columns()
 }
 
 /// The cells of a row after its outcome.
 pub(super) fn later_cells(table: &Table, row: &Row<'_>) -> Vec<String> {
     let skipped = || (!table.outcomes_only).then(|| words::SKIPPED.to_owned());
     let value = row.value.shown(words::value_cell).or_else(skipped);
-    value.into_iter().chain(genus::cells(&row.genus_and_form)).collect()
+    let remoteness = row
+        .remoteness
+        .map(|length| length.moves().map_or("-".to_owned(), |moves| moves.to_string()));
+    value.into_iter().chain(remoteness).chain(genus::cells(&row.genus_and_form)).collect()
 }
 
 /// The same for CSV, where each row says whether it rests on a pattern.
@@ -117,6 +121,8 @@ struct RowJson<'a> {
     outcome: Json<Outcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Json<Option<&'a Value>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remoteness: Option<Option<u32>>,
     #[serde(flatten)]
     genus_and_form: GenusAndFormJson<'a>,
 }
@@ -129,6 +135,7 @@ impl Rows for JsonRows<'_> {
             at,
             outcome: Json(row.outcome),
             value: row.value.shown(Json),
+            remoteness: row.remoteness.map(Length::moves),
             genus_and_form: (&row.genus_and_form).into(),
         })
     }
@@ -150,7 +157,10 @@ impl Rows for CsvRows<'_> {
             [true, false].into_iter().flat_map(|swept| self.table.family.values(row.at, swept));
         let status = self.table.extrapolates.then(|| words::status(row.is_observed).to_owned());
         let value = (!self.table.outcomes_only).then(|| cell(row.value.known()));
-        let verdict = [row.outcome.to_string()].into_iter().chain(value);
+        let verdict = [row.outcome.to_string()]
+            .into_iter()
+            .chain(value)
+            .chain(row.remoteness.map(|length| cell(length.moves())));
         self.sheet.row(
             at.map(term_cell).chain(verdict).chain(genus::cells(&row.genus_and_form)).chain(status),
         )

@@ -90,6 +90,7 @@ impl Column {
 pub(super) struct Rows {
     columns: Vec<Column>,
     verdicts: Verdicts,
+    remoteness: Vec<u8>,
     is_observed: bool,
 }
 
@@ -98,20 +99,25 @@ impl Rows {
         self.columns.resize(row.at.len(), Column::Integers(Vec::new()));
         self.columns.iter_mut().zip(row.at).for_each(|(column, term)| column.push(term));
         self.verdicts.push(row.outcome, row.value);
+        if let Some(length) = row.remoteness {
+            self.remoteness.extend(length.moves().map_or(-1, i64::from).to_ne_bytes());
+        }
         self.is_observed |= row.is_observed;
     }
 
     pub fn end(self, variables: Vec<String>, is_complete: bool) -> Tabulation {
-        let Self { mut columns, verdicts, is_observed } = self;
+        let Self { mut columns, verdicts, remoteness, is_observed } = self;
         columns.resize(variables.len(), Column::Integers(Vec::new()));
         let columns = variables.into_iter().zip(columns).collect();
-        Tabulation { columns, verdicts, is_complete, is_observed }
+        Tabulation { columns, verdicts, remoteness, is_complete, is_observed }
     }
 }
 
 pub struct Tabulation {
     pub columns: Vec<(String, Column)>,
     pub verdicts: Verdicts,
+    /// As in [`Labels`], or empty if it was not asked for.
+    pub remoteness: Vec<u8>,
     pub is_complete: bool,
     pub is_observed: bool,
 }

@@ -118,6 +118,7 @@ fn check_answer(expr: &Expr, other: &Object) -> Result<()> {
         ("outcome", Some("N" | "P" | "D")) => return Ok(()),
         ("outcome", _) => "'N', 'P' or 'D'",
         ("value", Some(text)) if !text.starts_with("inf") => "a number",
+        ("remoteness", Some(_)) => "a number",
         ("losing", Some(_)) => "True or False",
         _ => return Ok(()),
     };

@@ -24,6 +24,9 @@ pub static QUESTIONS: &[Native] = &[
     native("value", 1..=1, value).with(&["misere"]),
     native("outcome", 1..=1, |vm, a| Ok(outcome(vm, a)?.letter().into())).with(&["misere"]),
     native("losing", 1..=1, |vm, a| Ok((outcome(vm, a)? == Outcome::P).into())).with(&["misere"]),
+    native("remoteness", 1..=1, remoteness).with(&["misere"]),
+    native("options", 1..=1, |vm, a| options(vm, a, |_| None)),
+    native("winning_moves", 1..=1, |vm, a| options(vm, a, Some)).with(&["misere"]),
 ];
 
 /// The list that `of` makes of a whole number.
@@ -128,6 +131,22 @@ fn value(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
         },
         None => Object::None,
     })
+}
+
+fn remoteness(vm: &mut Interpreter, a: Arguments) -> Result<Object> {
+    let moves =
+        ask(vm, a, |oracle, position, play, budget| oracle.remoteness(position, play, budget))?;
+    Ok(moves.map_or(Object::None, |moves| Object::Int(moves.into())))
+}
+
+fn options(
+    vm: &mut Interpreter,
+    a: Arguments,
+    winning_in: fn(Play) -> Option<Play>,
+) -> Result<Object> {
+    let options =
+        ask(vm, a, |oracle, it, play, budget| oracle.options(it, winning_in(play), budget))?;
+    Ok(Object::list(options.into_iter().map(Object::from).collect::<Items>()))
 }
 
 fn outcome(vm: &mut Interpreter, a: Arguments) -> Result<Outcome> {

@@ -22,6 +22,14 @@ use crate::position::Position;
 struct NoOracle;
 
 impl Oracle for NoOracle {
+    fn remoteness(&mut self, _: &Position, _: Play, _: &Budget) -> Result<Option<u32>> {
+        unreachable!("no test here asks")
+    }
+
+    fn options(&mut self, _: &Position, _: Option<Play>, _: &Budget) -> Result<Vec<Position>> {
+        unreachable!("no test here asks")
+    }
+
     fn value(&mut self, _: &Position, _: Play, _: &Budget) -> Result<Option<Value>> {
         unreachable!("no test here asks")
     }
