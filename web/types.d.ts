@@ -146,6 +146,8 @@ interface Board {
   choices(moves: Move[], past: Choice[], pieces: string[]): Choice[];
   draw(scene: Scene): Child;
   isZoomable?: boolean;
+  /** Whether it shows only the notation of the position and its moves. */
+  isList?: boolean;
   /** Whether it has a place for every position, and so shows `labels`. */
   isMap?: boolean;
   sizes?: Size[];

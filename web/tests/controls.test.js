@@ -60,6 +60,18 @@ test("a name that is typed is kept, and the next vertex is only selected", async
   assert.equal(await page.locator(".canvas .arc").count(), 10);
 });
 
+test("keys alone rename a vertex, and turn a coin", async (site) => {
+  const page = await site.follow(FIRST_DRAWING);
+  await page.locator('[data-vertex="4"]').focus();
+  for (const key of ["F2", "x", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("button", { name: "x: N" }).waitFor();
+  await site.follow(at("play", { game: "turning_turtles(1, 3)", opponent: "friend" }));
+  await move(page, "Coin 1, heads").focus();
+  assert.ok(await page.getByLabel("Position").isHidden());
+  for (const key of ["Enter", "Tab", "Enter"]) await page.keyboard.press(key);
+  await see(page, "Player 1: turn 1");
+});
+
 test("arrow keys move in a list, and only Enter chooses", async (site) => {
   const page = await site.follow(FIRST_DRAWING);
   await button(page, "Examples").focus();
@@ -117,6 +129,16 @@ test("in a link, 0 is off and an empty list of moves is none", async (site) => {
   await site.follow(`${FIRST_DRAWING}&misere=0&tokens=&picked=`);
   await outcomes(page, "NNPPNNP");
   assert.equal(await page.locator(".token").count(), 0);
+});
+
+test("so does a double tap, which a phone reports as two single clicks", async (site) => {
+  const page = await site.follow(at("play", { game: "piles(5, 5)", opponent: "friend" }), PHONE);
+  const tap = (element, timeStamp) => {
+    const click = new MouseEvent("click", { detail: 1, bubbles: true, clientX: -99 });
+    element.dispatchEvent(Object.defineProperty(click, "timeStamp", { value: timeStamp }));
+  };
+  for (const time of [0, 250, 1000]) await move(page, "one from each pile").evaluate(tap, time);
+  assert.match(page.url(), /moves=1\.1$/);
 });
 
 test("a double click that opens a game makes no move in it", async (site) => {

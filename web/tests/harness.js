@@ -94,10 +94,19 @@ async function startStaticHost() {
   return { url: `http://127.0.0.1:${host.address().port}/class/` };
 }
 
-/** Runs in the page. Its pauses before the computer's move and after typing are only for people. */
+/**
+ * Runs in the page. Its pauses before the computer's move and after typing are only for people.
+ * Without them clicks come fast, so their clock is sped up, or two would pass for a double tap.
+ */
 function skipPauses() {
   const wait = setTimeout;
   window.setTimeout = (act, time) => wait(act, time >= 500 && time < 1000 ? 0 : time);
+  const clock = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", {
+    get() {
+      return 1000 * clock.call(this);
+    },
+  });
 }
 
 /** The page in one place. Script errors, dialogs, breaches of its policy and foreign requests are faults. */

@@ -7,6 +7,7 @@ import { say } from "page/words/index.js";
 /** @returns {Board} */
 export function listBoard() {
   return {
+    isList: true,
     choices: (moves) => moves.map((move) => ({ move, cells: [], name: nameOf(move, moves) })),
     summands: ({ position, value }) => [[position, value]],
     draw(scene) {

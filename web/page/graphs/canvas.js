@@ -14,6 +14,7 @@ import { RADIUS, arrow, bounds, bowed, curves, distance, vertexShape } from "pag
  * @property {(from: number, to: number) => void} join
  * @property {(vertex: number, to: Point) => void} move
  * @property {(vertex: number) => void} erase
+ * @property {(vertex: number) => void} rename
  *
  * @typedef {object} Look What a panel shows on the drawing.
  * @property {(vertex: number) => VertexLook} vertex
@@ -135,6 +136,7 @@ export class Canvas {
     if (step) this.#gestures.move(vertex, [x + step[0] * NUDGE, y + step[1] * NUDGE]);
     else if (["Enter", " "].includes(event.key)) this.#gestures.tapVertex(vertex);
     else if (["Delete", "Backspace"].includes(event.key)) this.#gestures.erase(vertex);
+    else if (event.key === "F2") this.#gestures.rename(vertex);
     else return;
     event.preventDefault();
   }

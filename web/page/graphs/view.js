@@ -16,7 +16,7 @@ import {
   toggle,
 } from "page/controls.js";
 import { DocumentBar } from "page/documents/bar.js";
-import { html, render, toggled } from "page/dom.js";
+import { focus, html, render, toggled } from "page/dom.js";
 import { Canvas } from "page/graphs/canvas.js";
 import { addressedDrawing, contentOf, sketchOf, startVertices } from "page/graphs/document.js";
 import * as edit from "page/graphs/drawing.js";
@@ -68,6 +68,12 @@ export class GraphsView {
     join: (from, to) => this.#change({ drawing: edit.withArcToggled(this.#drawing, from, to) }),
     move: (vertex, at) => this.#change({ drawing: edit.withChange(this.#drawing, vertex, { at }) }),
     erase: (vertex) => this.#erase(vertex),
+    rename: (vertex) => {
+      this.#select({ vertex });
+      const field = this.#main.querySelector(".selection input");
+      focus(field);
+      if (field instanceof HTMLInputElement) field.select();
+    },
   });
 
   /**

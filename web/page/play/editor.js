@@ -129,7 +129,7 @@ class GameEditor {
    * @param {Place} place
    * @param {number} index
    */
-  #placeControls(view, { board: { resized, sketch }, title }, index) {
+  #placeControls(view, { board: { resized, sketch, isList }, title }, index) {
     const { starts, sizes } = this.#wanted;
     const replace = (/** @type {string} */ start) => this.#replace(view, index, start);
     const control = (/** @type {Size} */ size, /** @type {number} */ which) =>
@@ -140,13 +140,16 @@ class GameEditor {
     const remove = signButton("×", say("remove", { name: title }), () => replace(""));
     const asDrawing = sketch &&
       !this.#sketch && { ...contentOf(sketch), misere: view.setup.misere };
+    const field = textField("position", starts[index], "change", replace);
+    const summary = html("summary", {}, say("changeStart"));
     return html(
       "div",
       { class: "sizes" },
       view.match?.places.length !== 1 && html("h2", {}, title, remove),
       sizes[index].map(control),
       asDrawing && html("a", { href: link("graphs", asDrawing) }, say("editGraph")),
-      !resized && !sketch && textField("position", starts[index], "change", replace),
+      // A pupil who has a board needs no notation.
+      !resized && !sketch && (isList ? field : html("details", {}, summary, field)),
     );
   }
 

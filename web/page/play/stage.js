@@ -67,7 +67,10 @@ export class Stage {
     if (match?.now !== this.#drawn) element.querySelectorAll(".token.moved").forEach(reveal);
     this.#drawn = match?.now;
     const moves = [...element.querySelectorAll("[data-move]")];
-    moves.forEach((move, index) => move.setAttribute("tabindex", index === 0 ? "0" : "-1"));
+    moves.forEach((move, index) => {
+      const isTabStop = index === 0 || move.matches(".single > button");
+      move.setAttribute("tabindex", isTabStop ? "0" : "-1");
+    });
     const isLost = document.activeElement === element || !element.contains(document.activeElement);
     if (hadFocus && isLost) focus(moves[0] ?? element);
   }

@@ -96,6 +96,7 @@ export const en = {
   newGame: "New game",
   showAnswers: "Show the answers",
   movesCut: "There are more moves than can be listed.",
+  changeStart: "Start from another position",
   addGame: "Add a game beside it",
   savePage: "Save as a page for a class",
   savePageHelp:

@@ -97,6 +97,7 @@ export const es = {
   newGame: "Nueva partida",
   showAnswers: "Mostrar las respuestas",
   movesCut: "Hay más jugadas de las que caben en la lista.",
+  changeStart: "Empezar en otra posición",
   addGame: "Añadir otro juego al lado",
   savePage: "Guardar como página para la clase",
   savePageHelp:

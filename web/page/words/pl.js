@@ -97,6 +97,7 @@ export const pl = {
   newGame: "Nowa gra",
   showAnswers: "Pokaż odpowiedzi",
   movesCut: "Ruchów jest więcej, niż mieści lista.",
+  changeStart: "Zacznij od innej pozycji",
   addGame: "Dodaj obok drugą grę",
   savePage: "Zapisz jako stronę dla klasy",
   savePageHelp:
