@@ -30,7 +30,14 @@ const paths = readdirSync(PAGE, { recursive: true })
   .map((path) => path.replaceAll(sep, "/"))
   .filter((path) => extname(path) in TYPES);
 const files = new Map(paths.map((path) => [path, readFileSync(join(PAGE, path))]));
-files.set(SOLVER, gzipSync(readFileSync(wasm), { level: isDebug ? 1 : 9 }));
+files.set(SOLVER, await compressed(readFileSync(wasm)));
+
+/** @param {Buffer} bytes Zopfli takes half a minute, and writes a gzip file that is 5% smaller. */
+async function compressed(bytes) {
+  if (isDebug) return gzipSync(bytes, { level: 1 });
+  const { default: zopfli } = await import("@gfx/zopfli");
+  return Buffer.from(await zopfli.gzipAsync(bytes, { numiterations: 1 }));
+}
 
 /**
  * @param {(path: string) => string} url Where the page finds a file.

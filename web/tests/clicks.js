@@ -12,7 +12,8 @@ async function timeGame() {
   for (let moves; (moves = stage.querySelectorAll(".move")).length > 0;) {
     const started = performance.now();
     await new Promise((resolve) => {
-      new MutationObserver(() => isReady() && resolve()).observe(stage, {
+      new MutationObserver(() => isReady() && resolve()).observe(document.body, {
+        characterData: true,
         childList: true,
         subtree: true,
       });
