@@ -20,6 +20,14 @@ test("a missing @game and a stale example are named", async (site) => {
   }
 });
 
+test("an edit ends the work on the old text", async (site) => {
+  const page = await site.follow(at("rules", { rules: rules("    yield mine(n + 2)"), tab: "" }));
+  await see(page, /Working… \d/);
+  await editor(page).fill(rules("    yield mine(m)"));
+  await see(page, "unknown name `m`");
+  assert.equal(await page.locator("progress").count(), 0);
+});
+
 test("advice names the page's controls, and no field of the API", async (site) => {
   const page = await site.follow(at("play", { game: "wythoff" }));
   await see(page, "“Start from a game” shows an example");

@@ -115,10 +115,13 @@ export class RulesView {
     this.#bar.remember();
     if (document !== last.document) {
       this.#findings = { notes: [] };
+      this.#work.cancel();
       this.#check(this.#tab !== "play");
     } else if (rules !== last.rules) {
       clearTimeout(this.#timer);
       this.#checking.cancel();
+      // A late answer about the old text would replace what is found in the new.
+      this.#work.cancel();
       this.#timer = setTimeout(() => this.#check(false), CHECK_DELAY);
     }
     this.#draw();
