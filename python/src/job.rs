@@ -172,12 +172,18 @@ fn exposed(
         return Ok(ExposedName {
             name,
             is_game,
+            callee: Some(callee.clone()),
             call: Box::new(move |args, kwargs| callee.call(args, kwargs)),
         });
     }
     if !callable.is_callable() {
         let constant = datum(&callable)?;
-        return Ok(ExposedName { name, is_game, call: Box::new(move |_, _| Ok(constant.clone())) });
+        return Ok(ExposedName {
+            name,
+            is_game,
+            callee: None,
+            call: Box::new(move |_, _| Ok(constant.clone())),
+        });
     }
     let callable = callable.unbind();
     let call = move |py: Python<'_>, args: &[Datum], kwargs: &[(&str, Datum)]| {
@@ -191,7 +197,7 @@ fn exposed(
             call(py, args, kwargs).map_err(|raised| callbacks.raised.keep(py, raised))
         })
     });
-    Ok(ExposedName { name, is_game, call })
+    Ok(ExposedName { name, is_game, callee: None, call })
 }
 
 #[pymethods]

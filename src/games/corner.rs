@@ -9,6 +9,7 @@ use super::{Call, Entry, Signature};
 use crate::base::{Engine, Error, Game, Mex, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::position::{Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 const SIDE: u64 = 5;
 const EMPTY: [u64; 2] = [0, 0];
@@ -23,6 +24,24 @@ pub(super) const ENTRY: Entry = Entry {
     example: "corner(rows=4, cols=6)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "corner",
+    "from grundy import game
+
+@game
+def corner(row=0, col=0, *, rows=5, cols=5):
+    assert rows >= 1 and cols >= 1
+    if row == 0 and col == 0:
+        yield corner(1, 1, rows=rows, cols=cols)
+        return
+    assert 1 <= row <= rows and 1 <= col <= cols
+    for down, right in ((1, 0), (0, 1), (1, 1)):
+        if row + down <= rows and col + right <= cols:
+            yield corner(row + down, col + right, rows=rows, cols=cols)
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     let (rows, cols) = (call.count("rows", 1)?, call.count("cols", 1)?);

@@ -9,6 +9,7 @@ use super::{Call, Entry, Signature};
 use crate::base::{Error, Game, Options, Result, Walk};
 use crate::engines::heap::{Code, HeapRules};
 use crate::position::{Heap, Listed, MisereClass, Position, Quoted, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 const fn signature(name: &'static str, rules: &'static [Parameter]) -> Signature {
     Signature { name, state: &[Required("n")], rules }
@@ -27,6 +28,34 @@ pub(super) const ALL_BUT: Entry = Entry {
     example: "all_but(20, moves={2, 3, 7})",
     build: |call| heap(call, "all_but", HeapRules::AllBut(moves(call)?), None),
 };
+
+pub(super) static SUBTRACTION_RULES: ShippedFile = ShippedFile::new(
+    "subtraction",
+    "from grundy import game
+
+@game
+def subtraction(n, *, moves):
+    assert n >= 0 and min(moves) >= 1
+    for taken in moves:
+        if taken <= n:
+            yield subtraction(n - taken, moves=moves)
+",
+    None,
+);
+
+pub(super) static ALL_BUT_RULES: ShippedFile = ShippedFile::new(
+    "all_but",
+    "from grundy import game
+
+@game
+def all_but(n, *, moves):
+    assert n >= 0 and min(moves) >= 1
+    for left in range(n):
+        if n - left not in moves:
+            yield all_but(left, moves=moves)
+",
+    None,
+);
 
 pub(super) const OCTAL: Entry = Entry {
     signature: signature("octal", &[Required("code")]),

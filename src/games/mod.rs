@@ -20,6 +20,7 @@ mod nim;
 mod piles;
 mod race;
 mod rule_files;
+mod rule_texts;
 mod take;
 mod token;
 mod wythoff;
@@ -27,6 +28,7 @@ mod wythoff;
 pub(crate) use call::{Call, GraphFiles, Signature};
 pub(crate) use heaps::expand_code;
 pub(crate) use rule_files::RULE_FILES;
+pub(crate) use rule_texts::RULE_TEXTS;
 pub(crate) use token::tokens;
 
 use crate::base::Result;

@@ -9,6 +9,7 @@ use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Visit, Wa
 use crate::engines::label::{ClosedForm, Formula};
 use crate::engines::misere::NimSum;
 use crate::position::{Heaps, Listed, Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature { name: "nim", state: &[Many("heaps")], rules: &[] },
@@ -16,6 +17,20 @@ pub(super) const ENTRY: Entry = Entry {
     example: "nim(3, 4, 5)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "nim",
+    "from grundy import game
+
+@game
+def nim(*heaps):
+    assert all(heap >= 0 for heap in heaps)
+    for index, heap in enumerate(heaps):
+        for left in range(heap):
+            yield nim(*heaps[:index], left, *heaps[index + 1:])
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     let heaps = call.counts("heaps", 0).map_err(|error| match call.items("heaps") {

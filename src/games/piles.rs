@@ -8,6 +8,7 @@ use super::{Call, Entry, Signature};
 use crate::base::{Engine, Game, Nimber, Options, Play, Result, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::position::{Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature { name: "piles", state: &[Required("a"), Required("b")], rules: &[] },
@@ -15,6 +16,20 @@ pub(super) const ENTRY: Entry = Entry {
     example: "piles(7, 6)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "piles",
+    "from grundy import game
+
+@game
+def piles(a, b):
+    assert a >= 0 and b >= 0
+    for i, j in ((1, 0), (0, 1), (1, 1)):
+        if i <= a and j <= b:
+            yield piles(a - i, b - j)
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     Ok(Term::Position(Position::of(Piles, [call.count("a", 0)?, call.count("b", 0)?])))

@@ -9,6 +9,7 @@ use super::{Call, Entry, Signature};
 use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Visit, Walk};
 use crate::engines::label::{ClosedForm, Formula};
 use crate::position::{Heaps, Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 const TARGET: u64 = 31;
 const MOST: u64 = 3;
@@ -23,6 +24,19 @@ pub(super) const ENTRY: Entry = Entry {
     example: "race(target=21)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "race",
+    "from grundy import game
+
+@game
+def race(total=0, *, target=31, most=3):
+    assert total >= 0 and target >= 0 and most >= 1
+    for said in range(total + 1, min(total + most, target) + 1):
+        yield race(said, target=target, most=most)
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     let race =

@@ -9,6 +9,7 @@ use crate::base::{Budget, Engine, Game, Nimber, Options, Play, Result, Visit, Wa
 use crate::engines::label::{ClosedForm, Formula};
 use crate::engines::misere::NimSum;
 use crate::position::{Heaps, Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 
 pub(super) const ENTRY: Entry = Entry {
     signature: Signature { name: "take", state: &[Required("n")], rules: &[Required("most")] },
@@ -16,6 +17,19 @@ pub(super) const ENTRY: Entry = Entry {
     example: "take(10, most=3)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "take",
+    "from grundy import game
+
+@game
+def take(n, *, most):
+    assert n >= 0 and most >= 1
+    for left in range(max(n - most, 0), n):
+        yield take(left, most=most)
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     Ok(Term::Position(Position::of(Take { most: call.count("most", 1)? }, call.count("n", 0)?)))

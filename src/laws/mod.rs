@@ -4,5 +4,6 @@ pub(crate) mod automata;
 pub(crate) mod count;
 mod logic;
 pub(crate) mod pattern;
+pub(crate) mod polynomial;
 pub(crate) mod proof;
 pub(crate) mod prover;

@@ -9,7 +9,7 @@ use crate::base::{Budget, Error, Result};
 use crate::games::{self, Call, GraphFiles};
 use crate::graph::{self, Contents, Graph, ReadOptions, Reading, Source};
 use crate::position::{Quoted, Term};
-use crate::rules::{Builtin, Host, ShippedFile};
+use crate::rules::{Builtin, Definition, Host, ShippedFile};
 
 /// The graph files and the notes of a solver, shared with the solvers of a sweep.
 #[derive(Default)]
@@ -99,6 +99,11 @@ impl Host for Environment {
 
     fn shipped_files(&self) -> &'static [&'static ShippedFile] {
         games::RULE_FILES
+    }
+
+    fn definition(&self, builtin: &Builtin) -> Result<Option<Definition>> {
+        let text = games::RULE_TEXTS.iter().find(|text| text.name == builtin.name);
+        text.map_or(Ok(None), |text| text.definition())
     }
 
     fn open_graph(&self, path: &str, budget: &Budget) -> Result<Arc<Graph>> {

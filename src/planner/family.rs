@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Solver;
+use super::{Region, Solver};
 use crate::base::message::{message, setting};
 use crate::base::{Budget, Error, Halt, Result, Walk, game};
 use crate::position::Term;
@@ -14,6 +14,7 @@ use crate::rules::{Evaluator, Expression, Range, RangeValues, Role};
 pub(crate) struct Family {
     variables: Vec<String>,
     ranges: Vec<Range>,
+    range_texts: Vec<String>,
     filters: Vec<Expression>,
     /// For each variable, whether it is swept.
     is_swept: Vec<bool>,
@@ -62,12 +63,25 @@ impl Family {
         let filters =
             filters.iter().map(|text| solver.scope.compile(text, &variables, Role::Claim));
         let filters = filters.collect::<Result<_>>()?;
-        Ok(Self { variables, ranges: parsed, filters, is_swept, is_open_ended: false })
+        Ok(Self {
+            variables,
+            ranges: parsed,
+            range_texts: ranges.to_vec(),
+            filters,
+            is_swept,
+            is_open_ended: false,
+        })
     }
 
     /// Compiles an expression in the variables.
     pub fn compile(&self, solver: &Solver, text: &str, role: Role) -> Result<Expression> {
         solver.scope.compile(text, &self.variables, role)
+    }
+
+    /// The same settings, for the prover.
+    pub(super) fn region(&self, solver: &Solver) -> Result<Region> {
+        let filters = Vec::from_iter(self.filters.iter().map(|filter| filter.text().to_owned()));
+        Region::parse(solver, &self.range_texts, &filters)
     }
 
     pub fn variables(&self) -> &[String] {
@@ -293,7 +307,7 @@ impl Family {
     }
 
     /// Adds to an error the setting at which it happened.
-    fn locate(&self, error: Error, at: &[Term]) -> Error {
+    pub(super) fn locate(&self, error: Error, at: &[Term]) -> Error {
         let set = self.variables.iter().zip(at).filter(|(_, value)| !matches!(value, Term::None));
         let setting: Vec<_> = set.map(|(name, value)| format!("{name}={value}")).collect();
         if setting.is_empty() { error } else { error.note(format!("at {}", setting.join(", "))) }

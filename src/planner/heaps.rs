@@ -4,10 +4,13 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Family, Solver, Summary};
+use super::totals::Progression;
+use super::{Family, Planner, Solver, Totals};
 use crate::base::period::{Observed, Period, Proved};
-use crate::base::{Budget, Error, ErrorKind, Result, Walk};
+use crate::base::{Budget, Error, ErrorKind, Play, Result, Walk};
 use crate::engines::heap::Sequence;
+use crate::laws::pattern::Periodic;
+use crate::laws::polynomial::Summand;
 use crate::position::{Part, PartEngine, Term};
 use crate::rules::{Evaluator, Expression};
 
@@ -63,10 +66,7 @@ impl HeapFamily {
     }
 
     fn sequence<'a>(&self, solver: &'a mut Solver) -> (&'a mut Sequence, &'a Budget) {
-        match solver.planner.part_engine(&self.sample, solver.play) {
-            PartEngine::Heap(engine) => (&mut engine.0, &solver.budget),
-            PartEngine::Other(_) => unreachable!("`recognise` checks that the game has a sequence"),
-        }
+        (solver.planner.sequence(&self.sample, solver.play), &solver.budget)
     }
 
     /// How far the last heap lies from the first.
@@ -104,26 +104,46 @@ impl HeapFamily {
         Ok(())
     }
 
-    /// Adds the heaps to `summary`, or only those of value 0. If stopped, it adds those known.
-    pub fn summarise(
+    /// Adds the heaps to `totals`, or only those of value 0. If stopped, it adds those known.
+    pub(super) fn add_up(
         &self,
         losing_only: bool,
-        summary: &mut Summary,
+        term: Option<&Summand>,
+        totals: &mut Totals,
         solver: &mut Solver,
     ) -> Result<()> {
         let (sequence, budget) = self.sequence(solver);
         let (first, last) = self.heaps.clone().into_inner();
         let reached = sequence.reach(last, budget);
-        let mut add = |value, step, count| summary.add_kept(losing_only, value, step, count);
         let period = sequence.proved().map(|proved| proved.period);
         let irregular = period.map_or(sequence.len(), |period| period.start).min(last + 1);
-        if first < irregular {
-            let counts = sequence.histogram(first..=irregular - 1);
-            (0..).zip(counts).for_each(|(value, count)| add(value, 0, count));
+        if first < irregular && totals.wants_values() {
+            let counts = (0..).zip(sequence.histogram(first..=irregular - 1));
+            for (value, count) in counts.take(if losing_only { 1 } else { usize::MAX }) {
+                totals.add_run([value, 0, count], &1u8.into())?;
+            }
+        }
+        if let Some((total, Summand { numerator, denominator })) = totals.total.as_mut().zip(term) {
+            let sum = match losing_only {
+                true => (first..irregular)
+                    .filter(|&heap| sequence.get(heap) == 0)
+                    .map(|heap| numerator.at(&[heap.into()]))
+                    .sum(),
+                false => numerator.sum_over(first.into(), 1, irregular.saturating_sub(first)),
+            };
+            *total += sum / denominator;
         }
         if let Some(Period { length, saltus, .. }) = period {
             for heap in (first.max(irregular)..=last).take(length as usize) {
-                add(sequence.get(heap), saltus as u64, (last - heap) / length + 1);
+                let (count, value) = ((last - heap) / length + 1, sequence.get(heap));
+                let rows = Progression {
+                    first: heap.into(),
+                    step: length,
+                    count,
+                    value,
+                    rise: saltus as u64,
+                };
+                totals.add_progression(rows, losing_only, term)?;
             }
         }
         reached
@@ -167,5 +187,35 @@ impl HeapFamily {
             None => Periodicity::NoneFound { last },
         };
         (Some(found), sought)
+    }
+}
+
+impl Planner {
+    fn sequence(&mut self, heap: &Part, play: Play) -> &mut Sequence {
+        match self.part_engine(heap, play) {
+            PartEngine::Heap(engine) => &mut engine.0,
+            PartEngine::Other(_) => unreachable!("the caller checks that the game has a sequence"),
+        }
+    }
+
+    /// All values of the game of `heap`, if a period is proved within `budget`.
+    pub(super) fn heap_period(
+        &mut self,
+        heap: &Part,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Periodic> {
+        let sequence = self.sequence(heap, play);
+        let reached = sequence.reach(HeapFamily::ENDLESS, budget);
+        let Some(Proved { period, .. }) = sequence.proved() else {
+            let rules = heap.heap().map(|it| it.rules.to_string()).unwrap_or_default();
+            let unproved = Error::too_large(format!("no period of {rules} is proved"));
+            return Err(reached
+                .err()
+                .filter(|it| it.kind() == ErrorKind::Interrupted)
+                .unwrap_or(unproved));
+        };
+        let terms = (0..period.end()).map(|heap| sequence.get(heap) as i64).collect();
+        Ok(Periodic { first: 0, period, terms })
     }
 }

@@ -1,6 +1,7 @@
 //! From a question to an engine to an answer.
 
 mod answer;
+mod by_law;
 mod census;
 mod environment;
 mod family;
@@ -9,7 +10,7 @@ pub(crate) mod fuzz;
 mod game_graph;
 mod genus;
 mod heaps;
-mod histogram;
+
 mod labelling;
 mod misere;
 mod moves;
@@ -22,6 +23,7 @@ mod strategy;
 mod summary;
 mod table;
 mod target;
+mod totals;
 
 pub use answer::Answer;
 pub(crate) use answer::{BestMove, Findings, Need, Valuation};
@@ -38,5 +40,6 @@ pub(crate) use plan::{Planner, Verdict};
 pub(crate) use region::{Judgement, Refutation, Region};
 pub use solver::{Solver, solve};
 pub(crate) use summary::Summary;
-pub(crate) use table::{Row, Table, Totals};
+pub(crate) use table::{Row, Table};
 pub(crate) use target::Target;
+pub(crate) use totals::Totals;

@@ -89,6 +89,10 @@ impl Move {
         found
     }
 
+    pub(super) fn position(&self) -> &Position {
+        &self.position
+    }
+
     /// Whether the position has other parts than the one moved in.
     pub(crate) fn is_in_sum(&self) -> bool {
         self.position.parts().len() > 1

@@ -1,6 +1,9 @@
 //! Chooses the method that solves a position, and keeps the engines that it has started.
 
+use std::slice;
+
 use super::Valuation;
+use super::by_law::{Laws, Wanted, Winner};
 use super::misere::Misere;
 use super::remoteness::{self, RemotenessCache};
 use crate::base::engine::ProgressRank;
@@ -36,7 +39,7 @@ fn is_value_costly(position: &Position, play: Play) -> bool {
 /// Receives a move: the index of the part moved in, the pieces that it leaves, and its rank.
 pub(super) type VisitMove<'a> = &'a mut dyn FnMut(usize, &[Part], ProgressRank) -> Walk;
 
-/// How a position is solved. [`Planner::plan`] takes the first that applies.
+/// How a position is solved, unless a law comes first. [`Planner::plan`] takes the first that applies.
 enum Plan {
     /// One part, which its own engine solves.
     OneEngine,
@@ -60,6 +63,8 @@ pub(crate) struct Planner {
     pub(super) remoteness: [RemotenessCache; 2],
     /// How the latest family was solved, if that took no engine.
     pub(super) family_method: Option<String>,
+
+    pub(super) laws: Laws,
 }
 
 /// What has been started for one ruleset. A batch may have a ruleset on each line, so it is small.
@@ -99,6 +104,7 @@ impl Planner {
         let mut methods: Vec<_> = engines.collect();
         methods.sort();
         methods.extend(self.family_method.clone());
+        methods.extend(self.laws.methods());
         methods
             .extend(self.misere.iter().map(|it| format!("misère theory: {}", it.solver.method())));
         methods.extend(
@@ -122,12 +128,34 @@ impl Planner {
     }
 
     pub fn verdict(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Verdict> {
-        let plan = self.plan(position, play, budget)?;
-        self.verdict_by(plan, position.parts(), play, budget)
+        let search = |this: &mut Self, budget: &Budget| {
+            let plan = this.plan(position, play, budget)?;
+            this.verdict_by(plan, position.parts(), play, budget)
+        };
+        match self.race((position.parts(), play), Wanted::Value, budget, search)? {
+            Winner::Search(verdict) => Ok(verdict),
+            Winner::Law(law) => law.verdict(budget),
+        }
     }
 
     /// With `may_skip`, the value is skipped where it costs much more than the outcome.
     pub(crate) fn judge(
+        &mut self,
+        position: &Position,
+        play: Play,
+        may_skip: bool,
+        budget: &Budget,
+    ) -> Result<(Outcome, Valuation)> {
+        let wanted = if may_skip { Wanted::ValueWithinReach } else { Wanted::Value };
+        let search =
+            |this: &mut Self, budget: &Budget| this.judge_by_plan(position, play, may_skip, budget);
+        match self.race((position.parts(), play), wanted, budget, search)? {
+            Winner::Search(judged) => Ok(judged),
+            Winner::Law(law) => law.judge(budget),
+        }
+    }
+
+    fn judge_by_plan(
         &mut self,
         position: &Position,
         play: Play,
@@ -140,7 +168,7 @@ impl Planner {
                 Ok((outcome, Valuation::or_skipped(value)))
             }
             Plan::OneEngine if may_skip && is_value_costly(position, play) => {
-                let outcome = self.outcome(position, play, budget)?;
+                let outcome = self.outcome_by_plan(position, play, budget)?;
                 Ok((
                     outcome,
                     Valuation::or_skipped((outcome == Outcome::P).then_some(Nimber::ZERO)),
@@ -188,10 +216,19 @@ impl Planner {
             // A long sum may have as many rulesets as parts, so Nim heaps start no engine.
             match part.nim_heaps() {
                 Some(heaps) => Ok(NimSum::of(&heaps).value(Play::Normal).into()),
-                None => self.engine(part, Play::Normal).value(part, budget),
+                None => self.part_value(part, budget),
             }
         };
         parts.iter().map(value).collect()
+    }
+
+    fn part_value(&mut self, part: &Part, budget: &Budget) -> Result<Value> {
+        let search =
+            |this: &mut Self, budget: &Budget| this.engine(part, Play::Normal).value(part, budget);
+        match self.race((slice::from_ref(part), Play::Normal), Wanted::Value, budget, search)? {
+            Winner::Search(value) => Ok(value),
+            Winner::Law(law) => Ok(law.verdict(budget)?.value.expect("the law gives the value")),
+        }
     }
 
     /// Whether the plan for `position` leaves it to the engine of its one part.
@@ -216,9 +253,25 @@ impl Planner {
         budget: &Budget,
         visit: VisitMove<'_>,
     ) -> Walk {
+        self.race_for_moves(
+            (position.parts(), play),
+            Nimber::ZERO,
+            budget,
+            visit,
+            |this, budget, visit| this.winning_moves_by_plan(position, play, budget, visit),
+        )
+    }
+
+    fn winning_moves_by_plan(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
         let parts = position.parts();
         match self.plan(position, play, budget)? {
-            Plan::OneEngine => self.moves_in(0, &parts[0], Nimber::ZERO, play, budget, visit),
+            Plan::OneEngine => self.engine_moves(&parts[0], Nimber::ZERO, play, budget, visit),
             Plan::PartByPart => self.part_by_part_moves(parts, budget, visit),
             Plan::Tame(heaps) => self.tame_moves(parts, heaps, budget, visit),
             Plan::Forms(_) => self.moves_by_forms(parts, budget, visit),
@@ -255,7 +308,25 @@ impl Planner {
         budget: &Budget,
         visit: VisitMove<'_>,
     ) -> Walk {
-        let mut visit = |pieces: &[Part], rank| visit(index, pieces, rank);
+        let visit = &mut |_, pieces: &[Part], rank| visit(index, pieces, rank);
+        self.race_for_moves(
+            (slice::from_ref(part), play),
+            target,
+            budget,
+            visit,
+            |this, budget, visit| this.engine_moves(part, target, play, budget, visit),
+        )
+    }
+
+    fn engine_moves(
+        &mut self,
+        part: &Part,
+        target: Nimber,
+        play: Play,
+        budget: &Budget,
+        visit: VisitMove<'_>,
+    ) -> Walk {
+        let mut visit = |pieces: &[Part], rank| visit(0, pieces, rank);
         self.engine(part, play).ranked_options(part, target, budget, &mut visit)
     }
 
@@ -307,6 +378,22 @@ impl Oracle for Planner {
     }
 
     fn outcome(&mut self, position: &Position, play: Play, budget: &Budget) -> Result<Outcome> {
+        let search =
+            |this: &mut Self, budget: &Budget| this.outcome_by_plan(position, play, budget);
+        Ok(match self.race((position.parts(), play), Wanted::Outcome, budget, search)? {
+            Winner::Search(outcome) => outcome,
+            Winner::Law(law) => law.outcome(),
+        })
+    }
+}
+
+impl Planner {
+    fn outcome_by_plan(
+        &mut self,
+        position: &Position,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Outcome> {
         let parts = position.parts();
         if let (Play::Misere, [part]) = (play, parts)
             && part.misere_class() != MisereClass::Splitting

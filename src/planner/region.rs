@@ -110,6 +110,24 @@ impl Region {
         self.is_open() || settings > MOST
     }
 
+    /// Whether some range or filter has `word` in it.
+    pub(super) fn mentions(&self, word: &str) -> bool {
+        self.axes.iter().map(|axis| &axis.text).chain(&self.filters).any(|it| it.contains(word))
+    }
+
+    /// `at` with each other variable at the end of its range, if it has one.
+    pub(super) fn far_corner(&self, at: &[Term], solver: &mut Solver) -> Option<Vec<Term>> {
+        let (mut corner, mut evaluator) = (at.to_vec(), Evaluator::new(&solver.scope));
+        for (index, axis) in
+            self.axes.iter().enumerate().filter(|it| matches!(at[it.0], Term::None))
+        {
+            let values = axis.range.items(&mut evaluator, &corner[..index], &mut solver.context());
+            let RangeValues::Span(span) = values.ok()? else { return None };
+            corner[index] = Term::Int(*span.end());
+        }
+        Some(corner)
+    }
+
     /// The values of a range that has an end and that depends only on what `at` fixes.
     fn fixed_values(
         &self,

@@ -276,8 +276,8 @@ impl Solver {
         Ok(MoveList::labelled(position, usize::MAX, &self.budget)?.moves)
     }
 
-    pub(crate) fn legal_moves(&self, position: &Position, limit: usize) -> Result<MoveList> {
-        MoveList::legal(position, limit, &self.budget)
+    pub(crate) fn legal_moves(&mut self, position: &Position, limit: usize) -> Result<MoveList> {
+        self.planner.legal_moves(position, limit, self.play, &self.budget)
     }
 
     /// Labels every position that can be reached from `position`; in a game that splits, every part.
@@ -378,15 +378,20 @@ impl Solver {
             findings.winning_moves = None;
         }
         let listed = findings.winning_moves.iter_mut().flat_map(|list| &mut list.moves);
-        let shown = findings.best_move.as_mut().into_iter().chain(listed);
-        found.and(Move::find_labels(shown, &self.budget))
+        let mut shown = Vec::from_iter(findings.best_move.as_mut().into_iter().chain(listed));
+        let labelled = self.planner.label_briefly(
+            shown.iter_mut().map(|it| &mut **it),
+            self.play,
+            &self.budget,
+        );
+        found.and(labelled).and(Move::find_labels(shown, &self.budget))
     }
 
     /// Adds a note if a part has no move and was probably meant as the start of a game.
     pub(crate) fn note_finished_start(&self, position: &Position) -> Result<()> {
         for part in position.parts() {
             if let Some(meant) = part.likely_start()
-                && self.legal_moves(&part.clone().into(), 1)?.moves.is_empty()
+                && MoveList::legal(&part.clone().into(), 1, &self.budget)?.moves.is_empty()
             {
                 self.note(format!("{part} is already over; for a new game, write `{meant}`"));
                 break;

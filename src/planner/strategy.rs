@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::answer::Findings;
+use super::by_law::within_a_moment;
 use super::moves::{Move, MoveList};
 use super::plan::Planner;
 use crate::base::engine::ProgressRank;
@@ -48,7 +49,7 @@ impl Planner {
         let best = match (timing, outcome) {
             (Some(timing), _) => timing.best,
             (None, Outcome::N) => winning,
-            (None, Outcome::P) => MoveList::legal(position, 1, budget)?.moves.pop(),
+            (None, Outcome::P) => self.legal_moves(position, 1, play, budget)?.moves.pop(),
             (None, Outcome::D) => self.drawing_move(position, play, budget)?,
         };
         if let Some(best) = &best {
@@ -88,7 +89,9 @@ impl Planner {
         let mut highest = 0;
         if play == Play::Normal && position.parts().len() > 1 {
             for part in position.parts().iter().filter(|part| part.nim_heaps().is_none()) {
-                highest = highest.max(self.engine(part, play).level(part, budget)?);
+                if !self.has_law(std::slice::from_ref(part), play) {
+                    highest = highest.max(self.engine(part, play).level(part, budget)?);
+                }
             }
         }
         Ok(highest)
@@ -102,7 +105,9 @@ impl Planner {
         budget: &Budget,
     ) -> Result<Option<Timing>> {
         let [part] = position.parts() else { return Ok(None) };
-        if self.is_one_engine(position, play, budget)?
+        let has_law = self.has_law(position.parts(), play);
+        if !has_law
+            && self.is_one_engine(position, play, budget)?
             && let Some(length) = self.engine(part, play).remoteness(part, budget)?
         {
             let engine = self.engine(part, play);
@@ -119,11 +124,13 @@ impl Planner {
         }
         let limit =
             SizeLimit { options: WORTH_LISTING.options / part.option_cost(), ..WORTH_LISTING };
-        let part_graph = match part.part_graph(limit, budget) {
-            Ok(part_graph) if !part_graph.moves.splits() => part_graph,
-            Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
-            _ => return Ok(None),
-        };
+        let list = |budget: &Budget| part.part_graph(limit, budget);
+        let part_graph =
+            match if has_law { within_a_moment(budget, list) } else { list(budget).map(Some) } {
+                Ok(Some(part_graph)) if !part_graph.moves.splits() => part_graph,
+                Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
+                _ => return Ok(None),
+            };
         let remoteness = Remoteness::of(&part_graph.moves.game_graph(budget)?, play, budget)?;
         let length_at = |state: Option<&Vertex>| {
             Length::from(state.map_or(Some(0), |&state| remoteness.get(state)))
@@ -203,6 +210,9 @@ impl Planner {
         };
         let position = Arc::new(position.clone());
         let wanted = Move::new(&position, index, pieces);
+        if let Some(is_move) = self.is_vast_move(&before[index], pieces, budget)? {
+            return Ok(Some(wanted).filter(|it| is_move && it.result() == *result));
+        }
         let value: Value = self.values(pieces, budget)?.into_iter().sum();
         let Some(target) = value.finite().filter(|_| wanted.result() == *result) else {
             return Ok(None);

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use super::filled::FilledFamily;
 use super::heaps::HeapFamily;
-use super::{Family, GenusAndForm, GenusOptions, Solver, Summary, Valuation, Verdict};
-use crate::base::{Budget, Error, Halt, Length, Nimber, Outcome, Play, Result, Value, Walk, game};
+use super::{Family, GenusAndForm, GenusOptions, Solver, Valuation};
+use crate::base::{Budget, Halt, Length, Nimber, Outcome, Play, Result, Value, Walk, game};
 use crate::engines::lines::Goal;
 use crate::games::expand_code;
 use crate::laws::pattern::Quantity;
@@ -14,7 +14,7 @@ use crate::rules::{Evaluator, Expression, Role};
 
 pub(crate) struct Table {
     pub family: Family,
-    position: Expression,
+    pub(super) position: Expression,
     /// Keeps only the P-positions.
     pub losing_only: bool,
     /// Leaves out the values, which can cost much more than the outcomes.
@@ -51,15 +51,6 @@ impl<'a> Row<'a> {
             is_observed: false,
         }
     }
-}
-
-/// What is added up over the rows kept. Whatever is `None` is not wanted.
-#[derive(Clone)]
-pub(crate) struct Totals {
-    pub summary: Option<Summary>,
-    pub total: Option<i128>,
-    /// Whether they rely on a pattern.
-    pub is_observed: bool,
 }
 
 impl Table {
@@ -140,7 +131,7 @@ impl Table {
     }
 
     /// The rows for `job` as one filled table, if that is the faster way.
-    fn filled(
+    pub(super) fn filled(
         &self,
         job: &[Term],
         limit: u64,
@@ -156,7 +147,7 @@ impl Table {
 
     /// Visits the settings of `job`. Where `filled` knows a row, that comes too, or is left out if
     /// it is not kept.
-    fn walk(
+    pub(super) fn walk(
         &self,
         job: &[Term],
         filled: Option<FilledFamily>,
@@ -209,105 +200,12 @@ impl Table {
         }))
     }
 
-    /// Adds the rows of the answer for `job` to `totals`, which stay valid if the work is stopped.
-    pub fn add_up(
-        &self,
-        job: &[Term],
-        term: Option<&Expression>,
-        totals: &mut Totals,
-        solver: &mut Solver,
-    ) -> Result<()> {
-        if let (Some(summary), None) = (&mut totals.summary, term) {
-            if let Some(heaps) = self.heaps(job, solver) {
-                return heaps.summarise(self.losing_only, summary, solver);
-            }
-            if self.extrapolates && self.summarise_by_period(job, summary, solver)? {
-                totals.is_observed = true;
-                return Ok(());
-            }
-        }
-        let wants_value = totals.summary.is_some();
-        let is_solved = wants_value || self.losing_only;
-        let filled =
-            if is_solved { self.filled(job, u64::MAX, wants_value, solver)? } else { None };
-        let walk =
-            self.walk(job, filled, wants_value, solver, &mut |at, mut row, evaluator, solver| {
-                if row.is_none() {
-                    let position = evaluator.position(&self.position, at, &mut solver.context())?;
-                    row = is_solved
-                        .then(|| self.row(at, &position, wants_value, solver))
-                        .transpose()?;
-                }
-                let mut verdict = None;
-                if let Some(row) = row {
-                    totals.is_observed |= row.is_observed;
-                    if !self.keeps(&row) {
-                        return Ok(());
-                    }
-                    verdict = row
-                        .value
-                        .shown(|value| Verdict { outcome: row.outcome, value: value.cloned() });
-                }
-                if let (Some(total), Some(term)) = (&mut totals.total, term) {
-                    let number = match evaluator.term(term, at, &mut solver.context())? {
-                        Term::Int(number) => number,
-                        Term::Bool(truth) => truth.into(),
-                        other => {
-                            return Err(Error::input(format!(
-                                "a total adds whole numbers, and `{}` is {other}",
-                                term.text()
-                            ))
-                            .into());
-                        }
-                    };
-                    *total = total
-                        .checked_add(number)
-                        .ok_or_else(|| Error::input("overflow: the total passes 128 bits"))?;
-                }
-                if let (Some(summary), Some(verdict)) = (&mut totals.summary, verdict) {
-                    summary.add(&verdict);
-                }
-                Ok(())
-            });
-        walk.map(drop)
-    }
-
-    /// Sums up a long range of one variable by an observed period, and tells whether it had one.
-    fn summarise_by_period(
-        &self,
-        job: &[Term],
-        summary: &mut Summary,
-        solver: &mut Solver,
-    ) -> Result<bool> {
-        /// A shorter range goes row by row, and is exact if that turns out to be quick.
-        const LONG: i64 = 100_000;
-        let Some((variable, span)) = self.family.lone_span(job, solver) else { return Ok(false) };
-        let (Ok(first), Ok(last)) = (i64::try_from(*span.start()), i64::try_from(*span.end()))
-        else {
-            return Ok(false);
-        };
-        if first < 0 || last.saturating_sub(first) < LONG {
-            return Ok(false);
-        }
-        let mut at = job.to_vec();
-        at[variable] = Term::Int(last.into());
-        Evaluator::new(&solver.scope).position(&self.position, &at, &mut solver.context())?;
-        let periodic = solver.guess_period(self, &at, variable)?;
-        let Some(runs) = periodic.and_then(|periodic| periodic.runs(first..=last)) else {
-            return Ok(false);
-        };
-        for [value, step, count] in runs {
-            summary.add_kept(self.losing_only, value, step, count);
-        }
-        Ok(true)
-    }
-
-    fn keeps(&self, row: &Row<'_>) -> bool {
+    pub(super) fn keeps(&self, row: &Row<'_>) -> bool {
         !self.losing_only || row.outcome == Outcome::P
     }
 
     /// The row for `position`. It has the value if that is wanted and the row is kept.
-    fn row<'a>(
+    pub(super) fn row<'a>(
         &self,
         at: &'a [Term],
         position: &Position,

@@ -31,11 +31,11 @@ use crate::base::{Budget, Error, Outcome, Play, Result, Value};
 use crate::graph::Graph;
 use crate::position::{Part, Position, Term};
 pub(crate) use expression::{Evaluator, Expression};
-pub(crate) use game::{call_of, label_of, options_with_labels};
+pub(crate) use game::{bits_of, call_of, label_of, options_with_labels};
 pub(crate) use library::MODULES;
 pub(crate) use module::RuleGame;
 pub(crate) use range::{Range, RangeValues};
-pub(crate) use scope::Scope;
+pub(crate) use scope::{Definition, Scope};
 pub(crate) use shipped::ShippedFile;
 
 /// The note on each mistake that CPython runs without complaint. The Python package looks for it,
@@ -60,6 +60,11 @@ pub(crate) trait Host: Send + Sync {
         keywords: &[(&str, Term)],
         budget: &Budget,
     ) -> Result<Term>;
+
+    /// The game that the prover reads in place of `builtin`, if its rules are written down.
+    fn definition(&self, _builtin: &Builtin) -> Result<Option<Definition>> {
+        Ok(None)
+    }
 
     /// The graph in a file, as `graph(path)` gives it.
     fn open_graph(&self, path: &str, _budget: &Budget) -> Result<Arc<Graph>> {

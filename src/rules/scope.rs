@@ -16,11 +16,32 @@ pub(crate) struct Scope {
     builtins: Arc<[Builtin]>,
     /// The latest first.
     files: Arc<[Arc<Module>]>,
+    /// Whether a built-in game stands for its [`Definition`].
+    reads_definitions: bool,
 }
+
+/// A game of a rule file that has the same moves as one of the host.
+pub(crate) struct Definition(pub(super) Known);
 
 impl Scope {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { builtins: host.builtins().into(), host, files: Arc::default() }
+        Self {
+            builtins: host.builtins().into(),
+            host,
+            files: Arc::default(),
+            reads_definitions: false,
+        }
+    }
+
+    /// The same names, but a game of the host means its rules, where those are written down.
+    pub fn for_proofs(&self) -> Self {
+        Self { reads_definitions: true, ..self.clone() }
+    }
+
+    /// The rules of the game `name`, if they are written down.
+    pub fn definition(&self, name: &str) -> Result<Option<Definition>> {
+        let known = self.for_proofs().find(name)?;
+        Ok(known.filter(|known| matches!(known, Known::Export(..))).map(Definition))
     }
 
     /// Adds the games, helpers and constants of a rule file, and gives its warnings.
@@ -94,6 +115,9 @@ impl NameResolver for Scope {
         let found = in_files.or_else(|| builtin().map(Known::Host));
         match found.or_else(|| library::for_expressions(name)) {
             None => self.find_shipped(name),
+            Some(Known::Host(builtin)) if self.reads_definitions && builtin.is_game => {
+                Ok(Some(self.host.definition(&builtin)?.map_or(Known::Host(builtin), |it| it.0)))
+            }
             found => Ok(found),
         }
     }

@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::module::{Module, NewTheorem};
-use super::{Builtin, Host, Scope};
+use super::{Builtin, Definition, Host, Scope};
 use crate::base::{Budget, Result};
-use crate::position::Term;
+use crate::position::{Part, Term};
 
 /// A rule file that has one game, of its own name.
 pub(crate) struct ShippedFile {
@@ -18,6 +18,16 @@ pub(crate) struct ShippedFile {
 impl ShippedFile {
     pub const fn new(name: &'static str, text: &'static str, theorem: Option<NewTheorem>) -> Self {
         Self { name, text, theorem, module: OnceLock::new() }
+    }
+
+    /// Its game, as the rules of one that is written in Rust.
+    pub fn definition(&self) -> Result<Option<Definition>> {
+        Ok(self.module()?.export(self.name).map(Definition))
+    }
+
+    /// Whether `part` is a position of its game.
+    pub fn defines(&self, part: &Part) -> bool {
+        self.module.get().zip(part.downcast::<Module>()).is_some_and(|(own, (its, _))| own == its)
     }
 
     pub(super) fn module(&self) -> Result<&Arc<Module>> {

@@ -309,7 +309,9 @@ fn a_sweep_gives_one_line_for_each_set_of_moves() {
 
 #[test]
 fn extrapolation_says_that_it_is_only_observed() {
-    let folder = folder();
+    // The prover cannot read `gcd`, so no law of these games is proved.
+    let rules = RULES.replace("(n):\n", "(n):\n    assert gcd(n, 6) > 0\n");
+    let folder = Folder::new().with("r.py", format!("from math import gcd\n{rules}"));
     let ask = |line: &str| folder.run(&format!("{line} -r r.py --json --extrapolate")).json();
     let far = ask("table paint(n) n=1..10**18 --summary");
     let proved = folder.run("table dawsons_kayles(n) n=1..10**18 --summary --json").json();

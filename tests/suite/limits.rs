@@ -26,7 +26,7 @@ fn each_limit_is_named_and_leaves_a_valid_document() {
         assert!(run.stderr.contains(cause), "{run:?}");
     }
     stopped(&grundy("solve 'nim(10**18)' --all --memory 8M --json"), 3);
-    assert!(grundy("table 'nim(n * n % 7)' n=0..10**18 --sum n").stderr.contains("too large"));
+    assert!(grundy("table 'nim(n * n % 7)' n=0..10**18 --summary").stderr.contains("too large"));
 }
 
 #[test]

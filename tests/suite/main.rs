@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod brute;
+mod by_law;
 mod check;
 mod classics;
 mod command;

@@ -63,7 +63,7 @@ fn each_setting_gets_its_own_answer_in_order() {
 #[test]
 fn a_sweep_goes_on_past_an_answer_that_runs_out_of_time() {
     let run = grundy(
-        "table 'nim(n)' 'top in [3, 10**15, 4]' n=1..top --each top --sum n --time 1 --json",
+        "table 'nim(n)' 'top in [3, 10**15, 4]' n=1..top --each top --sum 'gcd(n, 0)' --time 1 --json",
     );
     let lines = json_lines(run.ending(3));
     assert_eq!(

@@ -130,8 +130,8 @@ impl Excerpt {
         })
     }
 
-    fn of_position(position: &Position, extent: SizeLimit, solver: &Solver) -> Result<Self> {
-        let (start, budget) = (position.parts(), &solver.budget);
+    fn of_position(position: &Position, extent: SizeLimit, solver: &mut Solver) -> Result<Self> {
+        let (start, budget) = (position.parts(), &solver.budget.clone());
         let whole = |changes: &Changes| {
             budget.poll()?;
             budget.claim::<Part>(2 * start.len())?;
@@ -197,7 +197,7 @@ impl<S: Clone + Eq + Hash> Reach<S> {
     fn from(
         start: S,
         extent: SizeLimit,
-        options: impl Fn(&S, usize) -> Result<Vec<S>>,
+        mut options: impl FnMut(&S, usize) -> Result<Vec<S>>,
     ) -> Result<Self> {
         let mut reach = Self { states: [start].into(), rows: Vec::new(), is_cut: Vec::new() };
         let (mut arcs, mut is_full) = (0, false);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::base::message::{command, message};
 use crate::base::{Error, Play, Result};
-use crate::planner::{Move, Solver, Verdict};
+use crate::planner::{Move, MoveList, Solver, Verdict};
 use crate::position::{Part, Position};
 
 /// Moves are listed once for each part, and a position is known by the numbers of its parts.
@@ -50,7 +50,8 @@ impl Playbook {
         while let Some(part) = self.parts.get_index(self.moves.len()) {
             solver.budget.poll()?;
             let mut moves =
-                solver.legal_moves(&part.clone().into(), Self::MOST_POSITIONS + 1)?.moves;
+                MoveList::legal(&part.clone().into(), Self::MOST_POSITIONS + 1, &solver.budget)?
+                    .moves;
             count += moves.len();
             check(moves.len().max(self.parts.len()), Self::MOST_POSITIONS, "positions")?;
             check(count, Self::MOST_MOVES, "moves")?;

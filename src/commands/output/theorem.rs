@@ -77,7 +77,8 @@ pub(crate) fn explanation(theorems: &[&Theorem], budget: &Budget) -> Vec<String>
     lines.join(&String::new())
 }
 
-fn argument(law: &Law, budget: &Budget) -> Vec<String> {
+/// The argument for one law, line by line.
+pub(crate) fn argument(law: &Law, budget: &Budget) -> Vec<String> {
     let width = law.subject.bounds.len();
     let letters: Vec<_> = ('a'..='z').take(width).map(String::from).collect();
     let mut lines = vec![format!("Why the law of {} is true:", general(law, &letters, budget))];

@@ -5,7 +5,7 @@ mod writer;
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
 use super::draw::{Medium, Picture};
@@ -38,9 +38,21 @@ pub(crate) struct FindPatterns {
     /// Write a proof of the laws to this file, for `verify`; or for MONA, if it ends in .mona
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     proof: Option<PathBuf>,
+    /// Draw the automaton in place of the answer [default: by the extension of -o]
+    #[arg(long, value_name = "KIND")]
+    picture: Option<Kind>,
     #[command(flatten)]
     #[serde(flatten)]
     settings: Settings,
+}
+
+#[derive(Clone, Copy, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Svg,
+    Png,
+    #[value(alias = "gv")]
+    Dot,
 }
 
 impl Command for FindPatterns {
@@ -107,14 +119,14 @@ impl FindPatterns {
         }
     }
 
-    /// The kind of picture that the name of the output asks for.
+    /// The kind of picture that is asked for, if need be by the name of the output.
     fn medium(&self) -> Option<Medium> {
-        match &*self.settings.output.output.as_ref()?.extension()?.to_str()?.to_lowercase() {
-            "svg" => Some(Medium::Svg),
-            "png" => Some(Medium::Png),
-            "dot" | "gv" => Some(Medium::Dot),
-            _ => None,
-        }
+        let extension = || self.settings.output.output.as_ref()?.extension()?.to_str();
+        Some(match self.picture.or_else(|| Kind::from_str(extension()?, true).ok())? {
+            Kind::Svg => Medium::Svg,
+            Kind::Png => Medium::Png,
+            Kind::Dot => Medium::Dot,
+        })
     }
 
     /// Draws the automaton of the outcomes, or of the values if only those are wanted.

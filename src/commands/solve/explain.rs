@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use crate::base::{Error, ErrorKind, Play, Result, Value};
+use crate::commands::output::theorem::argument;
 use crate::engines::label::SizeLimit;
 use crate::planner::{Labelling, Move, Solver, Target, Verdict};
 use crate::position::{Part, Position};
@@ -12,6 +13,8 @@ use crate::position::{Part, Position};
 pub(crate) struct Explanation {
     /// The statement of each theorem that covers some part.
     pub theorems: Vec<&'static str>,
+    /// Why each proved law that the answer comes from is true, line by line.
+    pub laws: Vec<Vec<String>>,
     /// The summands with their values, each heap of Nim apart. Empty unless there are several and
     /// the rule for Nim applies to them.
     pub summands: Vec<(String, Value)>,
@@ -51,6 +54,10 @@ impl Explanation {
         }
         let mut workings = Vec::new();
         for subject in subjects.into_iter().filter(|subject| !is_long(subject)) {
+            // Its options have no values to show.
+            if solver.planner.laws_of(&subject, solver.play).iter().any(|law| !law.has_values()) {
+                continue;
+            }
             let has_theorem = solver.play == Play::Normal
                 && subject.parts().iter().any(|part| part.theorem().is_some());
             let work = |solver: &mut Solver| Working::of(subject, solver);
@@ -60,11 +67,13 @@ impl Explanation {
                 false => unless_too_large(work(solver))?,
             });
         }
+        let laws = solver.planner.laws_of(position, solver.play);
         Ok(Self {
+            laws: laws.iter().map(|law| argument(law, &solver.budget)).collect(),
             theorems: theorems(position, solver)?,
             summands: summands(position, solver)?,
             workings,
-            labelling: small_labelling(position, solver)?,
+            labelling: if laws.is_empty() { small_labelling(position, solver)? } else { None },
         })
     }
 }

@@ -16,6 +16,13 @@ use crate::position::Listed;
 
 pub(crate) fn text(explanation: &Explanation, play: Play, out: &mut dyn Write) -> io::Result<()> {
     explanation.theorems.iter().try_for_each(|statement| writeln!(out, "\n{statement}"))?;
+    for lines in &explanation.laws {
+        writeln!(
+            out,
+            "\nThe answer comes from a law that is proved for all positions.\n{}",
+            lines.join("\n")
+        )?;
+    }
     explanation.workings.iter().try_for_each(|working| working_text(working, play, out))?;
     if !explanation.summands.is_empty() {
         sum_text(&explanation.summands, play, out)?;
@@ -27,7 +34,10 @@ pub(crate) fn text(explanation: &Explanation, play: Play, out: &mut dyn Write) -
             "\nIn misère play the values of the parts do not add up, so the sum was solved as a whole."
         )?;
     }
-    if explanation.workings.is_empty() && explanation.summands.is_empty() {
+    if explanation.workings.is_empty()
+        && explanation.summands.is_empty()
+        && explanation.laws.is_empty()
+    {
         writeln!(out, "\nThe position is too large to show the working.")?;
     }
     explanation.labelling.iter().try_for_each(|labelling| rounds_text(labelling, out))
@@ -173,6 +183,7 @@ pub(crate) fn json(explanation: &Explanation, document: &mut Document<'_>) -> io
         "explanation",
         json!({
             "theorems": explanation.theorems,
+            "laws": explanation.laws,
             "summands": Vec::from_iter(summands),
             "workings": Vec::from_iter(workings),
         }),

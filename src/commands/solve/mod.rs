@@ -127,6 +127,8 @@ impl Solve {
             Output::open(path, "the proof", &session.solver.budget)
         });
         let proof_file = proof_file.transpose()?;
+        // A proof is read from what the search remembers.
+        session.solver.planner.allow_laws(proof_file.is_none());
         let mut findings = Findings::new(position, session.solver.play);
         let judged = session.solver.find_verdict(&mut findings, self.need()).and_then(|()| {
             findings.genus_and_form.find(

@@ -117,15 +117,16 @@ impl Tabulate {
     }
 
     fn zero(&self) -> Totals {
-        let (summary, total) = (self.summary.then(Summary::default), self.sum.as_ref().map(|_| 0));
-        Totals { summary, total, is_observed: false }
+        let (summary, total) =
+            (self.summary.then(Summary::default), self.sum.as_ref().map(|_| 0.into()));
+        Totals { summary, total, ..Totals::default() }
     }
 
     fn figures(&self, totals: &Totals) -> Figures {
         let mut figures = Figures::default();
         figures.is_observed = self.extrapolate.then_some(totals.is_observed);
         totals.summary.iter().for_each(|summary| figures.add_summary(summary));
-        totals.total.iter().for_each(|&total| figures.add("total", "total", Some(total)));
+        totals.total.iter().for_each(|total| figures.add("total", "total", Some(total.clone())));
         figures
     }
 

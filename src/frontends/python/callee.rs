@@ -8,7 +8,9 @@ use super::callbacks::CallbackGame;
 use crate::base::{Budget, Error, Result};
 use crate::planner::Solver;
 use crate::position::{Part, Position, Term};
-use crate::rules::{self, Builtin, Evaluator, Expression, Host, Role, Scope, ShippedFile};
+use crate::rules::{
+    self, Builtin, Definition, Evaluator, Expression, Host, Role, Scope, ShippedFile,
+};
 
 /// The built-in names, and those of at most one rule file.
 pub struct Rules {
@@ -96,11 +98,19 @@ pub struct ExposedName {
     pub name: String,
     pub is_game: bool,
     pub call: Box<Call>,
+    /// The same, if it is a built-in or compiled game, whose rules the prover may read.
+    pub callee: Option<Arc<Callee>>,
 }
 
 pub(super) struct ExposingHost {
     pub names: Vec<ExposedName>,
     pub host: Arc<dyn Host>,
+}
+
+impl ExposingHost {
+    fn exposed(&self, builtin: &Builtin) -> Option<&ExposedName> {
+        self.names.get(builtin.number).filter(|it| it.name == builtin.name)
+    }
 }
 
 impl Host for ExposingHost {
@@ -122,13 +132,20 @@ impl Host for ExposingHost {
         keywords: &[(&str, Term)],
         budget: &Budget,
     ) -> Result<Term> {
-        let Some(exposed) = self.names.get(builtin.number).filter(|it| it.name == builtin.name)
-        else {
+        let Some(exposed) = self.exposed(builtin) else {
             return self.host.call(builtin, positional, keywords, budget);
         };
         let positional = Vec::from_iter(positional.iter().map(Datum::from));
         let keywords = Vec::from_iter(keywords.iter().map(|(name, value)| (*name, value.into())));
         Ok(Term::from(&(exposed.call)(&positional, &keywords)?))
+    }
+
+    fn definition(&self, builtin: &Builtin) -> Result<Option<Definition>> {
+        match self.exposed(builtin).map(|exposed| &exposed.callee) {
+            Some(Some(callee)) => callee.scope.definition(&callee.name),
+            Some(None) => Ok(None),
+            None => self.host.definition(builtin),
+        }
     }
 
     fn constants(&self, part: &Part, budget: &Budget) -> Result<BTreeSet<u64>> {

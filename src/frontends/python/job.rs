@@ -205,7 +205,8 @@ impl Job {
         const COUNTED: usize = 1000;
         let mut parts = position.parts().to_vec();
         if parts.len() > 1 {
-            let options = |part: &Part| self.solver.legal_moves(&part.clone().into(), COUNTED);
+            let options =
+                |part: &Part| MoveList::legal(&part.clone().into(), COUNTED, &self.solver.budget);
             parts.sort_by_cached_key(|part| options(part).map_or(0, |list| list.moves.len()));
         }
         let Solver { planner, budget, .. } = &mut self.solver;
@@ -222,6 +223,11 @@ impl Job {
     /// Whether play can go on for ever from a position whose outcome this job has found.
     pub fn is_endless(&mut self, position: &Position) -> bool {
         let Solver { planner, play, .. } = &mut self.solver;
-        position.parts().iter().any(|part| planner.engine(part, *play).is_endless(part))
+        let is_endless = |part: &Part, planner: &mut Planner| {
+            !planner.has_law(std::slice::from_ref(part), *play)
+                && planner.engine(part, *play).is_endless(part)
+        };
+        !planner.has_law(position.parts(), *play)
+            && position.parts().iter().any(|part| is_endless(part, planner))
     }
 }

@@ -10,6 +10,7 @@ use super::piles::label_taking;
 use super::{Call, Entry, Signature};
 use crate::base::{Engine, Game, Options, Play, Result, Walk};
 use crate::position::{MisereClass, Position, Ruleset, Term};
+use crate::rules::ShippedFile;
 use engine::WythoffTable;
 
 pub(super) const ENTRY: Entry = Entry {
@@ -18,6 +19,23 @@ pub(super) const ENTRY: Entry = Entry {
     example: "wythoff(7, 9)",
     build,
 };
+
+pub(super) static RULES: ShippedFile = ShippedFile::new(
+    "wythoff",
+    "from grundy import game
+
+@game
+def wythoff(a, b):
+    assert a >= 0 and b >= 0
+    for left in range(a):
+        yield wythoff(left, b)
+    for left in range(b):
+        yield wythoff(a, left)
+    for taken in range(1, min(a, b) + 1):
+        yield wythoff(a - taken, b - taken)
+",
+    None,
+);
 
 fn build(call: &Call<'_>) -> Result<Term> {
     Ok(Term::Position(Position::of(Wythoff, [call.count("a", 0)?, call.count("b", 0)?])))

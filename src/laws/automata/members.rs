@@ -1,20 +1,11 @@
-//! Finding, listing and counting the members of a set. A tuple has a number for each track.
+//! Finding and listing the members of a set. A tuple has a number for each track.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
 use super::diagram::Node;
 use super::{Automaton, Effort, Map, Relation, Track};
 use crate::base::{Error, Result};
-
-/// How many members a finite set has, and the sum of their numbers on each track.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Totals {
-    pub count: BigUint,
-    pub sums: Vec<BigUint>,
-}
 
 impl Automaton {
     /// Whether the tuple with `number(track)` on each track is a member.
@@ -156,57 +147,6 @@ impl Automaton {
             }
         }
         waiting.iter().all(|&count| count == 0).then(|| lengths.into_iter().max().unwrap_or(0))
-    }
-
-    /// Counts and adds up the members digit by digit, unless the set is infinite.
-    pub fn totals(&self, effort: &mut Effort) -> Result<Option<Totals>> {
-        let Some(length) = self.longest() else { return Ok(None) };
-        let places: Vec<_> = self.numeration.places().take(length).collect();
-        if places.len() < length {
-            return Err(Error::too_large("a number is past 2**120"));
-        }
-        let sums = vec![BigUint::ZERO; self.tracks.len()];
-        let ends = |&accepts: &bool| Totals { count: u8::from(accepts).into(), sums: sums.clone() };
-        // For each state, the totals of the endings that it accepts, which grow by one column a round.
-        let mut endings: Vec<_> = self.accepts.iter().map(ends).collect();
-        for place in places {
-            let mut counter =
-                Counter { set: self, place, endings: &endings, known: Map::default() };
-            let longer = self.roots.iter().map(|&root| counter.totals(root, 0, effort).cloned());
-            endings = longer.collect::<Result<_>>()?;
-        }
-        Ok(Some(endings.swap_remove(0)))
-    }
-}
-
-struct Counter<'a> {
-    set: &'a Automaton,
-    place: u128,
-    endings: &'a [Totals],
-    known: Map<(Node, usize), Totals>,
-}
-
-impl Counter<'_> {
-    /// The totals from `node`, when the tracks from the `index`th on are still to be read.
-    fn totals(&mut self, node: Node, index: usize, effort: &mut Effort) -> Result<&Totals> {
-        let set = self.set;
-        let Some(&track) = set.tracks.get(index) else { return Ok(&self.endings[node.state()]) };
-        if !self.known.contains_key(&(node, index)) {
-            let sums = vec![BigUint::ZERO; set.tracks.len()];
-            let (mut all, place) = (Totals { count: BigUint::ZERO, sums }, self.place);
-            for digit in 0..set.numeration.radix() {
-                effort.spend(1 + set.tracks.len())?;
-                let some =
-                    self.totals(set.diagrams.child(node, track, digit), index + 1, effort)?;
-                if some.count != BigUint::ZERO {
-                    all.count += &some.count;
-                    all.sums.iter_mut().zip(&some.sums).for_each(|(all, some)| *all += some);
-                    all.sums[index] += &some.count * (place * digit as u128);
-                }
-            }
-            self.known.insert((node, index), all);
-        }
-        Ok(&self.known[&(node, index)])
     }
 }
 

@@ -15,9 +15,11 @@ mod linear;
 mod members;
 mod minimise;
 mod numeration;
+mod periodic;
 mod product;
 mod projection;
 mod rename;
+mod sums;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -25,6 +27,7 @@ mod tests;
 use diagram::{Builder, Diagrams, Node};
 pub(crate) use effort::Effort;
 pub(crate) use linear::Relation;
+
 pub(crate) use numeration::Numeration;
 pub(crate) use product::Connective;
 pub(crate) use table::{Arrow, Listing};

@@ -1,10 +1,8 @@
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
-use super::members::Totals;
 use super::*;
 use crate::base::Budget;
+use crate::laws::polynomial::Polynomial;
 
 fn effort() -> Effort {
     Effort::new(u64::MAX, &Budget::new())
@@ -52,14 +50,12 @@ fn a_huge_constant_is_exact_and_cheap() {
     for system in systems() {
         let set = linear(system, &[(0, 1)], Relation::AtMost, bound as i128);
         assert!(set.states() < 500 && set.contains(|_| bound) && !set.contains(|_| bound + 1));
-        let sums = vec![BigUint::from(bound * (bound + 1) / 2)];
-        assert_eq!(
-            set.totals(&mut effort()).unwrap(),
-            Some(Totals { count: (bound + 1).into(), sums })
-        );
+        let sum = set.sum(&Polynomial::variable(0), &mut effort()).unwrap();
+        assert_eq!(sum, Some((bound * (bound + 1) / 2).into()));
+        assert_eq!(set.greatest().unwrap(), Some(bound));
         let beyond = set.complement(&mut effort()).unwrap();
         assert_eq!(beyond.shortest().unwrap(), Some(vec![bound + 1]));
-        assert_eq!(beyond.totals(&mut effort()).unwrap(), None);
+        assert_eq!(beyond.count(&mut effort()).unwrap(), None);
     }
 }
 
@@ -100,7 +96,7 @@ fn members_are_listed_and_counted() {
         listed.sort();
         assert_eq!(listed, [[0, 5, 0], [0, 5, 1], [1, 5, 0]]);
         let count: u32 = (0..6).map(|b| (12 - 2 * b) * (13 - 2 * b) / 2).sum();
-        assert_eq!(set.totals(&mut effort()).unwrap().unwrap().count, count.into());
+        assert_eq!(set.count(&mut effort()).unwrap(), Some(count.into()));
     }
 }
 

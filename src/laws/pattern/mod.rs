@@ -7,6 +7,7 @@ mod lists;
 mod periodic;
 mod probe;
 mod recogniser;
+mod recurrence;
 mod sample;
 mod self_similar;
 mod shapes;
@@ -20,6 +21,7 @@ use crate::base::{Budget, Result};
 pub(crate) use formula::Formula;
 pub(crate) use periodic::Periodic;
 pub(crate) use recogniser::Recogniser;
+pub(crate) use recurrence::Recurrence;
 pub(crate) use sample::{List, Quantity, Sample};
 pub(crate) use self_similar::SelfSimilar;
 pub(crate) use translation::Translation;
@@ -114,7 +116,8 @@ impl Law {
         match self {
             Self::Formula(formula) => formula.at(point),
             Self::Period(periodic) => periodic.at(point[0]),
-            Self::Translation(_) | Self::SelfSimilar(_) | Self::Automaton(_) => None,
+            Self::SelfSimilar(rule) => rule.whole.as_ref()?.at(point[0]),
+            Self::Translation(_) | Self::Automaton(_) => None,
         }
     }
 }

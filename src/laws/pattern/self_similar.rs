@@ -1,22 +1,26 @@
 //! Rules that tie the terms kn + r of a sequence to its n-th term, such as g(2n + 1) = g(n).
 
+use std::sync::Arc;
+
 use super::sample::surprisal;
-use super::{Law, Quantity, Series, Subject, signed};
+use super::{Law, Quantity, Recurrence, Series, Subject, signed};
 use crate::base::{Budget, Result};
 
 /// g(base n + residue) = factor g(n + lead) + slope n + offset, for n from `first` on.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct SelfSimilar {
-    base: i64,
-    residue: i64,
-    lead: i64,
-    factor: i64,
-    slope: i64,
-    offset: i64,
-    first: i64,
+    pub(super) base: i64,
+    pub(super) residue: i64,
+    pub(super) lead: i64,
+    pub(super) factor: i64,
+    pub(super) slope: i64,
+    pub(super) offset: i64,
+    pub(super) first: i64,
     /// Whether the table has terms of this residue before the first that the rule covers.
-    has_exceptions: bool,
-    is_truth: bool,
+    pub(super) has_exceptions: bool,
+    pub(super) is_truth: bool,
+    /// This rule with those of the other residues, where it stands for them all.
+    pub whole: Option<Arc<Recurrence>>,
 }
 
 impl SelfSimilar {
@@ -124,6 +128,7 @@ fn rule(series: &Series<'_>, start: i64, end: i64, base: i64, residue: i64) -> O
             first,
             has_exceptions,
             is_truth,
+            whole: None,
         })
     })
 }

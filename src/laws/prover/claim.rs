@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::given::{self, Lookup};
 use super::kernel::Encoding;
 use super::law::Law;
 use super::symbolic::{Arithmetic, Call, Number, execute};
@@ -114,6 +115,7 @@ impl Proposition {
 
 impl Claim {
     pub fn new(proposition: &Proposition, scope: &Scope, budget: &Budget) -> Result<Self> {
+        let scope = &scope.for_proofs();
         let Proposition { variables, conditions, claim, misere } = proposition;
         if variables.len() > tracks::MAX_WIDTH {
             return Err(Error::too_large(format!(
@@ -292,7 +294,9 @@ impl Prover {
         {
             return Ok(Verdict::ProvedByRecurrence);
         }
-        let verdict = self.read(claim, effort).and_then(|mut it| it.verdict(claim, limit, effort));
+        let verdict = self
+            .read(claim, &mut |_, _, _| Ok(None), effort)
+            .and_then(|mut it| it.verdict(claim, limit, effort));
         match (verdict, fallback) {
             (Err(error), Some(fallback)) if error.kind() == ErrorKind::TooLarge => Ok(fallback),
             (Err(error), None) if error.kind() == ErrorKind::TooLarge => {
@@ -312,16 +316,60 @@ impl Prover {
         scope: &Scope,
         effort: &mut Effort,
     ) -> Result<Selection> {
+        let (settings, mut reading) =
+            self.selected(proposition, scope, &mut |_, _, _| Ok(None), effort)?;
+        let region =
+            reading.logic.automaton(reading.meaning.is_setting, settings.numeration(), effort)?;
+        Ok(Selection {
+            settings,
+            region: region.widened(&reading.variables, effort)?,
+            laws: reading.laws,
+        })
+    }
+
+    /// Just those settings, with no law for a game whose values `lookup` gives.
+    pub fn select_given(
+        &mut self,
+        proposition: &Proposition,
+        scope: &Scope,
+        lookup: Lookup<'_>,
+        effort: &mut Effort,
+    ) -> Result<Automaton> {
+        self.selected(proposition, scope, lookup, effort).map(|(settings, _)| settings)
+    }
+
+    fn selected(
+        &mut self,
+        proposition: &Proposition,
+        scope: &Scope,
+        lookup: Lookup<'_>,
+        effort: &mut Effort,
+    ) -> Result<(Automaton, Reading)> {
+        /// A bound with more states than this is far out. The product of such bounds is large.
+        const NEAR: usize = 24;
         let claim = &Claim::new(proposition, scope, effort.budget())?;
-        let Reading { mut logic, meaning, laws, variables } = self.read(claim, effort)?;
+        let mut reading = self.read(claim, lookup, effort)?;
+        let Reading { logic, meaning, variables, .. } = &mut reading;
         let numeration = logic.numerations().first().copied().unwrap_or(Numeration::BINARY);
-        if !logic.is_empty(meaning.is_unknown, numeration, effort)? {
+        // Most laws cover the settings whatever the far ends of their ranges.
+        let mut near = Vec::new();
+        for conjunct in logic.conjuncts(meaning.is_unknown) {
+            if logic.free(conjunct).len() != 1
+                || logic.automaton(conjunct, numeration, effort)?.states() <= NEAR
+            {
+                near.push(conjunct);
+            }
+        }
+        let may_be_unknown = logic.and(near);
+        if !logic.is_empty(may_be_unknown, numeration, effort)?
+            && !logic.is_empty(meaning.is_unknown, numeration, effort)?
+        {
             return Err(Error::too_large("the law does not cover every setting"));
         }
         let is_selected = logic.and([meaning.is_setting, meaning.holds]);
-        let mut set =
-            |formula| logic.automaton(formula, numeration, effort)?.widened(&variables, effort);
-        Ok(Selection { settings: set(is_selected)?, region: set(meaning.is_setting)?, laws })
+        let settings =
+            logic.automaton(is_selected, numeration, effort)?.widened(variables, effort)?;
+        Ok((settings, reading))
     }
 
     /// Whether `claim` asks for the values of a game of one number, and no law of those is known.
@@ -337,9 +385,9 @@ impl Prover {
     }
 
     /// Reads `claim` with laws that share one numeration.
-    fn read(&mut self, claim: &Claim, effort: &mut Effort) -> Result<Reading> {
+    fn read(&mut self, claim: &Claim, lookup: Lookup<'_>, effort: &mut Effort) -> Result<Reading> {
         let mut read_in = |only: Option<Numeration>, effort: &mut Effort| {
-            Reading::of(claim, effort, &mut |subject, (quantity, play, _), effort| {
+            Reading::given(claim, lookup, effort, &mut |subject, (quantity, play, _), effort| {
                 self.prove_in(subject, (quantity, play, only), effort)
             })
         };
@@ -386,10 +434,22 @@ type LawOf<'a> = &'a mut dyn FnMut(&Subject, Goal, &mut Effort) -> Result<Arc<La
 
 impl Reading {
     pub fn of(claim: &Claim, effort: &mut Effort, law_of: LawOf<'_>) -> Result<Self> {
+        Self::given(claim, &mut |_, _, _| Ok(None), effort, law_of)
+    }
+
+    fn given(
+        claim: &Claim,
+        lookup: Lookup<'_>,
+        effort: &mut Effort,
+        law_of: LawOf<'_>,
+    ) -> Result<Self> {
         let (mut logic, mut laws) = (Logic::new(), Vec::new());
         let variables: Vec<_> = (0..claim.lowest.len() as Track).collect();
         let arithmetic = &mut Arithmetic::new(&mut logic, effort);
         let meaning = claim.meaning(&variables, arithmetic, &mut |arithmetic, query| {
+            if let Some(answer) = given::answer(&query, lookup, arithmetic)? {
+                return Ok(answer);
+            }
             let law =
                 law_of(&query.subject, (query.quantity, query.play, None), arithmetic.effort)?;
             if !laws.iter().any(|known| Arc::ptr_eq(known, &law)) {

@@ -9,8 +9,7 @@ use super::termination::Step;
 use super::tracks::{self, VALUE};
 use super::{Goal, Subject};
 use crate::base::{Budget, Error, Halt, Nimber, Outcome, Play, Result, Walk};
-use crate::laws::automata::{Automaton, Effort, Numeration};
-
+use crate::laws::automata::{Automaton, Effort, Numeration, Track};
 use crate::laws::pattern::Quantity;
 use crate::position::{Part, Position};
 use crate::rules::ir::Signature;
@@ -24,7 +23,7 @@ pub(crate) struct Law {
     pub(super) guess: Guess,
     pub(super) kinds: Vec<KindLaw>,
     /// Whether its relations hold only moves that are legal.
-    knows_moves: bool,
+    pub knows_moves: bool,
 }
 
 pub(super) struct KindLaw {
@@ -132,8 +131,7 @@ impl Law {
             let option = Move { relation, certain: relation, parts: parts.clone() };
             let is_member = self.guess.is_option_member(&option, relations, effort)?;
             let is_good = relations.logic.and([option.relation, is_member]);
-            let of = |(number, &kind): (usize, &usize)| tracks::parts(number, self.width(kind));
-            let after: Vec<_> = parts.iter().enumerate().flat_map(of).collect();
+            let after = self.part_tracks(parts);
             all.push(
                 relations
                     .logic
@@ -142,6 +140,12 @@ impl Law {
             );
         }
         Ok(good_moves.get_or_init(|| all))
+    }
+
+    /// The tracks of an option whose parts are of these kinds.
+    fn part_tracks(&self, parts: &[usize]) -> Vec<Track> {
+        let of = |(number, &kind): (usize, &usize)| tracks::parts(number, self.width(kind));
+        parts.iter().enumerate().flat_map(of).collect()
     }
 
     pub(super) fn width(&self, kind: usize) -> usize {
@@ -198,15 +202,69 @@ impl Covered<'_> {
         }
         let Some(value) = self.law.encode(value) else { return Ok(()) };
         let effort = &mut Effort::new(u64::MAX, budget);
+        self.options_in(self.law.good_moves(self.kind, effort)?, value, effort, visit)
+    }
+
+    /// Visits all options, in the same order. The law must [know the moves](Law::knows_moves).
+    pub fn options(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Walk) -> Walk {
+        let effort = &mut Effort::new(u64::MAX, budget);
+        let widened = |(relation, parts): &(Arc<Automaton>, Vec<usize>)| {
+            relation.widened(&self.law.part_tracks(parts), effort)
+        };
+        let sets: Vec<_> =
+            self.law.kinds[self.kind].moves.iter().map(widened).collect::<Result<_>>()?;
+        self.options_in(&sets, 0, effort, visit)
+    }
+
+    /// Whether a move leads to the sum of `parts`, in any order. Each is as for [`Law::cover`].
+    /// The law must know the moves here too.
+    pub fn has_option(&self, parts: &[(&Signature, &[i64])]) -> bool {
+        let covered = if parts.is_empty() {
+            vec![self.law.cover(&[])]
+        } else {
+            parts.chunks(1).map(|it| self.law.cover(it)).collect()
+        };
+        let Some(covered) = covered
+            .into_iter()
+            .collect::<Option<Vec<_>>>()
+            .filter(|it| it.len() <= tracks::MAX_PARTS)
+        else {
+            return false;
+        };
+        // The turns and reflections of at most three parts are all their orders.
+        let count = covered.len();
+        let orders = (0..count).flat_map(|turn| [1, count - 1].map(|step| (turn, step)));
+        { orders }.any(|(turn, step)| {
+            let part = |number: usize| &covered[(turn + step * number) % count];
+            let at = |track| {
+                let number = |number| {
+                    (tracks::part(number, tracks::index(track)) == track).then(|| part(number))
+                };
+                (0..count).find_map(number).unwrap_or(self).point[tracks::index(track)]
+            };
+            let mut moves = self.law.kinds[self.kind].moves.iter();
+            moves.any(|(relation, kinds)| {
+                kinds.iter().copied().eq((0..count).map(|it| part(it).kind))
+                    && relation.contains(at)
+            })
+        })
+    }
+
+    /// Visits the options in `sets`, one for each relation, with `value` on the track of the value.
+    fn options_in(
+        &self,
+        sets: &[Automaton],
+        value: u128,
+        effort: &mut Effort,
+        visit: &mut dyn FnMut(Position) -> Walk,
+    ) -> Walk {
+        let budget = &effort.budget().clone();
         let known =
             |track| if track == VALUE { Some(value) } else { tracks::known(&self.point)(track) };
         let kinds = &self.law.kinds;
         let mut walk = Ok(());
-        for (set, (_, parts)) in
-            self.law.good_moves(self.kind, effort)?.iter().zip(&kinds[self.kind].moves)
-        {
-            let of = |(number, &kind): (usize, &usize)| tracks::parts(number, self.law.width(kind));
-            let after: Vec<_> = parts.iter().enumerate().flat_map(of).collect();
+        for (set, (_, parts)) in sets.iter().zip(&kinds[self.kind].moves) {
+            let after = self.law.part_tracks(parts);
             let members: Vec<_> =
                 parts.iter().flat_map(|&kind| kinds[kind].members.clone()).collect();
             set.for_each_member(known, usize::MAX, effort, &mut |tuple| {

@@ -14,13 +14,14 @@
 //! | prove a law | [`Prover::prove`], which goes on where an earlier call stopped |
 //! | get an outcome, a value or winning moves | [`Law::cover`], and then the methods of [`Covered`] |
 //! | prove or refute a claim over ranges | [`Prover::decide`] |
-//! | count or add up the settings for which a claim holds | [`Prover::select`], and then [`Automaton::totals`](super::automata::Automaton::totals) |
+//! | count or add up the settings for which a claim holds | [`Prover::select`], and then [`Automaton::sum`](super::automata::Automaton::sum) |
 //!
 //! An error of kind `TooLarge` means "not proved", and its message says what stood in the way. Any
 //! other comes from the budget. Work is counted in the steps of an [`Effort`].
 
 mod certificate;
 mod claim;
+mod given;
 mod guess;
 mod hint;
 mod kernel;
@@ -39,6 +40,7 @@ use std::sync::Arc;
 
 pub(crate) use certificate::{Certificate, Entry, Method, Theorem};
 pub(crate) use claim::{Proposition, Verdict};
+pub(crate) use given::Given;
 use guess::Search;
 
 pub(crate) use law::{Covered, Law};

@@ -18,7 +18,7 @@ use super::{FamilyQuery, PatternSearch, Statement};
 use crate::base::message::{message, setting, setting_to};
 use crate::base::platform::Instant;
 use crate::base::{Error, ErrorKind, Nimber, Play, Result, Value};
-use crate::laws::pattern::{Law, Periodic, Quantity};
+use crate::laws::pattern::{Law, Pattern, Quantity};
 use crate::planner::{Findings, Need, Solver, Table, Valuation};
 use crate::position::{Part, Position, Term};
 
@@ -122,29 +122,36 @@ impl Solver {
         self.solves_within(self.exact_time_limit(), position, of)
     }
 
-    /// The observed period of the values of `table` in the one variable that is large in `at`.
-    pub(in crate::planner) fn guess_period(
+    /// The observed law that is easiest to add up over about so many `rows` of `table`, with where
+    /// its `variables` start. Those must be the large ones of the row `at`.
+    pub(in crate::planner) fn guess_law(
         &mut self,
         table: &Table,
-        at: &[Term],
-        variable: usize,
-    ) -> Result<Option<Periodic>> {
+        (at, variables): (&[Term], &[String]),
+        of: Quantity,
+        rows: u64,
+    ) -> Result<Option<(Pattern, Vec<i64>)>> {
         /// More rows than this take long to add up, however quick each is to solve.
-        const MAX_ROWS: i64 = 10_000_000;
-        let name = table.family.variables()[variable].clone();
-        let template = row_template(table, at).filter(|it| it.variables == [name.clone()]);
+        const MAX_ROWS: u64 = 10_000_000;
+        let template = row_template(table, at).filter(|it| it.variables == variables);
         let Some(template) = &template else { return Ok(None) };
-        let last = template.point[0];
-        let position =
-            &self.parse(&substituted(&template.family, &[(&name, &last.to_string())]))?;
-        let query = LawQuery { template, position, of: Quantity::Value };
-        if last <= MAX_ROWS && self.try_exactly(&query)? {
+        let numbers = Vec::from_iter(template.point.iter().map(i64::to_string));
+        let setting = variables.iter().zip(&numbers).map(|(name, it)| (&**name, &**it));
+        let position = &self.parse(&substituted(&template.family, &Vec::from_iter(setting)))?;
+        let query = LawQuery { template, position, of };
+        if rows <= MAX_ROWS && self.try_exactly(&query)? {
             return Ok(None);
         }
-        let is_period = |law: &Law| matches!(law, Law::Period(_));
-        Ok(self.apply_law(&query, AuditLevel::Plays, is_period)?.and_then(|(law, _)| {
-            if let Law::Period(periodic) = &law.pattern.law { Some(periodic.clone()) } else { None }
-        }))
+        let rank = |law: &Law| match law {
+            Law::Period(_) => 0,
+            Law::SelfSimilar(_) if !table.family.has_filter() => 1,
+            _ => 2,
+        };
+        let found = self.find_laws(template, of)?.unwrap_or_default();
+        let best = found.iter().map(|it| rank(&it.conjecture.pattern.law)).min();
+        let law = self.apply_law(&query, AuditLevel::Plays, |law| Some(rank(law)) == best)?;
+        let starts = |law: &Conjecture| law.bounds.iter().map(|side| *side.start()).collect();
+        Ok(law.map(|(law, _)| (law.pattern.clone(), starts(&law))))
     }
 
     /// Fills in the verdict if it rests on a law, and tells whether it does.

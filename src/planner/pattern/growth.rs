@@ -8,7 +8,7 @@ use super::sampler::{Sampled, sample};
 use super::{Extent, PatternSearch, Patterns, Statement};
 use crate::base::platform::Instant;
 use crate::base::{Error, ErrorKind, Result};
-use crate::laws::pattern::{Law, Quantity};
+use crate::laws::pattern::{Law, Pattern, Quantity, Recurrence, Sample, SelfSimilar};
 use crate::planner::Solver;
 use crate::position::Term;
 
@@ -33,8 +33,10 @@ impl Purpose {
 
     fn wants(self, Statement { pattern, .. }: &Statement, has_draw: bool) -> bool {
         let Self::Predict(of) = self else { return true };
-        matches!(pattern.law, Law::Formula(_) | Law::Period(_))
-            && (pattern.of == Quantity::Value || of == Quantity::Outcome && !has_draw)
+        matches!(
+            pattern.law,
+            Law::Formula(_) | Law::Period(_) | Law::SelfSimilar(SelfSimilar { whole: Some(_), .. })
+        ) && (pattern.of == Quantity::Value || of == Quantity::Outcome && !has_draw)
     }
 }
 
@@ -202,8 +204,11 @@ impl<'a> TableGrowth<'a> {
 
     fn detect(&mut self, table: usize, solver: &Solver) -> Result<Option<Patterns>> {
         let (sampled, claims) = &mut self.tables[table];
-        let (found, searched) = self.search.detect(sampled, self.job, solver);
+        let (mut found, searched) = self.search.detect(sampled, self.job, solver);
         searched?;
+        if let Some(found) = found.as_mut().filter(|_| self.purpose != Purpose::Print) {
+            join_rules(&mut found.statements, &sampled.sample);
+        }
         let statements = found.iter().flat_map(|found| &found.statements);
         *claims = Some(statements.map(|statement| statement.claim.clone()).collect());
         Ok(found)
@@ -231,5 +236,26 @@ impl<'a> TableGrowth<'a> {
                     has_far_constant || found.statements.iter().any(is_final)
                 }
             }
+    }
+}
+
+/// Lets the first self-similar rule of each quantity stand for them all, if they give every term.
+fn join_rules(statements: &mut [Statement], sample: &Sample) {
+    for (of, terms) in [(Quantity::Value, &sample.values), (Quantity::Outcome, &sample.losing)] {
+        let mut rules =
+            Vec::from_iter(statements.iter_mut().filter_map(|it| match &mut it.pattern {
+                Pattern { of: its, law: Law::SelfSimilar(rule) } if *its == of => {
+                    Some((rule, &mut it.claim))
+                }
+                _ => None,
+            }));
+        let all = rules.iter().map(|(rule, _)| (**rule).clone()).collect();
+        if let Some(whole) =
+            sample.coordinates.first().and_then(|&first| Recurrence::new(all, first, terms))
+        {
+            *rules[0].1 =
+                Vec::from_iter(rules.iter().map(|(_, claim)| format!("({claim})"))).join(" and ");
+            rules[0].0.whole = Some(whole.into());
+        }
     }
 }

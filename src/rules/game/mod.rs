@@ -27,7 +27,7 @@ use super::object::Object;
 use crate::base::{Budget, Engine, Game, Options, Play, Result, Walk};
 use crate::engines::search::{KeyedSearch, Portfolio};
 use crate::position::{Numbers, Part, Ruleset, Theorem};
-pub(crate) use call::call_of;
+pub(crate) use call::{bits_of, call_of};
 pub(super) use compiled::{Programs, Walkers};
 pub(super) use function::GameFunction;
 pub(crate) use label::{label_of, options_with_labels};

@@ -1,7 +1,7 @@
 """Games whose small positions suggest a law that is false further out."""
 
 from functools import cache
-from math import isqrt
+from math import gcd, isqrt
 
 from grundy import game
 
@@ -136,4 +136,5 @@ def halve(n):
 @game
 def honest(n, turn):
     assert n <= 10**18, "an assertion is no constant of the moves"
+    assert gcd(n, 2) > 0, "the prover cannot read this, so the law is only observed"
     yield from (honest(m, 1 - turn) for m in steps(n))

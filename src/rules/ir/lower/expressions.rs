@@ -11,7 +11,7 @@ use crate::rules::interpreter::{Callable, Frame};
 use crate::rules::ir::Operand;
 use crate::rules::ir::runtime::Name;
 use crate::rules::ir::types::{ContainerKind, MAX_RECORD};
-use crate::rules::object::{Object, number, order};
+use crate::rules::object::{Items, Object, SortedSet, number, order};
 use crate::rules::syntax::tree::{Aggregate, BinaryOp, Comparison, Expr, Kind, Known, Slice, Slot};
 
 impl Lowering<'_> {
@@ -72,7 +72,13 @@ impl Lowering<'_> {
             }
             Kind::Set(items) => {
                 let items = self.display(scope, items)?;
-                self.collect(Aggregate::Set, &items)?
+                // No claim changes a set, and as a constant it can be a rule of a game.
+                let known = items.constant().filter(|_| self.input.module.is_none());
+                let known = known.and_then(|it| it.with_items(|items| Items::from(items)));
+                match known.and_then(|items| SortedSet::of(items, true).ok()) {
+                    Some(set) => set.into(),
+                    None => self.collect(Aggregate::Set, &items)?,
+                }
             }
             Kind::Dict(entries) => {
                 let dict = self.new_container(ContainerKind::Dict, Val::record([]), ZERO)?;
