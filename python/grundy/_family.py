@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TypeAlias, TypeVar
 
 from ._errors import InputError
@@ -70,7 +71,7 @@ class Family:
     def write(self, job: Job) -> tuple[str, list[str], list[str]]:
         """The expression, the ranges and the filters."""
         job.expose_names(self.texts)
-        fixed = {k: v for k, v in self.named.items() if not isinstance(v, range | list)}
+        fixed = {k: v for k, v in self.named.items() if not isinstance(v, range | list | count)}
         fixed = fixed if callable(self.formula) else {}
         named = {k: _range(job, k, v) for k, v in self.named.items() if k not in fixed}
         # The order is as written, but that a variable comes before a range that uses it.
@@ -115,11 +116,16 @@ def _takes_any(formula: object) -> bool:
 
 
 def _listed(value: object) -> object:
-    is_one = isinstance(value, str | range) or not isinstance(value, Iterable)
+    is_one = isinstance(value, str | range | count) or not isinstance(value, Iterable)
     return value if is_one else [plain(item) for item in value]  # type: ignore[attr-defined]
 
 
 def _range(job: Job, name: str, values: object) -> str:
+    if isinstance(values, count):
+        # Only its text tells where it is without moving it on.
+        if not (start := re.fullmatch(r"count\((-?\d+)\)", repr(values))):
+            raise InputError(f"a range with no end goes up by 1, and `{name}` is {values!r}")
+        return f"{name}={start[1]}.."
     if isinstance(values, range) and values.step == 1 and values:
         return f"{name}={values[0]}..{values[-1]}"
     if isinstance(values, range) and values:

@@ -1,4 +1,4 @@
-"""`pattern` finds the laws of a family, and `check` tests one."""
+"""`pattern` finds the laws of a family, and `check` tests or proves one."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ from ._values import frozen
 class Pattern:
     """One law of a family."""
 
-    kind: Literal["period", "formula", "translation", "self_similar"]
+    kind: Literal["period", "formula", "translation", "self_similar", "automaton"]
     of: Literal["value", "outcome"]
     claim: str
-    """The law in Python, as `check` takes it."""
+    """The law in Python, as `check` takes it; or an automaton in words."""
     status: Status
     """"proved" by `theorem`, or only "observed", and so a conjecture."""
     theorem: str | None = None
@@ -33,6 +33,9 @@ class Pattern:
     equation: str | None = None
     doubt: str | None = None
     """What speaks against its holding beyond the table."""
+    numeration: str | None = None
+    """How an automaton writes the numbers, such as "base 2" or "Fibonacci"."""
+    states: int | None = None
 
     def __str__(self) -> str:
         period = f" {self.period} from {self.preperiod}" if self.period else ""
@@ -47,14 +50,19 @@ class Patterns:
     """What `pattern` found."""
 
     patterns: list[Pattern]
-    """Simplest first."""
+    """Strongest first."""
     positions: int
     """How many positions were looked at."""
     last: int | None
     """The last value of the variable, where there is just one."""
+    obstacle: str | None = None
+    """Why no law was proved for all positions, if that was tried."""
+    explanation: str | None = None
+    """With `explain=True`, why the proved laws are true."""
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.patterns)) or f"No pattern in {self.positions:,} positions."
+        laws = "\n".join(map(str, self.patterns)) or f"No pattern in {self.positions:,} positions."
+        return f"{laws}\n\n{self.explanation}" if self.explanation else laws
 
     def _repr_html_(self) -> str:
         return preformatted(str(self))
@@ -76,10 +84,27 @@ class Check:
     holds: bool
     counterexamples: list[Counterexample]
     checked: int
-    """How many settings were tried."""
+    """How many settings were tried. A proof tries none."""
+    status: Literal["proved"] | None = None
+    """"proved" if it holds by a proof, for all settings at once."""
+    obstacle: str | None = None
+    """What stood in the way of a proof, in the `partial` answer of a `LimitError`."""
+    explanation: str | None = None
+    """With `explain=True`, why the claim is true."""
 
     def __bool__(self) -> bool:
         return self.holds
+
+
+def _explanation(found: Any) -> str | None:
+    return "\n".join(found.get("explanation", ())) or None
+
+
+def _proof_fields(job: Job, explain: bool, proof: File | None) -> dict[str, object]:
+    """Call it once the job has all its names."""
+    if proof is not None:
+        job.protect_inputs()
+    return {"explain": bool(explain), "proof": proof}
 
 
 def pattern(
@@ -89,6 +114,8 @@ def pattern(
     misere: bool = False,
     where: Formula | None = None,
     only: Literal["outcome", "value"] | None = None,
+    explain: bool = False,
+    proof: File | None = None,
     time: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -98,20 +125,31 @@ def pattern(
     """The periods and formulas of a family, each marked proved or observed.
 
     The arguments are as for `table`. A variable with no range gets one that grows as needed.
+    `explain` asks why the proved laws are true, and `proof` writes them to a file for `verify`.
 
     >>> law = pattern("0.77").patterns[0]
     >>> law.period, law.preperiod, law.status
     (12, 71, 'proved')
+    >>> law = pattern("nim(a, b)").patterns[0]
+    >>> law.claim, law.status
+    ('value(nim(a, b)) == a ^ b', 'proved')
     """
     asked = Family.of(pattern, family, ranges, variables, where)
     known = {it.name for it in fields(Pattern)}
 
     def read(found: Any) -> Patterns:
         laws = [{k: frozen(v) for k, v in law.items() if k in known} for law in found["patterns"]]
-        return Patterns([Pattern(**law) for law in laws], found["positions"], found.get("last"))
+        return Patterns(
+            [Pattern(**law) for law in laws],
+            found["positions"],
+            found.get("last"),
+            found.get("obstacle"),
+            _explanation(found),
+        )
 
     def work(job: Job) -> Patterns:
-        return job.ask("pattern", {"only": only, **asked.fields(job)}, read)
+        fields = {"only": only, **asked.fields(job), **_proof_fields(job, explain, proof)}
+        return job.ask("pattern", fields, read)
 
     return run(
         work,
@@ -127,6 +165,8 @@ def check(
     where: Formula | None = None,
     all: bool = False,
     limit: int | None = None,
+    explain: bool = False,
+    proof: File | None = None,
     time: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -135,10 +175,15 @@ def check(
     """Whether a claim holds over ranges, and else its first counterexample.
 
     The claim is text, which may use `value(p)`, `outcome(p)` and `losing(p)`, or a function. `all`
-    lists every counterexample, and `limit` so many. The rest are as for `table`.
+    lists every counterexample, and `limit` so many. The rest are as for `table` and `pattern`.
+
+    A range with no end, "a=0.." or `a=itertools.count()`, asks for a proof. If there is neither
+    that nor a counterexample, it raises `LimitError`.
 
     >>> check("value(nim(a, b)) == a + b", a=range(9), b=range(9)).counterexamples
     [Counterexample(at={'a': 1, 'b': 1}, left=0, right=2)]
+    >>> check("losing(nim(a, b)) == (a == b)", "a=0..", "b=0..").status
+    'proved'
     """
     asked = Family.of(check, claim, ranges, variables, where)
 
@@ -148,10 +193,12 @@ def check(
 
     def read(found: Any) -> Check:
         examples = list(map(counterexample, found.get("counterexamples", ())))
-        return Check(found.get("holds", False), examples, found.get("checked", 0))
+        holds, checked = found.get("holds", False), found.get("checked", 0)
+        status, obstacle = found.get("status"), found.get("obstacle")
+        return Check(holds, examples, checked, status, obstacle, _explanation(found))
 
     def work(job: Job) -> Check:
         fields = {"all": bool(all), "limit": limit, **asked.fields(job, "claim")}
-        return job.ask("check", fields, read)
+        return job.ask("check", fields | _proof_fields(job, explain, proof), read)
 
     return run(work, dict(misere=bool(misere), time=time, memory=memory, threads=threads))

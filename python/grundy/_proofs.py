@@ -24,6 +24,8 @@ class Verification:
     value: int | None
     reason: str | None
     """What is wrong with any other."""
+    theorems: tuple[str, ...] = ()
+    """What a valid proof from `check` or `pattern` states."""
 
     def __bool__(self) -> bool:
         return self.valid
@@ -46,14 +48,15 @@ def prove(job: Job, position: Target, only: str | None, file: File) -> None:
 def verify(
     file: File, *, time: float | None = None, memory: int | str | None = None
 ) -> Verification:
-    """Whether a proof from `solve(proof=...)` is sound. Games of your own must be defined."""
+    """Whether a proof that `proof=` wrote is sound. Games of your own must be defined."""
     start = ""
     # The command says why a file cannot be read.
     with suppress(OSError), open(file, encoding="utf-8", errors="replace") as lines:
         start = lines.readline(100) + lines.readline(1 << 24)
 
     def read(found: dict[str, Any]) -> Verification:
-        fields: Any = map(found.get, ("valid", "position", "outcome", "value", "reason"))
+        fields: Any = [found.get(it) for it in ("valid", "position", "outcome", "value", "reason")]
+        fields.append(tuple(found.get("theorems", ())))
         return Verification(*fields)
 
     def work(job: Job) -> Verification:

@@ -105,3 +105,18 @@ test("no view is wider than a phone, in any language", async (site) => {
     }
   }
 });
+
+test("a claim with no end is proved, and a law with no formula is drawn", async (site) => {
+  const text = rules("    if n > 0:\n        yield mine(n - 1)\n        yield mine(n // 2)");
+  const state = { rules: text, tab: "claim", claim: "n % 2 == 0 or not losing(mine(n))" };
+  const page = await site.follow(at("rules", { ...state, ranges: "n=1.." }));
+  await see(page, "Proved for all positions.");
+  await page.getByText("Why is it true?").click();
+  await see(page, "Play ends.");
+  const doubling = "doubling(n, most)";
+  const takes = "for k in range(1, min(n, most) + 1):\n        yield doubling(n - k, 2 * k)";
+  const fibonacci = `from grundy import game\n\n@game\ndef ${doubling}:\n    ${takes}\n`;
+  await site.follow(at("rules", { rules: fibonacci, tab: "pattern", family: doubling }));
+  await see(page, "Its numeration: Fibonacci.");
+  await page.locator(".pattern img").waitFor();
+});

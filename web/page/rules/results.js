@@ -76,15 +76,29 @@ export function pictureResult({ base64 }) {
   return [zoomable(html("img", { class: "picture", src, alt: say("tabPicture") })), save];
 }
 
+/** @param {string[] | undefined} lines The solver gives them in English. */
+function explanationOf(lines) {
+  return (
+    lines !== undefined &&
+    html(
+      "details",
+      {},
+      html("summary", {}, say("whyTrue")),
+      lines.filter(Boolean).map((line) => html("p", { lang: "en" }, line)),
+    )
+  );
+}
+
 /**
- * @typedef {{ kind: string, of: string, claim: string, status: string, period?: number, preperiod?: number, doubt?: string }} Pattern
- * @param {{ patterns: Pattern[] }} answer
+ * @typedef {{ kind: string, of: string, claim: string, status: string, period?: number, preperiod?: number, doubt?: string, numeration?: string, states?: number }} Pattern
+ * @param {{ patterns: Pattern[], explanation?: string[], automaton?: { base64: string } }} answer
+ *   `automaton` is the picture of that of the outcomes.
  * @param {(claim: string) => void} test
  */
-export function patternResult({ patterns }, test) {
+export function patternResult({ patterns, explanation, automaton }, test) {
   if (patterns.length === 0) return html("p", {}, say("noPattern"));
   /** @param {Pattern} pattern */
-  const item = ({ kind, of, claim, status, period, preperiod, doubt }) =>
+  const item = ({ kind, of, claim, status, period, preperiod, doubt, numeration, states }) =>
     html(
       "div",
       { class: "pattern" },
@@ -97,14 +111,25 @@ export function patternResult({ patterns }, test) {
       html("code", {}, claim),
       html("p", { class: "aside" }, say(status === "proved" ? "proved" : "observed")),
       doubt !== undefined && html("p", { lang: "en" }, `Do not trust it further out: ${doubt}.`),
-      button("tryClaim", () => test(claim)),
+      kind === "automaton"
+        ? [
+            html("p", {}, say("automaton", { numeration, states })),
+            of === "outcome" && automaton && pictureResult(automaton),
+          ]
+        : button("tryClaim", () => test(claim)),
     );
-  return patterns.map(item);
+  return [patterns.map(item), explanationOf(explanation)];
 }
 
-/** @param {{ holds: boolean, checked: number, counterexamples: { at: object, left?: unknown, right?: unknown }[] }} answer */
-export function claimResult({ holds, checked, counterexamples: [first] }) {
-  if (holds) return html("h3", { class: "holds" }, "✓ ", say("claimHolds", { count: checked }));
+/** @param {{ holds: boolean, status?: "proved", explanation?: string[], checked: number, counterexamples: { at: object, left?: unknown, right?: unknown }[] }} answer */
+export function claimResult({ holds, status, explanation, checked, counterexamples: [first] }) {
+  if (status === "proved")
+    return [html("h3", { class: "holds" }, "✓ ", say("proved")), explanationOf(explanation)];
+  if (holds)
+    return [
+      html("h3", { class: "holds" }, "✓ ", say("claimHolds", { count: checked })),
+      html("p", { class: "aside" }, say("howToProve")),
+    ];
   const at = Object.entries(first.at)
     .map(([name, term]) => `${name} = ${termText(term)}`)
     .join(", ");

@@ -36,6 +36,7 @@ const TABS = [
   ["play", "play"],
 ];
 const ROWS_SHOWN = 2500;
+const MOST_STATES_DRAWN = 24;
 /** How long after the last key the rules are checked, in milliseconds. */
 const CHECK_DELAY = 500;
 
@@ -154,11 +155,13 @@ export class RulesView {
     }
     const [route, request, present] = this.#question();
     const task = (/** @type {Watch} */ watch) =>
-      ask(route, request, watch).catch((error) => {
-        // One that points into the rules is shown beside them.
-        if (error instanceof ApiError && error.line) return { fault: error };
-        throw error;
-      });
+      (route === "pattern" ? askPattern(request, watch) : ask(route, request, watch)).catch(
+        (error) => {
+          // One that points into the rules is shown beside them.
+          if (error instanceof ApiError && error.line) return { fault: error };
+          throw error;
+        },
+      );
     this.#work.start(task, ({ fault, notes = [], ...answer }) => {
       const contents = !fault && [present(answer), notes.map((/** @type {any} */ it) => aside(it))];
       this.#result = { question: JSON.stringify([route, request]), contents };
@@ -179,8 +182,13 @@ export class RulesView {
     };
     if (tab === "picture") return ["draw", { ...game, target: family, ranges }, pictureResult];
     if (tab === "pattern")
-      return ["pattern", { ...game, family, ranges }, (answer) => patternResult(answer, test)];
-    if (tab === "claim") return ["check", { ...game, claim, ranges }, claimResult];
+      return [
+        "pattern",
+        { ...game, family, ranges, explain: true },
+        (answer) => patternResult(answer, test),
+      ];
+    const explain = ranges.some((range) => range.trimEnd().endsWith(".."));
+    if (tab === "claim") return ["check", { ...game, claim, ranges, explain }, claimResult];
     if (ranges.length === 0)
       return ["solve", { ...game, target: family, all: true, limit: ROWS_SHOWN }, tableResult];
     return ["table", { ...game, family, ranges, limit: ROWS_SHOWN }, tableResult];
@@ -255,6 +263,20 @@ export class RulesView {
       );
     return menu("startFrom", items);
   }
+}
+
+/**
+ * The laws, with a picture of the automaton of the outcomes if it is small enough to draw.
+ * @param {object} request
+ * @param {Watch} watch
+ */
+async function askPattern(request, watch) {
+  const answer = await ask("pattern", request, watch);
+  const isDrawn = (/** @type {import("./results.js").Pattern} */ { of, states }) =>
+    of === "outcome" && states !== undefined && states <= MOST_STATES_DRAWN;
+  if (!answer.patterns.some(isDrawn)) return answer;
+  const drawing = { ...request, explain: false, picture: "svg" };
+  return { ...answer, automaton: await ask("pattern", drawing, watch) };
 }
 
 /** @param {string} text */

@@ -239,7 +239,11 @@ export const en = {
   ofValues: "The values",
   ofOutcomes: "Who wins",
   period: "period {period}, from {preperiod} on",
-  proved: "Proved for every size.",
+  proved: "Proved for all positions.",
+  howToProve: "To prove it for all positions, leave the end off each range, as in n=0..",
+  whyTrue: "Why is it true?",
+  automaton:
+    "The automaton reads the digits of the numbers from the left. Its numeration: {numeration}. Its states: {states}.",
   observed: "Observed in these ranges, and not proved.",
   tryClaim: "Test it as a claim",
   claimHolds: "It holds. Cases tried: {count}.",

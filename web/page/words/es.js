@@ -243,7 +243,12 @@ export const es = {
   ofValues: "Los valores",
   ofOutcomes: "Quién gana",
   period: "periodo {period}, a partir de {preperiod}",
-  proved: "Demostrado para todos los tamaños.",
+  proved: "Demostrado para todas las posiciones.",
+  howToProve:
+    "Para demostrarlo en todas las posiciones, quita el final de cada intervalo, como en n=0..",
+  whyTrue: "¿Por qué es cierto?",
+  automaton:
+    "El autómata lee las cifras de los números desde la izquierda. Su numeración: {numeration}. Sus estados: {states}.",
   observed: "Observado en estos intervalos, sin demostrar.",
   tryClaim: "Probarlo como conjetura",
   claimHolds: "Se cumple. Casos probados: {count}.",

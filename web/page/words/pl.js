@@ -242,7 +242,11 @@ export const pl = {
   ofValues: "Wartości",
   ofOutcomes: "Kto wygrywa",
   period: "okres {period}, począwszy od {preperiod}",
-  proved: "Udowodnione dla każdego rozmiaru.",
+  proved: "Udowodnione dla wszystkich pozycji.",
+  howToProve: "Aby udowodnić to dla wszystkich pozycji, pomiń koniec każdego zakresu, jak w n=0..",
+  whyTrue: "Dlaczego to prawda?",
+  automaton:
+    "Automat czyta cyfry liczb od lewej. Jego system liczbowy: {numeration}. Jego stany: {states}.",
   observed: "Zaobserwowane w tych zakresach, bez dowodu.",
   tryClaim: "Sprawdź jako hipotezę",
   claimHolds: "Zachodzi. Sprawdzone przypadki: {count}.",
