@@ -158,7 +158,7 @@ def non_divisor(n):
 def twos(n):
     k = 1
     while k <= n and n % k == 0:
-        yield twos(n - k)
+        yield twos(k // 2)
         k *= 2
 
 
