@@ -156,3 +156,32 @@ fn mona_agrees_with_each_proof_and_with_no_mutant() {
     let refused = run(&format!("{} --proof p.mona", PROVED[5]));
     assert!(refused.status == 2 && refused.stderr.contains("only base 2"), "{refused:#?}");
 }
+
+/// Each row has a command, and what it proves: a formula, or the numeration and size of an automaton.
+#[test]
+#[ignore = "takes a minute in a debug build"]
+fn the_table_of_proved_laws_in_the_manual_is_true() {
+    let page = include_str!("../../docs/patterns.md").split_once("## Proved laws").unwrap().1;
+    let rules = page.split_once("$ cat board.py\n").unwrap().1.split_once("```").unwrap().0;
+    let rows: Vec<_> = page.lines().filter_map(|row| row.split_once("| `grundy ")).collect();
+    assert!(rows.len() >= 30, "{}", rows.len());
+    let folder = Folder::new().with("board.py", rules);
+    for (_, row) in rows {
+        let (line, shown) = row.split_once("` | ").unwrap();
+        if let Some(formula) = shown.strip_prefix('`') {
+            let formula = formula.split_once('`').unwrap().0.replace("\\|", "|");
+            let [_, family, flags] = line.split('"').collect::<Vec<_>>()[..] else {
+                panic!("{line}")
+            };
+            folder
+                .run(&format!("check 'losing({family}) == ({formula})' a=0.. b=0.. {flags}"))
+                .text();
+        } else {
+            folder.run(&format!("{line} -o law.dot")).text();
+            let (dot, (numeration, rest)) =
+                (folder.read("law.dot"), shown.split_once(", ").unwrap());
+            let states = format!("{} states", dot.matches("circle]").count());
+            assert!(dot.contains(numeration) && rest.starts_with(&states), "{line}: {dot}");
+        }
+    }
+}

@@ -145,11 +145,14 @@ fn general(law: &Law, letters: &[String], budget: &Budget) -> String {
 /// A small position and a winning move from it.
 fn example(law: &Law, budget: &Budget) -> Option<(Position, Position)> {
     let points = (0..40i64).map(|shift| {
-        let number = |(index, bound): (i64, &Option<u64>)| {
+        let number = |(index, (&floor, bound)): (i64, (&u64, &Option<u64>))| {
             let number = 9 + shift / 2 + (3 + shift % 5) * index * (1 - 2 * (shift % 2));
-            number.clamp(0, bound.map_or(i64::MAX, |bound| bound as i64))
+            number.max(floor as i64).min(bound.map_or(i64::MAX, |bound| bound as i64))
         };
-        (0..).zip(&law.subject.bounds).map(number).collect::<Vec<_>>()
+        (0..)
+            .zip(law.subject.floors.iter().zip(&law.subject.bounds))
+            .map(number)
+            .collect::<Vec<_>>()
     });
     { points }.find_map(|point| {
         let mut rest = &point[..];

@@ -11,6 +11,7 @@ pub(crate) struct Connective(u8);
 impl Connective {
     pub const AND: Self = Self(0b1000);
     pub const AND_NOT: Self = Self(0b0100);
+    #[cfg(test)]
     pub const OR: Self = Self(0b1110);
 
     fn of(self, a: bool, b: bool) -> bool {

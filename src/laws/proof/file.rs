@@ -67,7 +67,16 @@ impl Proof {
             None => {
                 let error = Error::input("the file is not a proof");
                 return Err(error
-                    .help(message![command("solve"), " with ", setting("proof"), " writes one"])
+                    .help(message![
+                        command("solve"),
+                        ", ",
+                        command("check"),
+                        " or ",
+                        command("pattern"),
+                        " with ",
+                        setting("proof"),
+                        " writes one"
+                    ])
                     .into());
             }
         }

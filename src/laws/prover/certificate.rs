@@ -66,6 +66,7 @@ pub(crate) struct Entry {
 struct Evidence {
     games: Vec<String>,
     bounds: Vec<Option<u64>>,
+    floors: Vec<u64>,
     misere: bool,
     encoding: Encoding,
     numeration: Numeration,
@@ -79,6 +80,7 @@ impl Certificate {
         let evidence = |law: &Arc<Law>| Evidence {
             games: names(&law.subject),
             bounds: law.subject.bounds.clone(),
+            floors: law.subject.floors.clone(),
             misere: law.play() == Play::Misere,
             encoding: law.encoding(),
             numeration: law.numeration(),
@@ -112,9 +114,12 @@ impl Certificate {
                 );
             }
             let certificate: Self = serde_json::from_str(text).map_err(damaged)?;
-            if (&*certificate.format, certificate.version) != (FORMAT, VERSION)
-                || certificate.theorems.is_empty()
-            {
+            if (&*certificate.format, certificate.version) != (FORMAT, VERSION) {
+                let reason =
+                    format!("the file is damaged: its format is not `{FORMAT}`, version {VERSION}");
+                return Err(Failure::Unsound(reason));
+            }
+            if certificate.theorems.is_empty() {
                 return Err(Failure::Unsound("the file is damaged: it states nothing".to_owned()));
             }
             Ok(certificate)
@@ -194,7 +199,7 @@ impl Evidence {
 
     fn may_serve(&self, subject: &Subject, (quantity, play, _): Goal) -> bool {
         self.games == names(subject)
-            && self.bounds.len() == subject.bounds.len()
+            && [self.bounds.len(), self.floors.len()] == [subject.bounds.len(); 2]
             && self.play() == play
             && (self.encoding != Encoding::Losing || quantity == Quantity::Outcome)
     }
@@ -206,7 +211,8 @@ impl Evidence {
         effort: &mut Effort,
     ) -> Result<Law, Failure> {
         let unsound = |reason: &str| Err(Failure::Unsound(reason.to_owned()));
-        let subject = Subject { parts: subject.parts.clone(), bounds: self.bounds.clone() };
+        let (bounds, floors) = (self.bounds.clone(), self.floors.clone());
+        let subject = Subject { parts: subject.parts.clone(), bounds, floors };
         let relations = &mut Relations::of(&subject, effort)?;
         mona.add(
             "Moves stay among the positions where the rules do not fail.",

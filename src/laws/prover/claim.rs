@@ -178,11 +178,12 @@ fn ask(
     let (mut sum, mut is_unknown) = (None, Formula::FALSE);
     for group in groups {
         let arguments: Vec<_> = group.iter().flat_map(|part| part.arguments.clone()).collect();
-        let bounds =
-            arguments.iter().map(|it| small_bound(it, path, arithmetic)).collect::<Result<_>>()?;
+        let limits = arguments.iter().map(|it| limits(it, path, arithmetic));
+        let (floors, bounds) = limits.collect::<Result<(Vec<_>, Vec<_>)>>()?;
         let parts =
             group.iter().map(|part| program.targets[part.target].signature.clone()).collect();
-        let query = Query { subject: Subject { parts, bounds }, arguments, quantity, play, path };
+        let query =
+            Query { subject: Subject { parts, bounds, floors }, arguments, quantity, play, path };
         let (number, is_beyond) = answer(arithmetic, query)?;
         is_unknown = arithmetic.logic.or([is_unknown, is_beyond]);
         sum = Some(match sum {
@@ -198,21 +199,34 @@ fn ask(
     Ok((Number::truth(is_losing.negated_if(question == Question::Winning)), is_unknown))
 }
 
-/// The most that `number` can be on `path`, if that is little.
-fn small_bound(number: &Number, path: Formula, arithmetic: &mut Arithmetic) -> Result<Option<u64>> {
-    const LARGEST: u128 = 255;
+/// A floor for `number` on `path`, and the most that it can be, if that is little or its only value.
+fn limits(
+    number: &Number,
+    path: Formula,
+    arithmetic: &mut Arithmetic,
+) -> Result<(u64, Option<u64>)> {
     const STEPS: u64 = 100_000;
-    let bound = arithmetic.logic.fresh();
-    let is_above = !arithmetic.compare(number, Relation::AtMost, &Number::variable(bound))?;
+    let constant = number.as_linear().and_then(Linear::as_constant);
+    if let Some(only) = constant.and_then(|it| u64::try_from(it).ok()) {
+        return Ok((only, Some(only)));
+    }
+    let limit = arithmetic.logic.fresh();
+    let is_within = arithmetic.compare(number, Relation::AtMost, &Number::variable(limit))?;
     let Arithmetic { logic, effort, .. } = arithmetic;
-    let (passes, mut others) = (logic.and([path, is_above]), logic.free(path).to_vec());
-    others.extend(
-        logic.free(is_above).iter().filter(|&&it| it != bound && !logic.free(path).contains(&it)),
-    );
-    let is_bound = !logic.exists(&others, passes);
-    let least =
-        effort.attempt(STEPS, |effort| logic.witness(is_bound, &[bound], effort))?.flatten();
-    Ok(least.map(|least| least[0]).filter(|&least| least <= LARGEST).map(|least| least as u64))
+    let mut others = [logic.free(path), logic.free(is_within)].concat();
+    others.retain(|&it| it != limit);
+    others.sort_unstable();
+    others.dedup();
+    let [is_met, is_passed] = [is_within, !is_within].map(|condition| {
+        let both = logic.and([path, condition]);
+        logic.exists(&others, both)
+    });
+    let mut least = |formula| {
+        let least = effort.attempt(STEPS, |effort| logic.witness(formula, &[limit], effort))?;
+        Ok::<_, Error>(least.flatten().and_then(|least| u64::try_from(least[0]).ok()))
+    };
+    let floor = least(is_met)?.unwrap_or(0).min(Subject::SMALL);
+    Ok((floor, least(!is_passed)?.filter(|&bound| bound <= Subject::SMALL)))
 }
 
 /// A track for each argument of `query`, and where none of those is negative.

@@ -16,7 +16,7 @@ use crate::rules::ir::Signature;
 
 /// The outcomes or the values of all positions of a game, and of those that play reaches from them.
 pub(crate) struct Law {
-    /// Its bounds are those that the proof relies on.
+    /// Its limits are those that the proof relies on.
     pub subject: Subject,
     /// Why play ends.
     pub descent: Vec<Step>,
@@ -59,7 +59,8 @@ impl Law {
             kinds.push(KindLaw { members, domain, moves, good_moves: OnceLock::new() });
         }
         let parts = kinds[0].members.iter().map(|member| member.0.clone()).collect();
-        let subject = Subject { parts, bounds: relations.bounds.clone() };
+        let subject =
+            Subject { parts, bounds: relations.bounds.clone(), floors: relations.floors.clone() };
         Ok(Self {
             subject,
             descent: descent.to_vec(),
@@ -98,6 +99,7 @@ impl Law {
         };
         self.subject.parts == subject.parts
             && subject.bounds.iter().zip(&self.subject.bounds).all(is_within)
+            && subject.floors.iter().zip(&self.subject.floors).all(|(wanted, has)| wanted >= has)
             && self.play() == play
             && (self.has_values() || quantity == Quantity::Outcome)
             && numeration.is_none_or(|only| only == self.numeration())

@@ -65,11 +65,19 @@ pub(crate) struct Subject {
     /// The most that each coordinate needs to be. A law may cover more. It is easier to find with
     /// a small bound, and harder with a large one.
     pub bounds: Vec<Option<u64>>,
+    /// The least that each needs to be. Play may fail to end below that, at a heap of 0, say.
+    pub floors: Vec<u64>,
+}
+
+impl Subject {
+    /// A greater bound is worth keeping only for a coordinate that never changes.
+    const SMALL: u64 = 255;
 }
 
 impl From<Signature> for Subject {
     fn from(signature: Signature) -> Self {
-        Self { bounds: vec![None; signature.width()], parts: vec![signature] }
+        let width = signature.width();
+        Self { bounds: vec![None; width], floors: vec![0; width], parts: vec![signature] }
     }
 }
 
@@ -106,11 +114,6 @@ impl Prover {
     /// All that have been proved.
     pub fn laws(&self) -> &[Arc<Law>] {
         &self.laws
-    }
-
-    /// Whether more effort cannot help with `subject`.
-    pub fn is_out_of_reach(&self, subject: &Subject) -> bool {
-        self.games.get(subject).is_some_and(Result::is_err)
     }
 
     fn known(&self, subject: &Subject, goal: Goal) -> Option<Arc<Law>> {

@@ -17,8 +17,9 @@ pub(super) struct Relations {
     pub logic: Logic,
     /// Play starts from the first.
     pub kinds: Vec<Kind>,
-    /// Those bounds of the subject that no move passes.
+    /// Those limits of the subject that no move passes.
     pub bounds: Vec<Option<u64>>,
+    pub floors: Vec<u64>,
     /// Why the moves are only known to lie between the certain and the possible ones, if that is so.
     pub approximation: Option<Error>,
 }
@@ -57,7 +58,8 @@ impl Relations {
     }
 
     pub fn empty() -> Self {
-        Self { logic: Logic::new(), kinds: Vec::new(), bounds: Vec::new(), approximation: None }
+        let (kinds, bounds, floors, approximation) = Default::default();
+        Self { logic: Logic::new(), kinds, bounds, floors, approximation }
     }
 
     /// What to tell the user when a proof fails with `error`.
@@ -96,7 +98,8 @@ impl Relations {
             }
             self.kinds.push(kind);
         }
-        self.keep_bounds(&subject.bounds, effort)?;
+        self.keep_limits(subject, effort)?;
+        self.drop_unreached_kinds(effort)?;
         self.close_domain(effort)?;
         Ok(())
     }
@@ -199,31 +202,56 @@ impl Relations {
         Ok(())
     }
 
-    /// Narrows the first kind to those of `bounds` that play respects.
-    fn keep_bounds(&mut self, bounds: &[Option<u64>], effort: &mut Effort) -> Result<()> {
+    /// Narrows the first kind to those limits of `subject` that play respects.
+    fn keep_limits(&mut self, subject: &Subject, effort: &mut Effort) -> Result<()> {
         let whole = self.kinds[0].domain;
-        self.bounds = bounds.to_vec();
+        (self.bounds, self.floors) = (subject.bounds.clone(), subject.floors.clone());
         'narrow: loop {
-            let limit = |(index, bound): (usize, &Option<u64>)| {
-                let coordinate = Linear::variable(tracks::source(index));
-                Some((index, self.logic.at_most(coordinate, Linear::constant((*bound)?.into()))))
-            };
-            let limits: Vec<_> = self.bounds.iter().enumerate().filter_map(limit).collect();
-            self.kinds[0].domain = self.logic.and(limits.iter().map(|it| it.1).chain([whole]));
-            for (index, limit) in limits {
+            let mut limits = Vec::new();
+            for (index, (&floor, &bound)) in self.floors.iter().zip(&self.bounds).enumerate() {
+                let coordinate = || Linear::variable(tracks::source(index));
+                let floor = Linear::constant(floor.into());
+                limits.push((index, true, self.logic.at_most(floor, coordinate())));
+                if let Some(bound) = bound {
+                    let bound = Linear::constant(bound.into());
+                    limits.push((index, false, self.logic.at_most(coordinate(), bound)));
+                }
+            }
+            limits.retain(|it| it.2 != Formula::TRUE);
+            self.kinds[0].domain = self.logic.and(limits.iter().map(|it| it.2).chain([whole]));
+            for (index, is_floor, limit) in limits {
                 let mut within = vec![Formula::TRUE; self.kinds.len()];
                 within[0] = limit;
                 for kind in 0..self.kinds.len() {
                     let leaves = self.leaves(kind, &within);
                     let passes = self.logic.and([leaves, self.kinds[kind].domain]);
                     if self.logic.is_satisfiable(passes, effort)? {
-                        self.bounds[index] = None;
+                        self.floors[index] *= u64::from(!is_floor);
+                        self.bounds[index].take_if(|bound| !is_floor || *bound > Subject::SMALL);
                         continue 'narrow;
                     }
                 }
             }
             return Ok(());
         }
+    }
+
+    /// Empties the domain of each kind that play reaches only from beyond the limits.
+    fn drop_unreached_kinds(&mut self, effort: &mut Effort) -> Result<()> {
+        let (mut reached, mut done) = (Numbering::from_iter([0]), 0);
+        while let Some(&kind) = reached.get_index(done) {
+            for option in &self.kinds[kind].moves {
+                let is_made = self.logic.and([self.kinds[kind].domain, option.relation]);
+                let is_new = option.parts.iter().any(|part| !reached.contains(part));
+                if is_new && self.logic.is_satisfiable(is_made, effort)? {
+                    reached.extend(option.parts.iter().copied());
+                }
+            }
+            done += 1;
+        }
+        let unreached = self.kinds.iter_mut().enumerate().filter(|it| !reached.contains(&it.0));
+        unreached.for_each(|(_, kind)| kind.domain = Formula::FALSE);
+        Ok(())
     }
 
     /// Takes from the domain the positions that have a move out of it, until there are none.

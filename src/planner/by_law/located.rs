@@ -56,7 +56,8 @@ impl Located {
         let small = |coordinate| u64::try_from(coordinate).ok().filter(|&it| it <= SMALL);
         let parts = Vec::from_iter(self.0.iter().map(|(signature, _)| signature.clone()));
         let bounds = Vec::from_iter(self.coordinates().map(small));
-        let all = Subject { parts, bounds: vec![None; bounds.len()] };
+        let all =
+            Subject { parts, bounds: vec![None; bounds.len()], floors: vec![0; bounds.len()] };
         let near = bounds.iter().any(Option::is_some).then(|| Subject { bounds, ..all.clone() });
         [all].into_iter().chain(near).collect()
     }

@@ -111,6 +111,10 @@ impl<'a> Proving<'a> {
                 solver.budget.poll()?;
                 if error.kind() == ErrorKind::TooLarge {
                     self.obstacle.get_or_insert(error);
+                } else if error.is_stop() {
+                    self.obstacle.get_or_insert(Error::too_large(
+                        "no proof was found within the limits of time and memory",
+                    ));
                 }
                 Ok(None)
             }

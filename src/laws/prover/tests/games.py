@@ -179,3 +179,27 @@ def side(n):
         if t + t == n:
             return 1 if t > 3 else 0
     return 0
+
+
+@game
+def down_to_one(n):
+    """From 0, play never ends."""
+    if n != 1:
+        yield down_to_one(n - 1)
+
+
+@game
+def by_moves(n, moves):
+    for k in moves:
+        if k <= n:
+            yield by_moves(n - k, moves)
+
+
+ODD = set(range(1, 40, 2))
+
+
+@game
+def odd_up_to_forty(n):
+    for k in range(1, n + 1):
+        if k in ODD:
+            yield odd_up_to_forty(n - k)

@@ -217,7 +217,11 @@ impl Lowering<'_> {
             _ => return self.library_test("contains", [collection, item]),
         }
         let items = self.borrow(&collection)?;
-        let few = if self.input.positions == Positions::Integers { 16 } else { 4 };
+        let few = match self.input.positions {
+            _ if self.input.feedback.is_for_proof => 1024,
+            Positions::Integers => 16,
+            Positions::Any => 4,
+        };
         match (&items, items.known_items()) {
             (_, Some(all)) if all.len() <= few => all.iter().try_fold(ZERO, |found, other| {
                 self.equal(other, &item).map(|is_it| self.op(Op::Either(found, is_it)))
