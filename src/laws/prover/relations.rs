@@ -258,13 +258,19 @@ impl Relations {
     fn close_domain(&mut self, effort: &mut Effort) -> Result<()> {
         const ROUNDS: usize = 12;
         let mut first = None;
-        for _ in 0..ROUNDS {
+        'rounds: for _ in 0..ROUNDS {
             let (domains, mut is_closed) = (self.domains(), true);
             for kind in 0..self.kinds.len() {
                 let leaves = self.leaves(kind, &domains);
                 let exits = self.logic.and([domains[kind], leaves]);
                 let sources = tracks::sources(self.kinds[kind].width);
-                if let Some(point) = self.logic.witness(exits, &sources, effort)? {
+                let exit = match self.logic.witness(exits, &sources, effort) {
+                    Err(error) if error.kind() == ErrorKind::TooLarge && first.is_some() => {
+                        break 'rounds;
+                    }
+                    exit => exit?,
+                };
+                if let Some(point) = exit {
                     first.get_or_insert((kind, point));
                     self.kinds[kind].domain = self.logic.and([domains[kind], !leaves]);
                     is_closed = false;
@@ -274,7 +280,7 @@ impl Relations {
                 return Ok(());
             }
         }
-        let (kind, point) = first.expect("some round was not the last");
+        let (kind, point) = first.expect("some move left the domain");
         let position = self.describe(kind, &point, effort);
         Err(Error::too_large(format!("a move from {position} leads to where the rules fail")))
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::relations::Relations;
 use super::symbolic::{Arithmetic, Number};
 use super::tracks;
-use crate::base::{Error, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::laws::automata::{Effort, Relation, Track};
 use crate::laws::logic::{Formula, Linear};
 
@@ -56,19 +56,38 @@ pub(super) fn check(
     Ok(remaining.arcs.is_empty())
 }
 
-/// Steps that show that play ends. Sample moves weed out the candidates before any automaton is made.
+/// Steps that show that play ends.
 pub(super) fn find(relations: &mut Relations, effort: &mut Effort) -> Result<Vec<Step>> {
+    let mut suspect = None;
+    search(relations, &mut suspect, effort).map_err(|error| match suspect {
+        Some((kind, point)) if error.kind() == ErrorKind::TooLarge => {
+            let position = relations.describe(kind, &point, effort);
+            Error::too_large(format!("play from {position} was not shown to end"))
+        }
+        _ => error,
+    })
+}
+
+/// Sample moves weed out the candidates before any automaton is made. Once none will do, `suspect`
+/// is a position with a move that is left, and with its kind.
+fn search(
+    relations: &mut Relations,
+    suspect: &mut Option<(usize, Vec<u128>)>,
+    effort: &mut Effort,
+) -> Result<Vec<Step>> {
     const MAX_STEPS: usize = 32;
+    const MAX_TRIMS: usize = 8;
     let candidates = candidates(relations.kinds.iter().map(|kind| kind.width).max().unwrap_or(0));
     let (mut remaining, mut steps) = (Remaining::new(relations, effort)?, Vec::new());
-    'steps: while let Some(&first) = remaining.arcs.first() {
+    'steps: while !remaining.arcs.is_empty() {
         let mut samples = Vec::new();
         for arc in remaining.arcs.clone() {
             samples.extend(remaining.sample(arc, Formula::TRUE, effort)?);
         }
-        if steps.len() == MAX_STEPS {
-            let position = remaining.relations.describe(first.from, &samples[0][0], effort);
-            return Err(Error::too_large(format!("play from {position} was not shown to end")));
+        if steps.len() == MAX_STEPS
+            || steps.iter().filter(|it| **it == Step::Trim).count() > MAX_TRIMS
+        {
+            return Err(Error::too_large("play was not shown to end"));
         }
         // One that falls in every move makes the shortest argument.
         for is_strict in [true, false] {
@@ -86,6 +105,10 @@ pub(super) fn find(relations: &mut Relations, effort: &mut Effort) -> Result<Vec
                 }
             }
         }
+        let falls =
+            |[before, after]: &Sample| after.iter().sum::<u128>() < before.iter().sum::<u128>();
+        let worst = remaining.arcs.iter().zip(&samples).min_by_key(|it| falls(it.1));
+        *suspect = worst.map(|(arc, [before, _])| (arc.from, before.clone()));
         remaining.apply(&Step::Trim, effort)?;
         steps.push(Step::Trim);
     }

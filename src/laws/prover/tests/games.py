@@ -203,3 +203,11 @@ def odd_up_to_forty(n):
     for k in range(1, n + 1):
         if k in ODD:
             yield odd_up_to_forty(n - k)
+
+
+@game
+def odd_divisor(n):
+    """No move is certain, and the first is from 9."""
+    for d in range(3, n // 3 + 1, 2):
+        if n % d == 0:
+            yield odd_divisor(n - d)

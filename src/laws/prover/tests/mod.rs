@@ -34,7 +34,11 @@ fn proposition(variables: &str, claim: &str) -> Proposition {
 
 /// "proved", the first counterexample, or the obstacle.
 fn decide(variables: &str, claim: &str) -> String {
-    let (solver, effort) = (solver(RULES), &mut effort(3_000_000));
+    decide_within(3_000_000, variables, claim)
+}
+
+fn decide_within(steps: u64, variables: &str, claim: &str) -> String {
+    let (solver, effort) = (solver(RULES), &mut effort(steps));
     match Prover::default().decide(&proposition(variables, claim), 1, &solver.scope, effort) {
         Ok(Verdict::Proved(_) | Verdict::ProvedByRecurrence) => "proved".to_owned(),
         Ok(Verdict::Refuted { counterexamples, are_first: true, .. }) => {
@@ -55,7 +59,8 @@ fn true_claims_are_proved() {
             "a b",
             "losing(queen(a, b)) == (min(a, b) == (abs(a - b) + isqrt(5 * (a - b) ** 2)) // 2)",
         ),
-        ("n", "losing(overshoot(n)) == (n % 2 == 0)"),
+        ("n", "losing(overshoot(n)) == (n % 2 == 0 and n != 2)"),
+        ("n", "losing(non_divisor(n)) == (n < 3)"),
         ("n", "value(until_three(n)) == n % 4"),
         ("n", "losing(climb(n)) == (n > 100 or n % 3 == 1)"),
         ("a b", "value(divide(a + 1, b + 1)) == v2((a | b) + 1)"),
@@ -80,7 +85,7 @@ fn true_claims_are_proved() {
 fn a_trap_at_a_huge_constant_is_the_first_counterexample() {
     assert_eq!(decide("n", "losing(late(n)) == (n % 3 == 0)"), "[3000000000000]");
     assert_eq!(
-        decide("a b", "a + b < 10**15 or b != 7 or winning(heap(a - a // 2 * 2))"),
+        decide("a b", "a + b < 10**15 or b != 7 or not losing(heap(a - a // 2 * 2))"),
         "[999999999999994, 7]"
     );
 }
@@ -104,15 +109,10 @@ fn no_false_claim_follows_from_a_recurrence_or_from_bounds_on_the_moves() {
         "value(late_share(2 * n)) == n",
         "all(value(share(k, of=2)) == value(share(k + 1, of=2)) for k in range(n))",
         "value(share(n - 1, of=2)) <= n",
-        "losing(non_divisor(n)) == (n < 3)",
+        "losing(odd_divisor(n))",
         "n % (n // 2 + 1) != 1000003",
     ] {
-        let (solver, effort) = (solver(RULES), &mut effort(200_000));
-        let verdict = Prover::default().decide(&proposition("n", claim), 1, &solver.scope, effort);
-        assert!(
-            !matches!(verdict, Ok(Verdict::Proved(_) | Verdict::ProvedByRecurrence)),
-            "{claim}"
-        );
+        assert_ne!(decide_within(200_000, "n", claim), "proved", "{claim}");
     }
 }
 
@@ -164,7 +164,7 @@ fn nothing_is_proved_of_play_that_may_not_end_or_may_fail() {
         ("value(heap(n - 1)) == n - 1", "undefined at [0]"),
         ("n // (n != 77) >= 0", "undefined at [77]"),
     ] {
-        let said = decide("n", claim);
+        let said = decide_within(300_000, "n", claim);
         assert!(said.contains(obstacle), "{claim}: {said}");
     }
 }
