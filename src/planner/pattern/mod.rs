@@ -140,7 +140,9 @@ impl PatternSearch {
 
     pub fn run(&self, job: &[Term], solver: &mut Solver) -> Searched {
         let heaps = self.table.heaps(job, solver);
-        let is_worth_proving = heaps.is_none() || !self.table.family.is_sweep();
+        // A heap game has its period, and the prover's small tables must not touch its checkpoint.
+        let is_long = self.table.family.is_sweep() || solver.budget.checkpoint().is_some();
+        let is_worth_proving = heaps.is_none() || !is_long || self.wants_proofs;
         let started = is_worth_proving
             .then(|| Proving::new(self, job, solver))
             .transpose()
