@@ -95,7 +95,7 @@ class Table:
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A column for each variable, then `outcome`, `value`, any `remoteness` and any `status`."""
+        """A column for each variable, then `outcome`, `value`, any `remoteness` and `status`."""
         library = optional("pandas")
         columns = [
             library.Series(as_array(it) if isinstance(it, bytes) else it, name=name)

@@ -8,7 +8,7 @@ use super::call::Parameter::{self, NumberSet, Required};
 use super::{Call, Entry, Signature};
 use crate::base::{Error, Game, Options, Result, Walk};
 use crate::engines::heap::{Code, HeapRules};
-use crate::position::{Heap, Listed, MisereClass, Position, Quoted, Ruleset, Term};
+use crate::position::{Heap, Heaps, Listed, MisereClass, Position, Quoted, Ruleset, Term};
 use crate::rules::ShippedFile;
 
 const fn signature(name: &'static str, rules: &'static [Parameter]) -> Signature {
@@ -193,6 +193,10 @@ impl Ruleset for HeapGame {
             _ if self.rules.most_heaps() > 1 => MisereClass::Splitting,
             _ => MisereClass::Unknown,
         }
+    }
+
+    fn nim_heaps(&self, &size: &u64) -> Option<Heaps> {
+        self.rules.nim_heap(size).map(|heap| Heaps::from_slice(&[heap]))
     }
 
     fn heap(&self, &size: &u64) -> Option<Heap<'_>> {

@@ -97,6 +97,11 @@ impl Planner {
             };
             for xor in all.xors_for(Nimber::ZERO, Play::Misere) {
                 let target = xor + others.value(Play::Normal);
+                // All options of one heap that have one value win alike, and there may be 10^18.
+                let is_one_heap = part.nim_heaps().is_some_and(|heaps| heaps.len() == 1);
+                if is_one_heap && !wins(NimSum::of(&[target.0])) {
+                    continue;
+                }
                 self.moves_in(index, part, target, Play::Normal, budget, &mut check)?;
             }
             for pieces in undecided {

@@ -51,6 +51,9 @@ fn an_interval_of_moves_is_never_listed() {
     let after = answer["best_move"]["result"].as_str().unwrap();
     assert!(after.ends_with("moves=range(10000000000000007, 100000000000000000))"), "{after}");
     assert_eq!(grundy(&format!("solve '{after}' --json")).json()["outcome"], "P");
+    let sum = grundy(&format!("solve '{position} + nim(1)' --misere --only move --json")).json();
+    let after = sum["best_move"]["result"].as_str().unwrap();
+    assert_eq!(grundy(&format!("solve '{after}' --misere --json")).json()["outcome"], "P");
     let table = |moves: &str| {
         let family = format!("'subtraction(n, moves={moves})' n=0..9000");
         grundy(&format!("table {family} --summary --json")).json()

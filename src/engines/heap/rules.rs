@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::code::{Code, Digit};
 use super::interval::Interval;
-use crate::base::Walk;
+use crate::base::{Play, Walk};
 
 /// Every heap game with an engine of its own. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +47,12 @@ impl HeapRules {
     /// Whether the value of `heap` is better found by a formula than from those of smaller heaps.
     pub fn is_for_formula(&self, heap: u64) -> bool {
         matches!(self, Self::Interval(interval) if interval.most.min(heap) > 1 << 20)
+    }
+
+    /// The Nim heap that `heap` equals in every sum, if a formula gives it.
+    pub fn nim_heap(&self, heap: u64) -> Option<u64> {
+        let Self::Interval(interval) = self else { return None };
+        Some(interval.value(heap, Play::Normal))
     }
 
     /// The most heaps that a move leaves.
