@@ -99,7 +99,7 @@ impl Mul for &Polynomial {
         let mut product = Polynomial::default();
         for (a, x) in self.terms() {
             for (b, y) in other.terms() {
-                let exponent = |index| a.get(index).unwrap_or(&0) + b.get(index).unwrap_or(&0);
+                let exponent = |index| [a, b].iter().filter_map(|it| it.get(index)).sum();
                 product = product.plus((0..a.len().max(b.len())).map(exponent).collect(), x * y);
             }
         }

@@ -107,10 +107,3 @@ fn a_total_with_no_law_says_what_stood_in_the_way() {
     run.ending(3);
     assert!(run.stderr.contains("no law gives the total"), "{run:?}");
 }
-
-#[test]
-fn a_product_of_ranges_is_within_reach() {
-    let claim = "losing(circular_nim(a, b, c, d)) == (a == c and b == d)";
-    let found = grundy(&format!("check '{claim}' a=0.. b=0.. c=0.. d=0.. --json")).json();
-    assert_eq!(found["status"], "proved");
-}

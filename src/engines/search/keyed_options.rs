@@ -36,15 +36,15 @@ pub(super) struct OpenOption {
 /// How far a walk of the options has gone.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Walked {
-    ToAnAnswer,
-    ToTheEnd,
-    ToTheLimit,
+    Answered,
+    Finished,
+    OverLimit,
 }
 
 impl<S> Default for Options<S> {
     fn default() -> Self {
         let (batch, heaps, open) = Default::default();
-        Self { batch, heaps, open, new: 0, walked: Walked::ToTheEnd }
+        Self { batch, heaps, open, new: 0, walked: Walked::Finished }
     }
 }
 
@@ -62,7 +62,7 @@ impl<S> Options<S> {
         self.batch.clear();
         self.heaps.clear();
         self.open.clear();
-        (self.new, self.walked) = (0, Walked::ToTheEnd);
+        (self.new, self.walked) = (0, Walked::Finished);
         // Fewer at a time would overlap fewer cache misses, and more would overshoot the answer.
         let group = if question.is_some() { 4 } else { 64 };
         let orders = KeyOrders(search.orders.load(Relaxed));
@@ -127,7 +127,7 @@ impl<G: KeyedGame> Sink<'_, '_, G> {
         let mut add_known = |heap| {
             heaps.push(heap);
             if self.question == Some(heap) && heap < Facts::SMALL {
-                *walked = Walked::ToAnAnswer;
+                *walked = Walked::Answered;
                 return Err(Halt::ENOUGH);
             }
             Ok(())
@@ -163,7 +163,7 @@ impl<G: KeyedGame> Sink<'_, '_, G> {
             }
         }
         if batch.len() > self.search.limits.options || batch.bytes() > MAX_BYTES {
-            *walked = Walked::ToTheLimit;
+            *walked = Walked::OverLimit;
             return Err(if self.question.is_some() { Halt::ENOUGH } else { unsuited().into() });
         }
         Ok(())

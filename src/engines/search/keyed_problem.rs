@@ -178,14 +178,16 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
         (level.parent, level.interval, level.visited) =
             (part.part, self.nodes - level.visited, self.nodes);
         let (batch, options) = (&above.options.batch, &mut level.options);
-        let key = batch.key(&batch.parts()[part.part as usize]).ok().expect("it was not evaluated");
+        let Ok(key) = batch.key(&batch.parts()[part.part as usize]) else {
+            unreachable!("it was not evaluated")
+        };
         if let Err(error) =
             options.walk(self.search, key, question, self.run.budget, &mut self.poller)
         {
             return Err(self.fail(error));
         }
         self.options = (self.options.0 + options.batch.len() as u64, self.options.1 + options.new);
-        let has_choice = options.open.len() > 1 && options.walked != Walked::ToAnAnswer;
+        let has_choice = options.open.len() > 1 && options.walked != Walked::Answered;
         if has_choice && !self.search.keeps_order && !self.has_split() {
             self.order(depth)?;
         }
@@ -287,7 +289,7 @@ impl<'a, G: KeyedGame> KeyedProblem<'a, G> {
             }
         }
         match self.levels[depth as usize].options.walked {
-            Walked::ToTheLimit => Err(self.give_up()),
+            Walked::OverLimit => Err(self.give_up()),
             _ => Ok(Facts::exactly(0)),
         }
     }
@@ -356,7 +358,7 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
         let (depth, size) = (part.key.depth as usize + 1, u32::from(!self.has_split()));
         let Options { batch, heaps, open, walked, .. } = &mut self.levels[depth].options;
         std::mem::swap(heaps, &mut sums.heaps);
-        if *walked == Walked::ToAnAnswer {
+        if *walked == Walked::Answered {
             return Ok(());
         }
         for option in open {
@@ -367,7 +369,7 @@ impl<G: KeyedGame> SearchProblem for KeyedProblem<'_, G> {
             }
             sums.heaps.push(option.heap);
         }
-        if *walked == Walked::ToTheLimit {
+        if *walked == Walked::OverLimit {
             sums.add(0, [(PartIndex::LEFT_OUT, 1 << 16)]);
         }
         Ok(())

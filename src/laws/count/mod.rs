@@ -104,7 +104,8 @@ impl Counter<'_> {
     fn mean(&self, spectrum: &Spectrum) -> Result<BigInt> {
         // An even modulus has no inverse of 2, so it gains the bits that the mean will drop.
         let widened = |modulus: u128| {
-            BigInt::from(modulus) * if modulus % 2 == 0 { spectrum.characters() } else { 1 }
+            BigInt::from(modulus)
+                * if modulus.is_multiple_of(2) { spectrum.characters() } else { 1 }
         };
         let modulus = self.modulus.map(widened);
         match Words::modulo(modulus.as_ref()) {

@@ -73,7 +73,8 @@ fn a_law_gives_the_answers_of_the_engines() {
         for target in (0..if wanted == Wanted::Outcome { 1 } else { 3 }).map(Nimber) {
             let mut found = Vec::new();
             let visit = &mut |index, pieces: &[Part], _| {
-                Ok(found.push(Move::new(&position, index, pieces)))
+                found.push(Move::new(&position, index, pieces));
+                Ok(())
             };
             law.moves_worth(parts, target, budget, visit).unwrap();
             let mut is_worth =
@@ -91,7 +92,10 @@ fn a_law_gives_the_answers_of_the_engines() {
             prop_assert_eq!(law.verdict(budget).unwrap().value, solver.value(&position).unwrap());
             let mut options = Vec::new();
             law.covered()
-                .options(budget, &mut |it| Ok(options.push(Move::new(&position, 0, it.parts()))))
+                .options(budget, &mut |it| {
+                    options.push(Move::new(&position, 0, it.parts()));
+                    Ok(())
+                })
                 .unwrap();
             prop_assert!(
                 options.iter().all(|it| legal.contains(it))
@@ -126,7 +130,10 @@ proptest! {
             let part = solver.parse(&text).ok()?.parts()[0].clone();
             assert_eq!(RULE_TEXTS.iter().any(|it| it.defines(&part)), is_text);
             let mut all = Vec::new();
-            part.options(&solver.budget, &mut |it| Ok(all.push(Pieces::from_iter(it.iter().map(as_builtin))))).ok()?;
+            part.options(&solver.budget, &mut |it| {
+                all.push(Pieces::from_iter(it.iter().map(as_builtin)));
+                Ok(())
+            }).ok()?;
             Some((as_builtin(&part), all.into_iter().map(|it| format!("{it:?}")).collect::<HashSet<_>>()))
         };
         let mut reader = Solver::new();

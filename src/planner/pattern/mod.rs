@@ -140,9 +140,7 @@ impl PatternSearch {
 
     pub fn run(&self, job: &[Term], solver: &mut Solver) -> Searched {
         let heaps = self.table.heaps(job, solver);
-        // A heap game has its period, and the prover's small tables must not touch its checkpoint.
-        let is_long = self.table.family.is_sweep() || solver.budget.checkpoint().is_some();
-        let is_worth_proving = heaps.is_none() || !is_long || self.wants_proofs;
+        let is_worth_proving = heaps.is_none() || !self.table.family.is_sweep();
         let started = is_worth_proving
             .then(|| Proving::new(self, job, solver))
             .transpose()

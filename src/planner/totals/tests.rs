@@ -68,9 +68,11 @@ fn automata_add_up_as_the_rows_do() {
     let solver = RefCell::new(Solver::new());
     let ranges = (-3..9, 9..40, select(&["-3", "0", "5", "a"][..]), 40..50);
     let cases = (select(families.to_vec()), ranges, select(FILTERS), select(TERMS), any::<bool>());
+    type Family<'a> = (&'a str, Play, bool);
+    type Ends<'a> = (i32, i32, &'a str, i32);
     let test = |((position, play, has_values), (low, high, from, to), filter, term, losing): (
-        (&str, Play, bool),
-        (i32, i32, &str, i32),
+        Family,
+        Ends,
         _,
         _,
         bool,

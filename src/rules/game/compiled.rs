@@ -46,6 +46,7 @@ pub(in crate::rules) struct Programs(Mutex<HashMap<usize, Result<Arc<Executable>
 #[derive(Default)]
 pub(in crate::rules) struct Walkers {
     /// Those that are not in the middle of a walk, with the latest last.
+    #[expect(clippy::vec_box, reason = "each walk takes one out and puts it back")]
     idle: Vec<Box<Walker>>,
     /// For each variant, the interpreter's steps that are left until it asks for a program.
     patience: HashMap<usize, u64>,

@@ -217,9 +217,8 @@ fn assemble(function: &Function) -> Bytecode {
 struct Assembler {
     bytecode: Bytecode,
     constants: HashMap<i64, Register>,
-    /// The jumps that wait for the end of a loop or block, and for the end of a loop's body.
+    /// The jumps that wait for the end of a loop or block.
     breaks: HashMap<Label, Vec<usize>>,
-    continues: HashMap<Label, Vec<usize>>,
 }
 
 impl Assembler {
@@ -272,11 +271,10 @@ impl Assembler {
     }
 
     /// The body of a loop, up to the instruction that repeats it. Gives its address.
-    fn loop_body(&mut self, label: Label, body: &[Stmt]) -> Address {
+    fn loop_body(&mut self, body: &[Stmt]) -> Address {
         let head = self.bytecode.code.len() as Address;
         self.body(body);
-        let continues = self.continues.remove(&label);
-        self.land(continues.into_iter().flatten());
+
         head
     }
 
@@ -318,13 +316,13 @@ impl Assembler {
                 let before = if each.step > 0 { Compare::Lt } else { Compare::Gt };
                 let skip = self.jump_unless(before, each.start, each.stop);
                 self.push(I::Move(each.var.0, start));
-                let head = self.loop_body(each.label, &each.body);
+                let head = self.loop_body(&each.body);
                 self.push(I::Next(each.var.0, step, stop, head));
                 self.land([skip]);
                 return self.end(each.label);
             }
             Stmt::Loop(label, ref body) => {
-                let head = self.loop_body(label, body);
+                let head = self.loop_body(body);
                 self.push(I::Repeat(head));
                 return self.end(label);
             }
@@ -332,14 +330,9 @@ impl Assembler {
                 self.body(body);
                 return self.end(label);
             }
-            Stmt::Break(label) | Stmt::Continue(label) => {
+            Stmt::Break(label) => {
                 let jump = self.push(I::Jump(0));
-                let waiting = if matches!(stmt, Stmt::Break(_)) {
-                    &mut self.breaks
-                } else {
-                    &mut self.continues
-                };
-                return waiting.entry(label).or_default().push(jump);
+                return self.breaks.entry(label).or_default().push(jump);
             }
             Stmt::Assert(test) | Stmt::Require(test) => I::Require(self.register(test)),
             Stmt::Part { target, ref arguments } => I::Part(target as u32, self.list(arguments)),

@@ -26,7 +26,7 @@ mod types;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use feedback::Feedback;
 pub(super) use lower::lower_any;
-pub(crate) use lower::{Declined, lower_claim, lower_integers, lower_position};
+pub(crate) use lower::{Declined, lower_claim, lower_integers};
 pub(crate) use program::*;
 pub(crate) use runtime::{Fault, Memory, Receiver, Routine, Runtime};
 pub(crate) use signature::{MAX_COORDINATES, Point, Signature};

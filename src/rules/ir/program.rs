@@ -94,7 +94,7 @@ pub(crate) enum Stmt {
     /// surely run, which includes after the end of a block.
     Let(Var, Op),
     /// Assigns all at once to variables that join several paths. Only `Set` assigns to those, just
-    /// before a loop, at the end of a branch or a loop's body, or before `Break` or `Continue`.
+    /// before a loop, at the end of a branch or a loop's body, or before a `Break`.
     Set(Vec<(Var, Operand)>),
     If(Operand, Vec<Stmt>, Vec<Stmt>),
     For(For),
@@ -104,7 +104,6 @@ pub(crate) enum Stmt {
     Block(Label, Vec<Stmt>),
     /// Goes on after the loop or block, which may be any that encloses this.
     Break(Label),
-    Continue(Label),
     /// The rule's own `assert`. It fails unless the condition holds.
     Assert(Operand),
     /// Fails unless the condition holds: an index is within bounds, say.

@@ -76,7 +76,7 @@ fn live_variables(function: &Function, is_removable: &impl Fn(&Op) -> bool) -> V
         Stmt::Part { arguments, .. } => needed.extend(arguments),
         Stmt::Store { address, value, .. } => needed.extend([*address, *value]),
         Stmt::Copy { to, from, words } => needed.extend([*to, *from, *words]),
-        Stmt::Loop(..) | Stmt::Block(..) | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Yield => {}
+        Stmt::Loop(..) | Stmt::Block(..) | Stmt::Break(_) | Stmt::Yield => {}
     });
     let mut is_live = vec![false; function.variables()];
     while let Some(operand) = needed.pop() {
@@ -155,7 +155,7 @@ fn leaves(body: &[Stmt], label: Label) -> bool {
 fn never_completes(body: &[Stmt]) -> bool {
     match body.last() {
         Some(Stmt::If(_, yes, no)) => never_completes(yes) && never_completes(no),
-        Some(Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_)) => true,
+        Some(Stmt::Break(_) | Stmt::Return(_)) => true,
         Some(Stmt::Require(test) | Stmt::Assert(test)) => *test == Operand::Int(0),
         _ => false,
     }
@@ -175,7 +175,8 @@ impl Selects<'_> {
             stmt.bodies_mut().for_each(|inner| self.convert(inner));
             match stmt {
                 Stmt::If(test, mut yes, mut no) if let Some(choices) = choices(&yes, &no) => {
-                    (yes.pop(), no.pop());
+                    yes.pop();
+                    no.pop();
                     body.extend(yes.into_iter().chain(no));
                     self.select(test, &choices, body);
                 }

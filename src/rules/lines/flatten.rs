@@ -24,16 +24,10 @@ struct Path {
     slots: Vec<Option<Formula>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Jump {
-    Break(Label),
-    Continue(Label),
-}
-
 /// What one round of a loop does.
 struct Round {
     moves: Vec<Move>,
-    exits: Vec<(Jump, Path)>,
+    exits: Vec<(Label, Path)>,
     next: Option<Path>,
 }
 
@@ -44,7 +38,7 @@ struct Flattener<'a> {
     counters: usize,
     moves: Vec<Move>,
     /// The paths that have jumped and not yet arrived.
-    jumps: Vec<(Jump, Path)>,
+    jumps: Vec<(Label, Path)>,
 }
 
 /// The moves of `function`, if each leads to one position of target 0 or to none.
@@ -100,12 +94,10 @@ impl Flattener<'_> {
             Stmt::Loop(label, body) => return self.repeat(*label, None, body, path),
             Stmt::Block(label, body) => {
                 let end = self.run(body, path)?;
-                return Ok(self.arrive(Jump::Break(*label), end));
+                return Ok(self.arrive(*label, end));
             }
-            Stmt::Break(label) | Stmt::Continue(label) => {
-                let jump =
-                    if let Stmt::Break(_) = statement { Jump::Break } else { Jump::Continue };
-                self.jumps.push((jump(*label), path));
+            Stmt::Break(label) => {
+                self.jumps.push((*label, path));
                 return Ok(None);
             }
             Stmt::Assert(condition) | Stmt::Require(condition) => {
@@ -164,8 +156,8 @@ impl Flattener<'_> {
     }
 
     /// Joins `path` with those that made `jump`, the latest first, which undoes their branching.
-    fn arrive(&mut self, jump: Jump, path: Option<Path>) -> Option<Path> {
-        let arrivals = Vec::from_iter(self.jumps.extract_if(.., |(made, _)| *made == jump));
+    fn arrive(&mut self, label: Label, path: Option<Path>) -> Option<Path> {
+        let arrivals = Vec::from_iter(self.jumps.extract_if(.., |(made, _)| *made == label));
         arrivals.into_iter().rfold(path, |later, (_, path)| self.join(Some(path), later))
     }
 
@@ -178,10 +170,9 @@ impl Flattener<'_> {
         Ok((counter, self.formulas.of(counter)))
     }
 
-    fn round(&mut self, label: Label, body: &[Stmt], start: Path) -> Result<Round, NotLinear> {
+    fn round(&mut self, body: &[Stmt], start: Path) -> Result<Round, NotLinear> {
         let (moves, jumps, counters) = (self.moves.len(), self.jumps.len(), self.counters);
-        let end = self.run(body, start)?;
-        let next = self.arrive(Jump::Continue(label), end);
+        let next = self.run(body, start)?;
         self.counters = counters;
         Ok(Round { moves: self.moves.split_off(moves), exits: self.jumps.split_off(jumps), next })
     }
@@ -189,7 +180,6 @@ impl Flattener<'_> {
     /// For each slot that the body changes, how much a round adds to it, if that is a constant.
     fn increments(
         &mut self,
-        label: Label,
         body: &[Stmt],
         mut start: Path,
     ) -> Result<Vec<(usize, Option<i64>)>, NotLinear> {
@@ -204,7 +194,7 @@ impl Flattener<'_> {
         for &slot in &carried {
             start.slots[slot] = Some(self.new_counter()?.1);
         }
-        let end = self.round(label, body, start.clone())?.next.unwrap_or_else(|| start.clone());
+        let end = self.round(body, start.clone())?.next.unwrap_or_else(|| start.clone());
         self.counters = counters;
         let increment = |slot: usize| {
             let change = end.slots[slot].zip(start.slots[slot]);
@@ -238,11 +228,11 @@ impl Flattener<'_> {
             rounds = Some(f.max(count, FALSE));
             start.slots[range.var.index()] = Some(f.add(first, range.step, t));
         }
-        for (slot, increment) in self.increments(label, body, start.clone())? {
+        for (slot, increment) in self.increments(body, start.clone())? {
             let known = start.slots[slot].zip(increment);
             start.slots[slot] = known.map(|(first, by)| self.formulas.add(first, by, t));
         }
-        let Round { moves, exits, next } = self.round(label, body, start.clone())?;
+        let Round { moves, exits, next } = self.round(body, start.clone())?;
         if next.iter().chain([&entry]).any(|path| path.slots[self.parts] != Some(FALSE)) {
             return Err(NotLinear);
         }
@@ -292,7 +282,7 @@ impl Flattener<'_> {
             self.under(has_no_exit, Path { condition: entry.condition, ..start })
         });
         self.counters -= 1;
-        Ok(self.arrive(Jump::Break(label), end))
+        Ok(self.arrive(label, end))
     }
 
     fn compute(&mut self, op: &Op, path: &Path) -> Result<Formula, NotLinear> {

@@ -32,12 +32,12 @@ impl Executor<'_, '_> {
         body: &[Stmt],
         entry: State,
     ) -> Result<Option<State>> {
-        let changes = self.changes(label, range, body, &entry)?;
+        let changes = self.changes(range, body, &entry)?;
         let marks = (self.yields.len(), self.failures.len(), self.jumps.len());
         let outer_unknowns = self.arithmetic.unknowns.len();
         let counter = self.arithmetic.logic.fresh();
         let (start, expected) = self.any_turn(counter, range, &changes, &entry)?;
-        if let Some(end) = self.turn(label, body, start)? {
+        if let Some(end) = self.block(body, start)? {
             let is_wrong = |(var, number): &(Var, Number)| end.joined.get(var) != Some(number);
             if end.parts != entry.parts || expected.iter().any(is_wrong) {
                 return Err(not_linear());
@@ -84,11 +84,6 @@ impl Executor<'_, '_> {
             end.joined.remove(var);
         }
         self.land(Jump::Break(label), Some(end))
-    }
-
-    fn turn(&mut self, label: Label, body: &[Stmt], start: State) -> Result<Option<State>> {
-        let end = self.block(body, start)?;
-        self.land(Jump::Continue(label), end)
     }
 
     /// The state at the start of the turn `counter`, and what its variables must be at the end.
@@ -154,7 +149,6 @@ impl Executor<'_, '_> {
     /// Guesses what a turn does to each variable that it sets, from a trial with unknown values.
     fn changes(
         &mut self,
-        label: Label,
         range: Option<&For>,
         body: &[Stmt],
         entry: &State,
@@ -173,7 +167,7 @@ impl Executor<'_, '_> {
         let start = State { joined: start.joined, ..self.any_turn(counter, range, &[], entry)?.0 };
         let marks = (self.yields.len(), self.failures.len(), self.jumps.len());
         let outer_unknowns = self.arithmetic.unknowns.len();
-        let end = self.turn(label, body, start)?;
+        let end = self.block(body, start)?;
         self.arithmetic.unknowns.truncate(outer_unknowns);
         self.yields.truncate(marks.0);
         self.failures.truncate(marks.1);

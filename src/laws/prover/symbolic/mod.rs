@@ -70,7 +70,6 @@ struct State {
 #[derive(Clone, Copy, PartialEq)]
 enum Jump {
     Break(Label),
-    Continue(Label),
     Return,
 }
 
@@ -214,7 +213,6 @@ impl Executor<'_, '_> {
                 return self.land(Jump::Break(*label), end);
             }
             Stmt::Break(label) => return self.jump(Jump::Break(*label), state),
-            Stmt::Continue(label) => return self.jump(Jump::Continue(*label), state),
             Stmt::Return(result) => {
                 state.joined = BTreeMap::from([(RESULT, self.read(*result, &state)?)]);
                 return self.jump(Jump::Return, state);

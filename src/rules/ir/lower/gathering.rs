@@ -80,7 +80,7 @@ fn addition(stmt: &Stmt) -> Option<(Slot, Step<'_>)> {
     else {
         return None;
     };
-    let step = match (&*methods.name, &argument.kind) {
+    let step = match (methods.name, &argument.kind) {
         (_, Kind::Starred(_)) => return None,
         ("append", _) => Step::AddOne(argument),
         ("extend", _) => Step::AddAll(argument),

@@ -15,10 +15,6 @@ def intrinsic_is_known(value):
     """Whether it is a constant."""
 
 
-def intrinsic_is_for_proof():
-    """Whether the prover is to read the code."""
-
-
 def intrinsic_kind(value):
     """The name of its type."""
 
@@ -257,10 +253,6 @@ def builtin_from_iterable(sources, /):
 
 def builtin_product(*sources, repeat=1):
     assert repeat >= 0
-    if intrinsic_is_for_proof() and repeat == 1:
-        # The prover can read a loop over a range, but no list of its numbers.
-        kept = tuple(it if intrinsic_kind(it) == "range" else tuple(it) for it in sources)
-        return nested_product(kept, ())
     pools = tuple(tuple(source) for source in sources) * repeat
     return nested_product(pools, ()) if intrinsic_is_known(len(pools)) else odometer(pools)
 

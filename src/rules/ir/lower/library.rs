@@ -74,7 +74,6 @@ impl Lowering<'_> {
     fn intrinsic(&mut self, name: &str, arguments: &[Val]) -> Flow<Val> {
         let first = match name {
             "refuse" => return self.refuse("a library function in a way that cannot be compiled"),
-            "is_for_proof" => return Ok(Object::from(self.input.feedback.is_for_proof).into()),
             "key" => return self.check_hashable(&arguments[0]).map(|()| Val::NONE),
             "kind" => return Ok(Object::from(arguments[0].type_name()).into()),
             // `None` often asks for another behaviour, so it is no error.

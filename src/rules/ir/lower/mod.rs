@@ -1,6 +1,6 @@
 //! From the syntax tree to a [`Program`], by partial evaluation.
 //!
-//! A pass walks the tree once, with a [`Val`] for each variable: what is known of its value there.
+//! A pass walks the tree once, with a [`Val`](value::Val) for each variable: what is known of its value there.
 //! Constants are computed now, helpers and generators are inlined, and tuples and lists of known
 //! length are taken apart. Code is emitted for what is left.
 //!
@@ -54,7 +54,6 @@ use constants::Constants;
 use containers::Write;
 use emit::Code;
 use recursion::OpenHelper;
-use value::Val;
 use variables::{Joining, PlaceInfo, Variables};
 
 /// Why there is no program.
@@ -97,21 +96,10 @@ pub(crate) fn lower_claim(
     scope: &Scope,
     budget: &Budget,
 ) -> Result<(Program, Function), Declined> {
-    lower_expression(claim, variables, scope, budget, |lowering, value| {
-        lowering.return_integer(value)
-    })
-}
-
-/// A function of the integer variables of `family` that yields its position.
-pub(crate) fn lower_position(
-    family: &Expression,
-    variables: usize,
-    scope: &Scope,
-    budget: &Budget,
-) -> Result<(Program, Function), Declined> {
-    lower_expression(family, variables, scope, budget, |lowering, value| {
-        lowering.yield_position(value)
-    })
+    let (root, host, feedback) = (claim.function(), &scope.host, &Feedback::default());
+    let input =
+        Input { positions: Positions::Integers, module: None, root, host, feedback, budget };
+    passes(&input, &[], |lowering| lowering.claim(variables))
 }
 
 fn lower_games(
@@ -128,19 +116,6 @@ fn lower_games(
     let (mut program, moves) = passes(&input, starts, |lowering| lowering.all_moves())?;
     program.targets.iter_mut().zip(moves).for_each(|(target, moves)| target.moves = moves);
     Ok(program)
-}
-
-fn lower_expression(
-    expression: &Expression,
-    variables: usize,
-    scope: &Scope,
-    budget: &Budget,
-    finish: fn(&mut Lowering, Val) -> Flow<()>,
-) -> Result<(Program, Function), Declined> {
-    let (root, host, feedback) = (expression.function(), &scope.host, &Feedback::default());
-    let input =
-        Input { positions: Positions::Integers, module: None, root, host, feedback, budget };
-    passes(&input, &[], |lowering| lowering.expression(variables, finish))
 }
 
 /// What the arguments of games may be.

@@ -66,12 +66,8 @@ impl<'a> Lowering<'a> {
         moves.map(Some)
     }
 
-    /// The function of an expression in so many integers, which ends with `finish`.
-    pub(super) fn expression(
-        &mut self,
-        variables: usize,
-        finish: fn(&mut Lowering, Val) -> Flow<()>,
-    ) -> Flow<Function> {
+    /// The function of a claim in so many integers.
+    pub(super) fn claim(&mut self, variables: usize) -> Flow<Function> {
         self.function(variables, |this, words| {
             let closure = this.context.scope.close_over(this.input.root, Vec::new());
             let (parameters, caller) =
@@ -80,15 +76,11 @@ impl<'a> Lowering<'a> {
                 &Activation { closure, parameters, caller, role: Role::Other },
                 &mut |_, _| Ok(()),
             )?;
-            finish(this, value)
+            this.integer(&value).map(|result| this.push(Stmt::Return(result)))
         })
     }
 
-    pub(super) fn return_integer(&mut self, value: Val) -> Flow<()> {
-        self.integer(&value).map(|result| self.push(Stmt::Return(result)))
-    }
-
-    pub(super) fn yield_position(&mut self, position: Val) -> Flow<()> {
+    fn yield_position(&mut self, position: Val) -> Flow<()> {
         self.parts_of(position).map(|()| self.push(Stmt::Yield))
     }
 

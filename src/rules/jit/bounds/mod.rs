@@ -168,7 +168,7 @@ impl<'a> Pass<'a> {
                 self.exits[label.0 as usize].push(facts);
                 return false;
             }
-            Stmt::Continue(_) | Stmt::Return(_) => return false,
+            Stmt::Return(_) => return false,
             Stmt::Assert(condition) | Stmt::Require(condition) => {
                 self.read(stmt, *condition);
                 return self.assume(*condition, true, 0);

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::{Exits, Generator, Int};
+use super::{Generator, Int};
 use crate::rules::ir::{Binary, For, Label, Op, Operand, Stmt, WordOp, visit_all};
 use crate::rules::jit::bounds::scans_memory;
 
@@ -19,14 +19,13 @@ const FREE: u64 = 64;
 struct Body {
     statements: usize,
     has_loop: bool,
-
     has_call: bool,
-    /// Whether it can be left other than for its next round.
+    /// Whether it can be left early.
     has_exit: bool,
 }
 
 impl Body {
-    fn of(own: Label, statements: &[Stmt]) -> Self {
+    fn of(statements: &[Stmt]) -> Self {
         let (mut body, mut blocks) = (Self::default(), Vec::new());
         visit_all(statements, &mut |stmt| {
             body.statements += 1;
@@ -35,7 +34,6 @@ impl Body {
                 Stmt::Copy { .. } | Stmt::Let(_, Op::Routine(..)) => body.has_call = true,
                 Stmt::Block(label, _) => blocks.push(*label),
                 Stmt::Break(label) => body.has_exit |= !blocks.contains(label),
-                Stmt::Continue(label) => body.has_exit |= *label != own,
                 _ => {}
             }
         });
@@ -66,11 +64,11 @@ impl Generator<'_, '_, '_> {
         self.jump(head);
         self.emit.builder.switch_to_block(head);
         self.is_open = true;
-        if !scans_bits(body) || Body::of(label, body).has_loop {
+        if !scans_bits(body) || Body::of(body).has_loop {
             let one = self.emit.number(1);
             self.emit.burn_fuel(one);
         }
-        self.exits[label.0 as usize] = Some(Exits { next: head, done });
+        self.exits[label.0 as usize] = Some(done);
         self.block(body);
         self.jump(head);
         self.emit.builder.seal_block(head);
@@ -92,7 +90,7 @@ impl Generator<'_, '_, '_> {
         if low.bounds.low >= high.bounds.high {
             return;
         }
-        let body = Body::of(range.label, &range.body);
+        let body = Body::of(&range.body);
         let most = high.bounds.high.abs_diff(low.bounds.low);
         let is_prepaid = most < SHORT || scans_memory(range);
         let is_small = body.statements <= MAX_UNROLLED_STATEMENTS && !body.has_loop;
@@ -125,7 +123,7 @@ impl Generator<'_, '_, '_> {
                 self.emit.burn_fuel(one);
             }
             let [next, again] = self.emit.blocks();
-            self.exits[range.label.0 as usize] = Some(Exits { next, done });
+            self.exits[range.label.0 as usize] = Some(done);
             self.assign(range.var, counter);
             self.block(&range.body);
             self.join(next);

@@ -48,20 +48,14 @@ enum Home {
     Variable(Variable),
 }
 
-/// Where `Continue` and `Break` go.
-#[derive(Clone, Copy)]
-struct Exits {
-    next: Block,
-    done: Block,
-}
-
 struct Generator<'a, 'o, 'b> {
     emit: Emitter<'b>,
     bounds: &'a Bounds,
     /// A helper has none.
     output: Option<&'o mut dyn Output>,
     homes: Vec<Home>,
-    exits: Vec<Option<Exits>>,
+    /// Where a `Break` of each label goes.
+    exits: Vec<Option<Block>>,
     /// The blocks that have been jumped to.
     reached: HashSet<Block>,
     /// Whether the current block still lacks its last instruction.
@@ -149,12 +143,11 @@ impl Generator<'_, '_, '_> {
             Stmt::Loop(label, body) => self.endless_loop(*label, body),
             Stmt::Block(label, body) => {
                 let [done] = self.emit.blocks();
-                self.exits[label.0 as usize] = Some(Exits { next: done, done });
+                self.exits[label.0 as usize] = Some(done);
                 self.block(body);
                 self.join(done);
             }
-            Stmt::Break(label) => self.jump(self.exits(*label).done),
-            Stmt::Continue(label) => self.jump(self.exits(*label).next),
+            Stmt::Break(label) => self.jump(self.exit(*label)),
             Stmt::Assert(condition) | Stmt::Require(condition) => {
                 let condition = self.int(stmt, *condition);
                 match condition.bounds.truth() {
@@ -271,7 +264,7 @@ impl Generator<'_, '_, '_> {
         self.join(done);
     }
 
-    fn exits(&self, label: Label) -> Exits {
+    fn exit(&self, label: Label) -> Block {
         self.exits[label.0 as usize].expect("a label encloses its uses")
     }
 
