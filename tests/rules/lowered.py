@@ -193,7 +193,7 @@ def compositions(n, count):
 
 @game
 def remembered(heaps):
-    """Example: remembered((7, 6, 7, 5))"""
+    """Example: remembered((7, 19, 7, 5))"""
     for at, size in enumerate(heaps):
         for parts in compositions(size, 2 + at % 2):
             changed = list(parts)

@@ -202,6 +202,9 @@ impl Lowering<'_> {
         let since = self.writes.len();
         let function =
             self.function(types.iter().flatten().map(Type::width).sum(), |this, mut words| {
+                // Without containers, only the result can reach what the helper allocates.
+                let mark =
+                    (!types.iter().flatten().any(Type::has_containers)).then(|| this.op(Op::Mark));
                 let mut parameters = Vec::new();
                 for (ty, fixed) in types.iter().zip(&helper.fixed) {
                     let passed = ty.as_ref().map(|ty| {
@@ -229,7 +232,7 @@ impl Lowering<'_> {
                 if !helper.shared.iter().zip(&shared).all(is_kept) {
                     return this.refuse("`nonlocal` in a recursive function");
                 }
-                this.return_from(helper, &result)
+                this.return_from(helper, &result, mark)
             })?;
         let facts = self.facts.helpers.entry(helper.site).or_default();
         for write in self.writes[since..].iter().filter(|it| matches!(it, Write::Boxed(_))) {
@@ -241,7 +244,12 @@ impl Lowering<'_> {
         Ok(function)
     }
 
-    fn return_from(&mut self, helper: &OpenHelper, result: &Val) -> Flow<()> {
+    fn return_from(
+        &mut self,
+        helper: &OpenHelper,
+        result: &Val,
+        mark: Option<Operand>,
+    ) -> Flow<()> {
         let known = self.facts.helpers.entry(helper.site).or_default().result.clone();
         let own = match self.stored_type(result)? {
             _ if result.is_zero() && known == Some(Type::Position) => Type::Position,
@@ -254,7 +262,10 @@ impl Lowering<'_> {
         self.is_stale |= known.as_ref() != Some(&ty);
         self.facts.helpers.entry(helper.site).or_default().result = Some(ty.clone());
         let words = self.words(result, &ty)?;
-        let word = if let [word] = words[..] { word } else { self.place_words(&words) };
+        let mut word = if let [word] = words[..] { word } else { self.place_words(&words) };
+        if let Some(mark) = mark.filter(|_| ty.is_data() && ty.has_addresses()) {
+            word = self.routine(Routine::Compact(ty), &[mark, word]);
+        }
         self.push(Stmt::Return(word));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What a running program has beside its own code: memory, and routines written in Rust.
 
+mod compaction;
 mod interpreted;
 pub(super) mod keys;
 mod memo;
@@ -89,6 +90,9 @@ pub(crate) enum Routine {
     Outgrown(usize),
     /// Takes the address of the arguments, and gives that of the result.
     Interpret(Box<InterpretedCall>),
+    /// Takes a mark, and the address of a result of this type. Frees all else since the mark, and
+    /// gives the new address.
+    Compact(Type),
     /// Takes the address of a helper's arguments, of these types. Gives that of its result, or -1.
     Recall(Vec<Type>),
     /// Takes the address of the result that the routine number `recall` did not have.
@@ -188,6 +192,13 @@ impl Runtime {
             Routine::Outgrown(coordinates) => {
                 self.feedback.universes.include(&arguments[..*coordinates]);
                 return Err(Fault::Retype);
+            }
+            Routine::Compact(ty) => {
+                let places = [a as usize, b as usize];
+                poll_if(memory.top as i64 - a > LONG)?;
+                return Ok(
+                    compaction::compact(memory, places, ty, universes, &mut self.scratch) as i64
+                );
             }
             Routine::Recall(types) => {
                 let found =
