@@ -60,6 +60,8 @@ struct Pace {
     /// How long the prover has worked, and how many steps it gets next.
     proving: Duration,
     steps: u64,
+    /// How long a step took last time. It is far longer in a browser, or on a busy machine.
+    step: Duration,
     /// How many times as long the whole race must have lasted.
     ratio: f64,
 }
@@ -68,11 +70,17 @@ impl Pace {
     const STEP: Duration = Duration::from_nanos(100);
 
     fn new() -> Self {
-        Self { started: Instant::now(), proving: Duration::ZERO, steps: 40_000, ratio: 14.0 }
+        Self {
+            started: Instant::now(),
+            proving: Duration::ZERO,
+            steps: 40_000,
+            step: Self::STEP,
+            ratio: 14.0,
+        }
     }
 
     fn wait(&self) -> Duration {
-        let next = Self::STEP.mul_f64(self.steps as f64);
+        let next = self.step.mul_f64(self.steps as f64);
         (self.proving + next).mul_f64(self.ratio).saturating_sub(self.started.elapsed() + next)
     }
 
@@ -87,6 +95,7 @@ impl Pace {
         let started = Instant::now();
         let worked = laws.work(question, self.steps, budget);
         self.proving += started.elapsed();
+        self.step = Self::STEP.max(started.elapsed().div_f64(self.steps as f64));
         self.steps = MOST_STEPS.min(self.steps * growth);
         worked
     }
