@@ -211,3 +211,21 @@ def odd_divisor(n):
     for d in range(3, n // 3 + 1, 2):
         if n % d == 0:
             yield odd_divisor(n - d)
+
+
+@game
+def tidy(*heaps):
+    """Nim that drops its empty heaps."""
+    row = [heap for heap in heaps if heap]
+    for at, heap in enumerate(row):
+        for left in range(heap):
+            yield tidy(*(size for size in (*row[:at], left, *row[at + 1 :]) if size > 0))
+
+
+@game
+def first_heap(*heaps):
+    """Only the first heap that is not empty may be played."""
+    row = [heap for heap in heaps if heap > 0]
+    if row:
+        for left in range(row[0]):
+            yield first_heap(*([left] if left else []), *row[1:])

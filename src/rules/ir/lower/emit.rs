@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::cases::{Assumed, Case};
 use super::flow::Edge;
 use super::value::ZERO;
 use super::{Flow, Lowering, NoValue, reached};
@@ -21,6 +22,10 @@ pub struct Code {
     pub patches: HashMap<Label, Vec<Stmt>>,
     /// How many operations so far allocate.
     pub allocations: usize,
+    pub case: Option<Case>,
+    pub assumed: Assumed,
+    /// Whether an option has parts, and has not been yielded.
+    pub has_open_option: bool,
 }
 
 fn apply_patches(body: &mut Vec<Stmt>, patches: &mut HashMap<Label, Vec<Stmt>>) {
@@ -73,6 +78,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn push(&mut self, stmt: Stmt) {
+        if let Stmt::Part { .. } | Stmt::Yield = stmt {
+            self.code.has_open_option = !matches!(stmt, Stmt::Yield);
+        }
         self.code.function.body.push(stmt);
     }
 
@@ -84,7 +92,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn op(&mut self, op: Op) -> Operand {
-        op.folded().unwrap_or_else(|| {
+        op.folded().or_else(|| self.assumed(&op)).unwrap_or_else(|| {
             let var = self.var();
             self.code.allocations +=
                 usize::from(matches!(op, Op::Allocate(_) | Op::Routine(..) | Op::Call(..)));

@@ -1,5 +1,6 @@
 //! Branches, blocks and loops, and the joining of variables where their paths meet.
 
+use super::cases::known_len;
 use super::containers::Write;
 use super::value::{Val, ZERO};
 use super::variables::{Joining, Place, Variables};
@@ -11,6 +12,14 @@ pub struct Edge {
     patch: Label,
     variables: Variables,
     value: Val,
+}
+
+impl Edge {
+    fn differs_in_a_length(&self, other: &Self) -> bool {
+        let both = |(place, value)| Some((value, other.variables.get(place)?));
+        let mut pairs = self.variables.iter().filter_map(both).chain([(&self.value, &other.value)]);
+        pairs.any(|(a, b)| known_len(a).zip(known_len(b)).is_some_and(|(a, b)| a != b))
+    }
 }
 
 /// New variables for values that differ between paths, with the value on each path.
@@ -48,13 +57,22 @@ impl Lowering<'_> {
         if let Operand::Int(truth) = test {
             return arm(self, truth != 0);
         }
+        if let Some(holds) = self.assume(test)? {
+            return arm(self, holds);
+        }
         let before = self.variables.clone();
         let (yes, first) = self.nested(|this| arm(this, true).map(|value| this.edge(value)));
         let first = reached(first)?;
         self.variables = before;
         let (no, second) = self.nested(|this| arm(this, false).map(|value| this.edge(value)));
         self.push(Stmt::If(test, yes, no));
-        self.join(first.into_iter().chain(reached(second)?).collect())
+        let edges = Vec::from_iter(first.into_iter().chain(reached(second)?));
+        if self.facts.case_tests.is_some()
+            && matches!(&edges[..], [a, b] if a.differs_in_a_length(b))
+        {
+            self.make_cases()?;
+        }
+        self.join(edges)
     }
 
     /// Lowers `body` for where `test` holds.
@@ -243,8 +261,10 @@ impl Lowering<'_> {
         let (writes, allocations) = (self.writes.len(), self.code.allocations);
         let (label, var) = (self.label(), self.var());
         let (mut code, end) = self.nested(|this| {
-            body(this, Operand::Var(var))?;
-            this.repeat_loop(&head, &carried)
+            this.by_cases(!carried.is_empty(), &mut |this| {
+                body(this, Operand::Var(var))?;
+                this.repeat_loop(&head, &carried)
+            })
         });
         reached(end)?;
         // What one iteration allocates is freed, unless the next could still reach it.

@@ -253,8 +253,11 @@ def builtin_from_iterable(sources, /):
 
 def builtin_product(*sources, repeat=1):
     assert repeat >= 0
-    pools = tuple(tuple(source) for source in sources) * repeat
-    return nested_product(pools, ()) if intrinsic_is_known(len(pools)) else odometer(pools)
+    if intrinsic_is_known(len(sources) * repeat):
+        # A range stays one, so that its loop needs no memory.
+        pools = tuple(it if intrinsic_kind(it) == "range" else tuple(it) for it in sources)
+        return nested_product(pools if repeat == 1 else pools * repeat, ())
+    return odometer(tuple(tuple(source) for source in sources) * repeat)
 
 
 def nested_product(pools, chosen):

@@ -13,6 +13,7 @@
 mod aggregates;
 mod builtins;
 mod calls;
+mod cases;
 mod comparisons;
 mod constants;
 mod containers;
@@ -42,7 +43,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::feedback::Universes;
-use super::{Feedback, Function, Program, Signature, Target, Type};
+use super::{Feedback, Function, Op, Program, Signature, Stmt, Target, Type, visit_all};
 use crate::base::{Budget, Error};
 use crate::rules::instance::Instance;
 use crate::rules::module::Module;
@@ -99,7 +100,7 @@ pub(crate) fn lower_claim(
     let (root, host, feedback) = (claim.function(), &scope.host, &Feedback::default());
     let input =
         Input { positions: Positions::Integers, module: None, root, host, feedback, budget };
-    passes(&input, &[], |lowering| lowering.claim(variables))
+    passes(&input, Facts::new(&input, &[]), |lowering| lowering.claim(variables))
 }
 
 fn lower_games(
@@ -113,9 +114,30 @@ fn lower_games(
         module.ok_or_else(|| Declined::Reason("it is not a game of a rule file".into()))?;
     let (root, host) = (&module.games[0].function, &module.host);
     let input = Input { positions, module: Some(&module), root, host, feedback, budget };
-    let (mut program, moves) = passes(&input, starts, |lowering| lowering.all_moves())?;
-    program.targets.iter_mut().zip(moves).for_each(|(target, moves)| target.moves = moves);
-    Ok(program)
+    let lower = |case_tests| {
+        let facts = Facts { case_tests, ..Facts::new(&input, starts) };
+        let (mut program, moves) = passes(&input, facts, |lowering| lowering.all_moves())?;
+        program.targets.iter_mut().zip(moves).for_each(|(target, moves)| target.moves = moves);
+        Ok(program)
+    };
+    let plain = lower(None);
+    if !feedback.is_for_proof || plain.as_ref().is_ok_and(|program| !allocates(program)) {
+        return plain;
+    }
+    match lower(Some(HashSet::default())) {
+        Err(Declined::Reason(_)) => plain,
+        by_cases => by_cases,
+    }
+}
+
+fn allocates(program: &Program) -> bool {
+    let mut is_found = false;
+    for moves in program.targets.iter().filter_map(|target| target.moves.as_ref()) {
+        visit_all(&moves.body, &mut |stmt| {
+            is_found |= matches!(stmt, Stmt::Let(_, Op::Allocate(_)))
+        });
+    }
+    is_found
 }
 
 /// What the arguments of games may be.
@@ -172,6 +194,8 @@ struct Facts {
     interpreted: HashMap<Site, String>,
     /// The calls on constants that take too long to be made now.
     slow_calls: HashSet<Site>,
+    /// The tests that make [`cases`], if any may.
+    case_tests: Option<HashSet<Site>>,
 }
 
 /// Why lowering a piece of the tree gives no value.
@@ -236,19 +260,19 @@ struct Lowering<'a> {
 /// Repeats `pass` until it learns nothing new.
 fn passes<T>(
     input: &Input,
-    starts: &[Signature],
+    mut facts: Facts,
     mut pass: impl FnMut(&mut Lowering) -> Flow<T>,
 ) -> Result<(Program, T), Declined> {
     const MAX_NODES: usize = 8000;
     const MAX_NODES_IN_ALL: usize = 50 * MAX_NODES;
     let too_long = || Declined::Reason("it has more code than is worth compiling".into());
-    let mut facts = Facts::new(input, starts);
+    let max_nodes = if facts.case_tests.is_some() { 8 * MAX_NODES } else { MAX_NODES };
     let mut nodes_left = MAX_NODES_IN_ALL;
     while nodes_left > 0 {
         input.budget.poll()?;
-        let mut lowering = Lowering::new(input, &mut facts, MAX_NODES)?;
+        let mut lowering = Lowering::new(input, &mut facts, max_nodes)?;
         let result = pass(&mut lowering);
-        nodes_left = nodes_left.saturating_sub(MAX_NODES + 100 - lowering.nodes_left);
+        nodes_left = nodes_left.saturating_sub(max_nodes + 100 - lowering.nodes_left);
         match result {
             Err(NoValue::Stopped(error)) => return Err(error.into()),
             _ if lowering.nodes_left == 0 => {
@@ -286,6 +310,7 @@ impl Facts {
             helpers: HashMap::default(),
             interpreted: HashMap::default(),
             slow_calls: HashSet::default(),
+            case_tests: None,
         }
     }
 }

@@ -57,11 +57,8 @@ impl<'a> Lowering<'a> {
                 parameters.extend(rules.iter().cloned().map(Val::from))
             });
             let (closure, caller) = (game_closure(&game.closure), this.context.clone());
-            this.inline(
-                &Activation { closure, parameters, caller, role: Role::Game },
-                &mut Self::option,
-            )
-            .map(drop)
+            let activation = Activation { closure, parameters, caller, role: Role::Game };
+            this.by_cases(false, &mut |this| this.inline(&activation, &mut Self::option).map(drop))
         });
         moves.map(Some)
     }
