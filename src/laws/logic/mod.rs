@@ -75,6 +75,12 @@ pub(crate) struct Logic {
     decided: Map<(Numeration, Formula), Arc<Automaton>>,
     /// The formulas that were asked about, and that nothing satisfies.
     refuted: Vec<Formula>,
+    /// How many variables have been handled in building formulas, and how many had been when that
+    /// was last paid for.
+    work: usize,
+    paid: usize,
+    /// The work after which the present quantifier stays where it is.
+    end_of_pushing: usize,
 }
 
 impl Logic {
@@ -91,7 +97,16 @@ impl Logic {
             quantified: Map::default(),
             decided: Map::default(),
             refuted: Vec::new(),
+            work: 0,
+            paid: 0,
+            end_of_pushing: 0,
         }
+    }
+
+    /// The steps of an [`Effort`](super::automata::Effort) that formulas have cost since the last call.
+    pub fn unpaid_steps(&mut self) -> usize {
+        const WORK_PER_STEP: usize = 8;
+        (self.work - std::mem::replace(&mut self.paid, self.work)) / WORK_PER_STEP
     }
 
     pub fn fresh(&mut self) -> Track {
@@ -135,8 +150,10 @@ impl Logic {
                 ),
                 Shape::Renamed(body, names) => (names.clone(), self.numeration(*body)),
             };
+            self.work += free.len();
             free.sort_unstable();
             free.dedup();
+            free.shrink_to_fit();
             self.free.push(free);
             self.numerations.push(numeration);
         }

@@ -6,16 +6,23 @@ use crate::laws::automata::{Map, Relation, Track};
 
 impl Logic {
     const MAX_SHAPES_TO_PUSH: usize = 100_000;
+    /// For one quantifier, in the units of [`Logic::work`]: some tens of milliseconds.
+    const MAX_WORK_TO_PUSH: usize = 1 << 21;
 
     /// Some natural numbers for the `bound` variables make `body` true.
     pub fn exists(&mut self, bound: &[Track], body: Formula) -> Formula {
+        self.end_of_pushing = self.work + Self::MAX_WORK_TO_PUSH;
+        self.quantify(bound, body)
+    }
+
+    fn quantify(&mut self, bound: &[Track], body: Formula) -> Formula {
         let mut bound = bound.to_vec();
         bound.retain(|variable| self.free(body).contains(variable));
         if bound.is_empty() {
             return body;
         }
         // Pushing only saves work, and must not become the greater part of it.
-        if self.shapes.len() > Self::MAX_SHAPES_TO_PUSH {
+        if self.shapes.len() > Self::MAX_SHAPES_TO_PUSH || self.work > self.end_of_pushing {
             return self.intern(Shape::Exists(bound, body));
         }
         let key = (bound, body);
@@ -29,13 +36,14 @@ impl Logic {
 
     fn push(&mut self, bound: &[Track], body: Formula) -> Formula {
         if body.is_negated() && matches!(self.shape(body), Shape::And(_)) {
-            let any = self.conjuncts(!body).into_iter().map(|it| self.exists(bound, !it));
+            let any = self.conjuncts(!body).into_iter().map(|it| self.quantify(bound, !it));
             let any: Vec<_> = any.collect();
             return self.or(any);
         }
         let all = self.conjuncts(body);
+        self.work += bound.len() * all.iter().map(|&it| self.free(it).len()).sum::<usize>();
         if let Some(solved) = bound.iter().find_map(|&variable| self.solve(variable, &all, body)) {
-            return self.exists(bound, solved);
+            return self.quantify(bound, solved);
         }
         // Bucket elimination: take the variable that meets the fewest others, with every conjunct
         // that has only those.
@@ -55,12 +63,12 @@ impl Logic {
         let (first, later): (Vec<_>, Vec<_>) = bound.iter().copied().partition(is_inner);
         let inner = self.and(inner);
         outer.push(if all.len() > 1 && inner != body && self.conjuncts(inner).len() == 1 {
-            self.exists(&first, inner)
+            self.quantify(&first, inner)
         } else {
             self.intern(Shape::Exists(first, inner))
         });
         let rest = self.and(outer);
-        self.exists(&later, rest)
+        self.quantify(&later, rest)
     }
 
     /// `body` without `variable`, if one of its conjuncts is an equation that gives it.
@@ -107,7 +115,7 @@ impl Logic {
             Shape::Exists(bound, _) if by.variables().any(|it| bound.contains(&it)) => return None,
             Shape::Exists(bound, body) => {
                 let body = self.substituted(body, variable, by, done)?;
-                self.exists(&bound, body)
+                self.quantify(&bound, body)
             }
             Shape::Set(_) | Shape::Renamed(..) => {
                 let other = by.as_variable()?;

@@ -62,6 +62,7 @@ impl Executor<'_, '_> {
         for formula in yields.chain(&mut self.failures[marks.1..]) {
             let in_turn = logic.and([*formula, is_reached]);
             *formula = logic.exists(&[counter], in_turn);
+            self.arithmetic.effort.spend(logic.unpaid_steps())?;
         }
 
         let is_last = logic.and([leaves, is_reached]);

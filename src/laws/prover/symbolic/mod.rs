@@ -160,7 +160,7 @@ impl Executor<'_, '_> {
     /// The state after `statements`, unless no path gets there.
     fn block(&mut self, statements: &[Stmt], mut state: State) -> Result<Option<State>> {
         for statement in statements {
-            self.arithmetic.effort.spend(10)?;
+            self.arithmetic.effort.spend(10 + self.arithmetic.logic.unpaid_steps())?;
             if state.path == Formula::FALSE {
                 return Ok(None);
             }
