@@ -163,7 +163,7 @@ impl<'a> Audit<'a> {
         guess: Guess,
         solver: &mut Solver,
     ) -> Result<Option<Contradiction>> {
-        let options = first_options(position, FEW_OPTIONS, solver)?;
+        let Some(options) = timely_options(position, FEW_OPTIONS, solver)? else { return Ok(None) };
         Ok((!self.agrees(guess, &options, solver)?).then(|| contradiction(position)))
     }
 
@@ -175,7 +175,7 @@ impl<'a> Audit<'a> {
         guess: Guess,
         solver: &mut Solver,
     ) -> Result<Option<Contradiction>> {
-        let start = first_options(position, MANY_OPTIONS, solver)?;
+        let Some(start) = timely_options(position, MANY_OPTIONS, solver)? else { return Ok(None) };
         if !self.agrees(guess, &start, solver)? {
             return Ok(Some(contradiction(position)));
         }
@@ -189,7 +189,9 @@ impl<'a> Audit<'a> {
                     options.get(((u128::from(share) * options.len() as u128) >> 64) as usize);
                 let next = chosen.and_then(|chosen| self.beyond_tables(chosen, solver));
                 let Some((next, guess)) = next.filter(|_| looked_at < PLAY_OPTIONS) else { break };
-                let following = first_options(&next, FEW_OPTIONS, solver)?;
+                let Some(following) = timely_options(&next, FEW_OPTIONS, solver)? else {
+                    return Ok(None);
+                };
                 if !self.agrees(guess, &following, solver)? {
                     return Ok(Some(contradiction(&next)));
                 }
@@ -318,6 +320,15 @@ impl<'a> Audit<'a> {
         self.solved.extend(guess.map(|guess| (text, guess)));
         Ok(guess)
     }
+}
+
+/// Gives `None` where the rules cannot be asked at this size, as when they try every divisor.
+fn timely_options(
+    position: &Position,
+    most: usize,
+    solver: &mut Solver,
+) -> Result<Option<FirstOptions>> {
+    solver.briefly(2 * TIME_PER_POSITION, |solver| first_options(position, most, solver))
 }
 
 pub(super) fn first_options(

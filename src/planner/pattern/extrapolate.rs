@@ -28,7 +28,7 @@ const MIN_VARIABLE: i64 = 100;
 const INTRACTABLE: i64 = 1 << 40;
 /// How long the exact method is tried before a law is sought, if no time limit is set.
 const EXACT_TIME: Duration = Duration::from_secs(3);
-/// How long each step of the audit of one position may take.
+/// How long a family is audited along plays before its later positions get a shorter audit.
 const AUDIT_TIME: Duration = Duration::from_secs(1);
 
 /// What is known of each family met so far.
@@ -326,21 +326,22 @@ impl Solver {
             })?;
         }
         let mut audit = Audit::new(&laws);
-        let mut found =
-            self.briefly(time_limit, |it| audit.at_position(position, guess, it))?.flatten();
-        if is_thorough {
-            if found.is_none() {
-                found = self
-                    .briefly(time_limit, |it| audit.along_plays(position, guess, it))?
-                    .flatten();
+        // Its work is bounded. This limit is for a slow machine, which must not pass a false law.
+        let found = self.briefly(20 * AUDIT_TIME, |solver| {
+            let mut found = audit.at_position(position, guess, solver)?;
+            if is_thorough && found.is_none() {
+                found = audit.along_plays(position, guess, solver)?;
             }
             // Each law has been tested alone, which says little where the moves leave its family.
-            if found.is_none() && laws.len() > 1 {
-                found = self.briefly(time_limit, |it| audit.at_critical_values(it))?.flatten();
+            if is_thorough && found.is_none() && laws.len() > 1 {
+                found = audit.at_critical_values(solver)?;
             }
+            Ok(found)
+        })?;
+        if is_thorough {
             self.record(template, of).audit_time += started.elapsed();
         }
-        Ok(found.map(Doubt::Contradicted))
+        Ok(found.map_or(Some(Doubt::Unaudited), |found| found.map(Doubt::Contradicted)))
     }
 
     /// Adds the laws of the other families that play enters from `position`, until one has none.
