@@ -170,12 +170,14 @@ fn a_killed_run_goes_on_from_its_last_save() {
     let (folder, started) = (Folder::new(), Instant::now());
     let endless = "pattern 0.106 --time 1m --threads 1 --checkpoint saved";
     let mut child = folder.command(endless).spawn().unwrap();
-    while !folder.path("saved").exists() && started.elapsed() < Duration::from_secs(50) {
+    // The small table from which a proof is first sought is saved too.
+    let is_saved = || std::fs::metadata(folder.path("saved")).is_ok_and(|it| it.len() > 1000);
+    while !is_saved() && started.elapsed() < Duration::from_secs(50) {
         std::thread::sleep(Duration::from_millis(10));
     }
     child.kill().unwrap();
     assert!(!child.wait().unwrap().success());
-    assert!(std::fs::metadata(folder.path("saved")).unwrap().len() > 1000);
+    assert!(is_saved());
     let table = "table 0.106 n=0..20000 --summary";
     assert_eq!(folder.run(&format!("{table} --checkpoint saved")).text(), grundy(table).text());
     assert_eq!(folder.names(), ["saved"]);

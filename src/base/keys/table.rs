@@ -341,7 +341,9 @@ mod tests {
     fn a_table_that_is_stopped_while_it_grows_keeps_everything() {
         let mut table = counted(5000);
         table.update(&[1], |_| 1);
-        (0..5000_u32).for_each(|key| _ = table.update(&(!key).to_le_bytes(), |_| 2));
+        for key in (0_u32..).take_while(|_| !table.is_crowded()) {
+            table.update(&(!key).to_le_bytes(), |_| 2);
+        }
         let before = entries(&table);
         assert!(table.make_room(&Budget::new().with_time(Duration::ZERO)).is_err());
         assert_eq!(entries(&table), before);
