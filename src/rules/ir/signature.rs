@@ -222,6 +222,7 @@ impl Signature {
     }
 
     /// The state at `point`, of a game in a rule file.
+    #[cfg(feature = "jit")]
     pub(in crate::rules) fn state(&self, point: &[i64]) -> Result<State> {
         let (module, variant) = self.module().zip(self.variant()).ok_or_else(no_position)?;
         let arguments = self.arguments(point, &Universes::NONE, &[])?;
