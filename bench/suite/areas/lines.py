@@ -11,8 +11,8 @@ def piles() -> list[Trial]:
     size = 1000
     ranges = [f"x=0..{size}", f"y=x..{size}", f"z=y..{size}"]
     question = ["table", "piles(x, y, z)", *ranges, "--losing", "--sum", "x + y + z"]
-    command = [compiled(RULES / "piles_by_hand.rs"), str(size)]
-    rust = Contender("Rust by hand", command, lambda text: {"total": int(text)})
+    program = compiled(RULES / "piles_by_hand.rs")
+    rust = Contender("Rust by hand", [program, str(size)], lambda text: {"total": int(text)})
     return [Trial(grundy(*question, *FLAGS, answer=fields("total")), [rust])]
 
 
