@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import grundy
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, SchedulerPlugin
 from grundy import _cluster_questions, _cluster_search, solve, sweep
 from grundy.games import cram, nim
 from support import endless, verdict, wait_for
@@ -155,7 +155,6 @@ def test_an_exception_on_a_worker_reaches_the_caller(client, eager):
 
 @pytest.mark.parametrize("job", ["sweep", "search"])
 def test_a_job_outlasts_a_restart(client, eager, tmp_path, job):
-    client.wait_for_workers(2)
     tester = os.getpid()
 
     def pause(n):
@@ -168,6 +167,12 @@ def test_a_job_outlasts_a_restart(client, eager, tmp_path, job):
     def pile(n):
         yield from map(pile, range(pause(n) if n else 0))
 
+    # The tasks end once they are cancelled. A worker that Dask has to kill may never come back.
+    class EndPause(SchedulerPlugin):
+        def restart(self, scheduler):
+            (tmp_path / "restarted").touch()
+
+    client.cluster.scheduler.add_plugin(EndPause(), name=job)
     jobs = {
         "sweep": lambda: sweep(pause, [3], client),
         "search": lambda: [solve(pile(3), client=client).value],
@@ -176,7 +181,7 @@ def test_a_job_outlasts_a_restart(client, eager, tmp_path, job):
         running = threads.submit(jobs[job])
         try:
             wait_for((tmp_path / "waiting").exists)
-            client.restart()
+            client.restart(wait_for_workers=False)
         finally:
             (tmp_path / "restarted").touch()
         assert running.result() == [3]
