@@ -1,5 +1,6 @@
 """The functions agree with the commands of their names."""
 
+import math
 import pickle
 import re
 from fractions import Fraction
@@ -39,8 +40,8 @@ def test_the_options_of_solve():
     assert "`limit=0` lists them all" in str(cut)
     assert len(solve(nim(*[1] * 201), limit=0).winning_moves) == 201
     assert "mex" in str(solve(nim(2), explain=True))
-    guess = solve(grundy.games.at_least_half(2**50), extrapolate=True, only="value")
-    assert (guess.value, guess.status) == (51, "observed")
+    exact = solve(grundy.games.at_least_half(2**50), extrapolate=True, only="value")
+    assert (exact.value, exact.status) == (51, "proved")
     assert (solve(0).outcome, solve(0).best_move) == ("P", None)
 
 
@@ -50,16 +51,17 @@ def test_a_law_is_sought_in_the_game_itself_whatever_its_name(most):
         @grundy.game
         def dim(n):
             for k in range(1, min(n, int(most)) + 1):
-                yield dim(n - k)
+                if math.gcd(n, k) > 0:  # The prover cannot read this.
+                    yield dim(n - k)
 
         return dim
 
     guess = solve(made()(10**15), extrapolate=True, only="value")
     assert (guess.value, guess.compiled) == (10**15 % 3, type(most) is int)
-    assert "observed" in repr(guess)
+    assert guess.status == "observed" and "observed" in repr(guess)
     with pytest.raises(grundy.InputError, match="rename"):
         solve(made()(10**15) + made()(10**15), extrapolate=True)
-    far = grundy.table("at_least_half(n)", n=[2**50], extrapolate=True)
+    far = grundy.table(made(), n=[2**50], extrapolate=True)
     assert list(far.to_pandas()["status"]) == ["observed"]
 
 
