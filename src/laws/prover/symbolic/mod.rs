@@ -399,6 +399,7 @@ impl Executor<'_, '_> {
         let sound = logic.and(self.failures.iter().map(|&failure| !failure).chain([path]));
         let free = logic.free(sound).to_vec();
         let is_taken = logic.exists(&free, sound);
+        effort.spend(1 + logic.unpaid_steps())?;
         Ok(effort.attempt(STEPS, |effort| logic.is_satisfiable(is_taken, effort))?.unwrap_or(true))
     }
 }
