@@ -7,8 +7,8 @@
 
 use foldhash::HashMap;
 
-use super::value::{ONE, Val, ZERO};
-use super::variables::Place;
+use super::value::{Container, ONE, Val, ZERO};
+use super::variables::{Place, Variables};
 use super::{Flow, Lowering, NoValue, Site, reached};
 use crate::rules::ir::{Label, Op, Operand, Stmt};
 
@@ -25,10 +25,11 @@ pub struct Case {
 /// as long as the assumption holds.
 pub type Assumed = HashMap<Op, Place>;
 
-/// The length of a tuple or of the contents of a list, if that is known.
-pub fn known_len(value: &Val) -> Option<usize> {
+/// The length of a tuple or a list, if that is known.
+pub fn known_len(value: &Val, variables: &Variables) -> Option<usize> {
     match value {
-        Val::Contents(items, _) => known_len(items),
+        Val::Container(Container::Local(_, place)) => known_len(variables.get(place)?, variables),
+        Val::Contents(items, _) => known_len(items, variables),
         _ => value.known_items().filter(|_| value.type_name() == "tuple").map(|it| it.len()),
     }
 }

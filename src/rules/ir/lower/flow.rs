@@ -18,7 +18,11 @@ impl Edge {
     fn differs_in_a_length(&self, other: &Self) -> bool {
         let both = |(place, value)| Some((value, other.variables.get(place)?));
         let mut pairs = self.variables.iter().filter_map(both).chain([(&self.value, &other.value)]);
-        pairs.any(|(a, b)| known_len(a).zip(known_len(b)).is_some_and(|(a, b)| a != b))
+        pairs.any(|(a, b)| {
+            known_len(a, &self.variables)
+                .zip(known_len(b, &other.variables))
+                .is_some_and(|(a, b)| a != b)
+        })
     }
 }
 
