@@ -10,6 +10,7 @@ SETTINGS = {"name": "walls", "walls": [(7, 1234567)]}
 
 
 def steps(n):
+    assert gcd(n, 2) > 0, "the prover cannot read this, so each law is only observed"
     return [n - k for k in (1, 2) if k <= n]
 
 
@@ -136,5 +137,4 @@ def halve(n):
 @game
 def honest(n, turn):
     assert n <= 10**18, "an assertion is no constant of the moves"
-    assert gcd(n, 2) > 0, "the prover cannot read this, so the law is only observed"
     yield from (honest(m, 1 - turn) for m in steps(n))
