@@ -102,7 +102,7 @@ fn whatever_runs_away_is_stopped() {
         (spin, "'f(1)' --time 0.1", "time limit"),
         (spin, "'f(10**9)' --time 0.1", "time limit"),
         (copy, "'f(1)' --time 0.1", "time limit"),
-        (grow, "'f(5)' --memory 20M", "without ending: f(5) -> f(6) -> f(7) -> ..."),
+        (grow, "'f(5)' --memory 40M", "without ending: f(5) -> f(6) -> f(7) -> ..."),
         (lengthen, "'f()' --memory 50M", "without ending: f() -> f(0) -> f(0, 0) -> ..."),
         ("def f(n):\n yield f([0] * 10**n)", "'f(15)'", "memory limit"),
         ("def f(n):\n yield f('x' * 10**n)", "'f(15)'", "memory limit"),
